@@ -1,0 +1,27 @@
+export const exitStatus = { done: 0, failed: 1, badInput: 2, stopped: 3 } as const;
+
+/** A fault that its message explains in full, so that no stack trace is shown. */
+export class Failure extends Error {
+  readonly status: number = exitStatus.failed;
+}
+
+export class BadInput extends Failure {
+  override readonly status = exitStatus.badInput;
+}
+
+export class Stopped extends Failure {
+  override readonly status = exitStatus.stopped;
+
+  constructor(what: string) {
+    super(`${what} was stopped. The same command resumes it.`);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** True for an error from the operating system, such as a missing file or a full disk. */
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error;
+}

@@ -1,0 +1,37 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/**
+ * Returns `path`, first having `make` write it if it is missing. It appears whole or not at all.
+ * `make` is given the place to write, and a scratch folder.
+ */
+export async function makeOnce(
+  path: string,
+  make: (draft: string, scratch: string) => Promise<unknown> | void,
+): Promise<string> {
+  if (existsSync(path)) return path;
+  mkdirSync(dirname(path), { recursive: true });
+  const scratch = mkdtempSync(join(dirname(path), ".draft-"));
+  try {
+    const draft = join(scratch, "draft");
+    await make(draft, scratch);
+    if (!existsSync(path)) renameSync(draft, path);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  return path;
+}
+
+/** For files of /proc and /sys, which a kernel may lack or refuse to show. */
+export function readIfPossible(path: string): string | null {
+  try {
+    return readFileSync(path, "utf8").trim();
+  } catch {
+    return null;
+  }
+}
+
+/** The value of the first `name: value` line, as in /proc/cpuinfo and /proc/PID/status. */
+export function fieldOf(text: string | null, name: string): string | null {
+  return new RegExp(`^${name}[ \\t]*:[ \\t]*(.*)$`, "m").exec(text ?? "")?.[1] ?? null;
+}

@@ -1,0 +1,29 @@
+import { closest } from "fastest-levenshtein";
+import { BadInput } from "./errors.js";
+
+/** Returns the valid name that `given` spells, in any letter case. */
+export function resolveName<Name extends string>(
+  kind: string,
+  given: string,
+  valid: readonly Name[],
+): Name {
+  const byLowerCase = new Map(valid.map((name) => [name.toLowerCase(), name]));
+  const wanted = given.trim().toLowerCase();
+  const name = byLowerCase.get(wanted);
+  if (name !== undefined) return name;
+  const nearest = byLowerCase.get(closest(wanted, [...byLowerCase.keys()]));
+  throw new BadInput(
+    `unknown ${kind} "${given}". Did you mean "${nearest}"? The choices are: ${valid.join(", ")}`,
+  );
+}
+
+/** Looks up a table by a name in any letter case. */
+export function lookUp<T>(kind: string, given: string, table: Readonly<Record<string, T>>): T {
+  return table[resolveName(kind, given, Object.keys(table))] as T;
+}
+
+/** Splits "NAME=REST" at the first `separator`. */
+export function splitOnce(text: string, separator: string): [string, string | undefined] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
+}

@@ -1,0 +1,16 @@
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
+
+export function inProject(...parts: string[]): string {
+  return join(projectRoot, ...parts);
+}
+
+/** A path in the folder that every checkout of this user shares. */
+export function inCache(...parts: string[]): string {
+  const chosen = process.env.XDG_CACHE_HOME;
+  const base = chosen && isAbsolute(chosen) ? chosen : join(homedir(), ".cache");
+  return join(base, "spectax", ...parts);
+}
