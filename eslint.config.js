@@ -1,0 +1,33 @@
+import js from "@eslint/js";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+export default ts.config(
+  { ignores: ["dist/", "results/"] },
+  js.configs.recommended,
+  {
+    files: ["**/*.ts"],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: {
+      parserOptions: { project: ["tsconfig.json", "suites/tsconfig.json"] },
+    },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+    },
+  },
+  { files: ["**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  {
+    // These run inside the engine's shell.
+    files: ["suites/**/*.js", "**/in-engine/*.js"],
+    rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
+    languageOptions: {
+      sourceType: "script",
+      globals: Object.fromEntries(
+        ["print", "readline", "spectax", "run", "BenchmarkSuite", "tiers", "probes"].map((name) => [
+          name,
+          "readonly",
+        ]),
+      ),
+    },
+  },
+);

@@ -1,0 +1,21 @@
+import { basename } from "node:path";
+import { onPath, outputOf } from "../support/commands.js";
+import { makeOnce } from "../support/files.js";
+import { hashOfFile } from "../support/hash.js";
+import { inCache, inProject } from "../support/paths.js";
+import { installPackages } from "./system-packages.js";
+
+export async function ensureCompiler(): Promise<string> {
+  const [found] = onPath("cc", "gcc", "clang", "clang-22");
+  if (!found) await installPackages(["gcc", "libc6-dev"]);
+  return found ?? "gcc";
+}
+
+/** Returns the static program made from one C file of runner/. */
+export async function ensureProgram(...place: string[]): Promise<string> {
+  const source = inProject("runner", ...place);
+  const name = `${basename(source, ".c")}-${hashOfFile(source).slice(0, 16)}`;
+  return makeOnce(inCache("tools", name), async (draft) => {
+    await outputOf([await ensureCompiler(), "-O2", "-static", "-o", draft, source]);
+  });
+}

@@ -1,0 +1,24 @@
+import { engines } from "../engines/index.js";
+import { readCatalogue } from "../plan/catalogue.js";
+import { readStudies } from "../plan/study.js";
+import { readManifests } from "../plan/suites.js";
+import { alignColumns } from "../report/text.js";
+
+function section(heading: string, table: Record<string, { summary: string }>): string {
+  const rows = Object.entries(table).map(([name, { summary }]) => ["", name, summary]);
+  return `${heading}\n${alignColumns(rows)}`;
+}
+
+export function list(): void {
+  const suites = readManifests();
+  const sections = [
+    section("Studies", readStudies()),
+    section("Engines", engines),
+    section("Mitigations", readCatalogue()),
+    section("Suites", suites),
+    ...Object.values(suites).map(
+      ({ name, tests }) => `Tests of ${name}\n  ${Object.keys(tests).join(", ")}`,
+    ),
+  ];
+  console.log(sections.join("\n\n"));
+}

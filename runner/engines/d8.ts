@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ensureD8 } from "../build/build.js";
+import { type StoredD8, storeD8 } from "../build/store.js";
+import { attempt, isExecutable, lastLines, outputOf } from "../support/commands.js";
+import { BadInput, Failure } from "../support/errors.js";
+import { makeOnce } from "../support/files.js";
+import { hashOfFile } from "../support/hash.js";
+import { say } from "../support/progress.js";
+import type { Engine } from "./engine.js";
+
+const quickly = { timeout: 30_000 };
+
+/** Returns the file of builtins for these flags, and has mksnapshot make it if need be. */
+export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise<string> {
+  const recipe = await attempt([join(folder, "d8"), "--spectre-blob-recipe", ...flags], quickly);
+  if (!recipe.ok) throw new BadInput(recipe.stderr.trim() || recipe.ending);
+  const [name = "", ...args] = recipe.stdout.trim().split("\n");
+  return makeOnce(join(folder, "blobs", name), async (draft, scratch) => {
+    const mksnapshot = join(folder, "mksnapshot");
+    if (!existsSync(mksnapshot)) {
+      throw new Failure(`this d8 needs its mksnapshot. Build that beside it, and delete ${folder}`);
+    }
+    say(`Generating the builtins for ${name}`);
+    await outputOf([mksnapshot, ...args, `--spectre-blob=${draft}`], { cwd: scratch });
+  });
+}
+
+async function versionOf(d8: string): Promise<string | undefined> {
+  return /^V8 version (.+)$/m.exec((await attempt([d8, "--version"], quickly)).stdout)?.[1];
+}
+
+async function adopt(path: string): Promise<StoredD8> {
+  if (!isExecutable(path)) throw new BadInput(`${path} is not an executable file`);
+  if (!(await versionOf(path))) throw new BadInput(`${path} is not a d8: it gave no V8 version`);
+  return storeD8(path);
+}
+
+/** The patched d8, or the one at `path`, which may be a stock build. */
+export async function openD8(path?: string): Promise<Engine> {
+  return engineOf(await (path === undefined ? ensureD8() : adopt(resolve(path))));
+}
+
+export async function engineOf(stored: StoredD8): Promise<Engine> {
+  const d8 = join(stored.folder, "d8");
+  const version = await versionOf(d8);
+  if (!version) throw new Failure(`${d8} does not start. A component build cannot be measured.`);
+
+  const objectionTo = async (flags: string[]): Promise<string | undefined> => {
+    // d8 only warns of a flag that it does not know.
+    const { ok, ending, stdout, stderr } = await attempt([d8, ...flags, "-e", ""], quickly);
+    const unknown = /unknown flag (\S+?)\.?$/m.exec(stdout + stderr)?.[1];
+    if (unknown) return `this d8 has no flag ${unknown}`;
+    return ok ? undefined : lastLines(stderr, 3) || ending;
+  };
+  const isPatched = (await objectionTo(["--spectre-blob-recipe"]))?.includes("no flag") !== true;
+
+  const invoke: Engine["invoke"] = async (flags) => {
+    if (!isPatched) return { argv: [d8, ...flags], blobHash: null };
+    // The baseline loads a blob too, so that arms differ in nothing else.
+    const blob = await ensureBlob(stored, flags);
+    return { argv: [d8, `--spectre-blob=${blob}`, ...flags], blobHash: hashOfFile(blob) };
+  };
+
+  return {
+    name: "d8",
+    version,
+    hash: stored.hash,
+    singleThreadedFlags: ["--single-threaded"],
+    objectionTo: (flags) => objectionTo(isPatched ? ["--spectre-blob-recipe", ...flags] : flags),
+    invoke,
+    async flagsInForce(flags) {
+      const printed = await outputOf([d8, ...flags, "--print-flag-values", "-e", ""], quickly);
+      return printed.split("\n").filter((line) => line.startsWith("--"));
+    },
+  };
+}

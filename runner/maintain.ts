@@ -1,0 +1,34 @@
+// The npm scripts for working on the patches.
+
+import { resolve } from "node:path";
+import { Command } from "commander";
+import { seriesFolder } from "./build/series.js";
+import { checkFlagsOff } from "./maintain/flags-off.js";
+import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
+import { runProgram } from "./support/exit.js";
+import { wholeNumberFrom } from "./support/options.js";
+import { inCache } from "./support/paths.js";
+
+const program = new Command("npm run").exitOverride();
+const workTree = ["[dir]", "the work tree", inCache("work-tree")] as const;
+
+program
+  .command("patches:open")
+  .argument(...workTree)
+  .action(async (tree: string) => {
+    await openWorkTree(resolve(tree), seriesFolder);
+    console.log(resolve(tree));
+  });
+
+program
+  .command("patches:export")
+  .argument(...workTree)
+  .action((tree: string) => exportWorkTree(resolve(tree), seriesFolder));
+
+program
+  .command("check:flags-off")
+  .option("--blocks <n>", "how many passes to make in all", wholeNumberFrom(2), 10)
+  .option("--out <dir>", "the results folder")
+  .action(({ blocks, out }: { blocks: number; out?: string }) => checkFlagsOff(blocks, out));
+
+await runProgram(() => program.parseAsync());

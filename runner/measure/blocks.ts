@@ -1,0 +1,56 @@
+import type { Test, Workload } from "../plan/suites.js";
+import { type Entry, type RecordFile, entriesOf } from "../records/format.js";
+import type { Progress } from "../support/progress.js";
+import { seededRandom } from "../support/random.js";
+import type { Block } from "./heat.js";
+import { runOfficialBlock } from "./official.js";
+import { runLockstepBlock, runWholeBlock } from "./paired.js";
+import type { Limits } from "./worker.js";
+
+const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promise<void>> = {
+  lockstep: runLockstepBlock,
+  whole: runWholeBlock,
+  official: runOfficialBlock,
+};
+
+export interface Bench {
+  workload: Workload;
+  seed: number;
+  commands: Map<string, string[]>;
+  limits: Limits;
+  /** This host's records of the plan. `record` adds to them. */
+  history: RecordFile[];
+  record(entry: Entry): void;
+  progress: Pick<Progress, "advance" | "note">;
+}
+
+/** A failed arm of a test is not run again: no figure could come from its other blocks. */
+function hasFailed(history: RecordFile[], test: string, arm: string): boolean {
+  return entriesOf("failure", history).some((entry) => entry.test === test && entry.arm === arm);
+}
+
+/** The tests in which some arm can still be compared with the baseline. */
+export function testsWorthRunning({ workload, commands, history }: Bench): Test[] {
+  return workload.tests.filter(({ name }) => {
+    const sound = [...commands.keys()].filter((arm) => !hasFailed(history, name, arm));
+    return sound.includes("baseline") && sound.length > 1;
+  });
+}
+
+export async function runBlock(bench: Bench, number: number): Promise<void> {
+  const { workload, seed, commands, limits, history, progress } = bench;
+  const block: Block = {
+    number,
+    commands,
+    limits,
+    random: (...key) => seededRandom(seed, number, ...key),
+    hasFailed: (test, arm) => hasFailed(history, test, arm),
+    record(entry) {
+      bench.record(entry);
+      if (entry.type === "failure") progress.note(`${entry.test} failed in the ${entry.arm} arm`);
+    },
+    advance: (activity, tests) => progress.advance(tests, `block ${number}, ${activity}`),
+  };
+  await methods[workload.method](block, testsWorthRunning(bench));
+  bench.record({ type: "block-end", block: number, ended: new Date().toISOString() });
+}

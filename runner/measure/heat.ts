@@ -1,0 +1,50 @@
+import type { Entry } from "../records/format.js";
+import { type Random, shuffled } from "../support/random.js";
+import { Fault, type Limits } from "./worker.js";
+
+/** What every way of timing needs for one block. */
+export interface Block {
+  number: number;
+  /** Each arm's command, to which a test's files are added. */
+  commands: Map<string, string[]>;
+  limits: Limits;
+  random(...key: string[]): Random;
+  hasFailed(test: string, arm: string): boolean;
+  record(entry: Entry): void;
+  /** Reports progress, in tests done by all arms. */
+  advance(activity: string, tests: number): void;
+}
+
+/** The arms that run one test in one block. An arm that fails is recorded and drops out. */
+export class Heat {
+  readonly arms: Set<string>;
+  readonly random: Random;
+
+  constructor(
+    private readonly block: Block,
+    private readonly test: string,
+  ) {
+    this.arms = new Set([...block.commands.keys()].filter((arm) => !block.hasFailed(test, arm)));
+    this.random = block.random(test);
+  }
+
+  /** Has the arms act one at a time, in a new random order. */
+  async each<T>(act: (arm: string) => Promise<T>): Promise<Map<string, T>> {
+    const results = new Map<string, T>();
+    for (const arm of shuffled([...this.arms], this.random)) {
+      try {
+        results.set(arm, await act(arm));
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        this.arms.delete(arm);
+        recordFault(this.block, this.test, arm, error);
+      }
+    }
+    return results;
+  }
+}
+
+export function recordFault(block: Block, test: string, arm: string, fault: Fault): void {
+  const { kind, message } = fault;
+  block.record({ type: "failure", block: block.number, test, arm, kind, message });
+}

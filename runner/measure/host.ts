@@ -1,0 +1,59 @@
+import { existsSync, readdirSync } from "node:fs";
+import { cpus, hostname, release } from "node:os";
+import { join } from "node:path";
+import type { Host } from "../records/format.js";
+import { attempt } from "../support/commands.js";
+import { Failure } from "../support/errors.js";
+import { fieldOf, readIfPossible } from "../support/files.js";
+import { hashOf } from "../support/hash.js";
+
+const cpuFolder = "/sys/devices/system/cpu";
+
+/** The last CPU that this process may use. Interrupts tend to go to the first. */
+export function cpuToPin(): number {
+  const allowed = fieldOf(readIfPossible("/proc/self/status"), "Cpus_allowed_list");
+  const last = /\d+$/.exec(allowed ?? "");
+  if (!last) throw new Failure("/proc/self/status does not say which CPUs may be used");
+  return Number(last[0]);
+}
+
+function readVulnerabilities(): Host["vulnerabilities"] {
+  const folder = join(cpuFolder, "vulnerabilities");
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return Object.fromEntries(names.map((name) => [name, readIfPossible(join(folder, name))]));
+}
+
+async function findHypervisor(cpuinfo: string | null): Promise<string | null> {
+  if (!fieldOf(cpuinfo, "flags")?.split(" ").includes("hypervisor")) return null;
+  const { stdout } = await attempt(["lscpu"], { env: { ...process.env, LC_ALL: "C" } });
+  return fieldOf(stdout, "Hypervisor vendor") ?? "unknown";
+}
+
+export async function describeHost(): Promise<Host> {
+  const cpuinfo = readIfPossible("/proc/cpuinfo");
+  const numberOf = (name: string): number | null => {
+    const value = Number.parseInt(fieldOf(cpuinfo, name) ?? "");
+    return Number.isNaN(value) ? null : value;
+  };
+  const model = {
+    vendor: fieldOf(cpuinfo, "vendor_id"),
+    name: fieldOf(cpuinfo, "model name"),
+    family: numberOf("cpu family"),
+    model: numberOf("model"),
+    stepping: numberOf("stepping"),
+  };
+  return {
+    // With the CPU in it, a guest that moves to other hardware becomes another host.
+    id: hashOf([readIfPossible("/etc/machine-id"), hostname(), model]).slice(0, 12),
+    name: hostname(),
+    bootId: readIfPossible("/proc/sys/kernel/random/boot_id"),
+    cpu: { ...model, microcode: fieldOf(cpuinfo, "microcode"), count: cpus().length },
+    kernel: release(),
+    commandLine: readIfPossible("/proc/cmdline"),
+    vulnerabilities: readVulnerabilities(),
+    governor: readIfPossible(join(cpuFolder, `cpu${cpuToPin()}`, "cpufreq", "scaling_governor")),
+    smt: readIfPossible(join(cpuFolder, "smt", "control")),
+    hypervisor: await findHypervisor(cpuinfo),
+    node: process.version,
+  };
+}

@@ -1,0 +1,65 @@
+// The schedule of lockstep pairing, apart from the processes that follow it.
+
+import { mean, sum } from "d3-array";
+import type { Work } from "../records/format.js";
+
+/** Shorter turns understate costs: each begins with cold caches and predictors. */
+const shortestTurnMs = 10;
+
+/** Has every arm do `iterations`, in random order. Returns the times of the arms that remain. */
+export type Round = (iterations: number) => Promise<Map<string, number>>;
+
+export interface Turns {
+  warmup: number;
+  iterations: number[];
+  ms: Map<string, number[]>;
+}
+
+/** Warms up with turns of growing length. Returns the iterations done, and the last pace. */
+async function warmUp(
+  round: Round,
+  work: Work,
+  stretch: number,
+): Promise<{ done: number; msPerIteration: number }> {
+  let [done, elapsed, iterations, msPerIteration] = [0, 0, 1, 0];
+  const goal = "warmup" in work ? Math.ceil(work.warmup * stretch) : Infinity;
+  const timeGoal = "warmupMs" in work ? work.warmupMs * stretch : Infinity;
+  const paces: number[] = [];
+  do {
+    iterations = Math.min(iterations, Math.max(goal - done, 1));
+    const ms = mean((await round(iterations)).values());
+    if (ms === undefined) break;
+    done += iterations;
+    elapsed += ms;
+    paces.push(ms / iterations);
+    // The best of the last few, so that one pause does not make every timed turn short.
+    msPerIteration = Math.min(...paces.slice(-3));
+    iterations = Math.min(iterations * 4, iterationsFor(shortestTurnMs, msPerIteration));
+  } while (done < goal && elapsed < timeGoal);
+  return { done, msPerIteration };
+}
+
+function iterationsFor(ms: number, msPerIteration: number): number {
+  const fastestConceivable = 1e-7;
+  return Math.ceil(ms / Math.max(msPerIteration, fastestConceivable));
+}
+
+/**
+ * Warms the arms up, then times them in turns of equal work. `stretch` lengthens the warm-up, and
+ * should vary between blocks, so that the window does not always meet the same collections.
+ */
+export async function takeTurns(round: Round, work: Work, stretch: number): Promise<Turns> {
+  const { done: warmup, msPerIteration } = await warmUp(round, work, stretch);
+  const window = "window" in work ? work.window : iterationsFor(work.windowMs, msPerIteration);
+  const turnCount = Math.max(1, Math.floor(window / iterationsFor(shortestTurnMs, msPerIteration)));
+
+  const turns: Turns = { warmup, iterations: [], ms: new Map() };
+  for (let left = turnCount; left > 0; left--) {
+    const iterations = Math.ceil((window - sum(turns.iterations)) / left);
+    turns.iterations.push(iterations);
+    for (const [arm, ms] of await round(iterations)) {
+      turns.ms.set(arm, [...(turns.ms.get(arm) ?? []), ms]);
+    }
+  }
+  return turns;
+}

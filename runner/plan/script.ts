@@ -1,0 +1,32 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { BadInput, messageOf } from "../support/errors.js";
+import { inProject } from "../support/paths.js";
+import { type Workload, harness } from "./suites.js";
+
+/** Returns the script's absolute path, which an engine cannot mistake for a flag. */
+export function findScript(path: string): string {
+  try {
+    accessSync(path, constants.R_OK);
+  } catch (error) {
+    throw new BadInput(`cannot read the script: ${messageOf(error)}`);
+  }
+  if (!statSync(path).isFile()) throw new BadInput(`the script ${path} is not a regular file`);
+  return resolve(path);
+}
+
+export function scriptWorkload(path: string, definesRun: boolean): Workload {
+  const name = basename(path);
+  const files = definesRun ? [harness, path, inProject("suites", "script", "paired.js")] : [path];
+  const parts = { [definesRun ? "run" : "whole"]: { warmupMs: 400, windowMs: 1000 } };
+  return {
+    suite: "script",
+    method: definesRun ? "lockstep" : "whole",
+    tests: [{ name, files, parts, figures: [name] }],
+    notes: [
+      definesRun
+        ? `${name} was timed by calls to its run().`
+        : `${name} defines no run(), so it was timed whole, with the engine's start-up.`,
+    ],
+  };
+}

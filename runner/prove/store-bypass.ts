@@ -1,0 +1,51 @@
+import { readdirSync } from "node:fs";
+import { z } from "zod";
+import { withWorker } from "../measure/worker.js";
+import { harness } from "../plan/suites.js";
+import { fieldOf, readIfPossible } from "../support/files.js";
+import type { Observation, Observer } from "./observer.js";
+
+const field = "Speculation_Store_Bypass";
+
+/** What Linux says of a thread whose setting prctl can change. */
+const switchable: Record<string, Observation["state"]> = {
+  "thread mitigated": "on",
+  "thread vulnerable": "off",
+};
+
+const obstacles: Record<string, string> = {
+  "thread force mitigated": "it is forced on for this process, as by a container's seccomp filter",
+  "globally mitigated": "it is on for the whole system; boot with spec_store_bypass_disable=prctl",
+  vulnerable: "the CPU or hypervisor offers no control, or the kernel's command line disables it",
+  "not vulnerable": "this CPU does not need it",
+};
+
+function statusOf(task: string): string {
+  return fieldOf(readIfPossible(`/proc/${task}/status`), field) ?? "nothing";
+}
+
+export function obstacleIn(status: string): string | undefined {
+  if (status in switchable) return undefined;
+  return `the kernel reports "${status}": ${obstacles[status] ?? "it has no per-process control"}`;
+}
+
+export function observeThreads(statuses: string[]): Observation {
+  const distinct = [...new Set(statuses)];
+  const state = (distinct.length === 1 && switchable[distinct[0] ?? ""]) || "unclear";
+  const said = distinct.map((status) => `"${status}"`).join(" and ");
+  return { state, evidence: `the kernel reports ${said} for ${statuses.length} thread(s)` };
+}
+
+export function statusOfThreads(argv: string[]): Promise<string[]> {
+  const announceAndWait = [harness, "-e", "spectax.send({}); spectax.serve({})"];
+  return withWorker([...argv, ...announceAndWait], { patience: 30_000 }, async (worker) => {
+    await worker.receive(z.object({}));
+    const tasks = `${worker.pid}/task`;
+    return readdirSync(`/proc/${tasks}`).map((task) => statusOf(`${tasks}/${task}`));
+  });
+}
+
+export const storeBypass: Observer = {
+  obstacle: () => obstacleIn(statusOf("self")),
+  observe: async (argv) => observeThreads(await statusOfThreads(argv)),
+};

@@ -1,0 +1,63 @@
+import { ensureProgram } from "../build/native.js";
+import { attempt, lastLines } from "../support/commands.js";
+import { Failure } from "../support/errors.js";
+
+const cannotTrace = "exit status 124";
+const messageMarker = "@spectax ";
+
+/** The machine as it is about to execute one instruction. */
+export interface Step {
+  pc: bigint;
+  bytes: Uint8Array;
+  /** The general registers, in the order of their encoding. */
+  registers: bigint[];
+}
+
+export interface Trace {
+  steps: Step[];
+  /** Executable memory. `file` is empty for generated code. */
+  maps: { start: bigint; end: bigint; file: string }[];
+}
+
+/** A message that the program sent through the harness, with the traces made since the last. */
+export interface Traced {
+  message: unknown;
+  traces: Trace[];
+}
+
+/** The kernel, or a container's policy, does not let one process step another. */
+export class TracingRefused extends Failure {}
+
+const hex = (digits = ""): bigint => BigInt(`0x${digits}`);
+
+function parseTraces(output: string): Traced[] {
+  const all: Traced[] = [];
+  let traces: Trace[] = [];
+  for (const line of output.split("\n")) {
+    const [word, first = "", ...rest] = line.split(/ +/);
+    if (word === "trace") {
+      traces.push({ steps: [], maps: [] });
+    } else if (word === "step") {
+      const bytes = Buffer.from(rest.shift() ?? "", "hex");
+      traces.at(-1)?.steps.push({ pc: hex(first), bytes, registers: rest.map(hex) });
+    } else if (word === "map") {
+      const [start, end] = first.split("-");
+      const file = / (\/.*)/.exec(line)?.[1] ?? "";
+      traces.at(-1)?.maps.push({ start: hex(start), end: hex(end), file });
+    } else if (line.startsWith(messageMarker)) {
+      all.push({ message: JSON.parse(line.slice(messageMarker.length)), traces });
+      traces = [];
+    }
+  }
+  return all;
+}
+
+/** Runs a command, and records each instruction between each pair of its breakpoints. */
+export async function trace(argv: string[]): Promise<Traced[]> {
+  const tracer = await ensureProgram("prove", "tracer.c");
+  const { ok, ending, stdout, stderr } = await attempt([tracer, ...argv], { timeout: 120_000 });
+  if (ok) return parseTraces(stdout);
+  if (ending === cannotTrace) throw new TracingRefused(stderr.trim());
+  const said = stdout.replace(/^(trace|step|map)\b.*\n/gm, "") + stderr;
+  throw new Failure(`the engine failed under the tracer (${ending})\n${lastLines(said, 12)}`);
+}

@@ -1,0 +1,90 @@
+// tracer PROGRAM ARGS...
+//
+// Runs PROGRAM, and single-steps its main thread from each odd breakpoint to
+// the next. It prints, among PROGRAM's own output:
+//   trace                       as stepping starts
+//   step PC BYTES RAX ... R15   before each instruction, in hexadecimal
+//   map LINE                    /proc/PID/maps' code, as stepping ends
+
+#include <errno.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { kCannotTrace = 124, kLongestInstruction = 16 };
+
+static void fail(const char* what) {
+  fprintf(stderr, "tracer: %s: %s\n", what, strerror(errno));
+  exit(kCannotTrace);
+}
+
+static void print_step(pid_t child) {
+  struct user_regs_struct r;
+  if (ptrace(PTRACE_GETREGS, child, 0, &r) != 0) fail("reading registers");
+  printf("step %llx ", r.rip);
+  for (int offset = 0; offset < kLongestInstruction; offset += sizeof(long)) {
+    long word = ptrace(PTRACE_PEEKTEXT, child, r.rip + offset, 0);
+    printf("%016lx", __builtin_bswap64(word));
+  }
+  const unsigned long long registers[] = {
+      r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi,
+      r.r8,  r.r9,  r.r10, r.r11, r.r12, r.r13, r.r14, r.r15};
+  for (int i = 0; i < 16; i++) printf(" %llx", registers[i]);
+  putchar('\n');
+}
+
+static void print_code_maps(pid_t child) {
+  char line[8192];
+  snprintf(line, sizeof line, "/proc/%d/maps", child);
+  FILE* maps = fopen(line, "r");
+  if (!maps) fail("reading maps");
+  while (fgets(line, sizeof line, maps)) {
+    if (strstr(line, "xp ")) printf("map %s", line);
+  }
+  fclose(maps);
+}
+
+static bool is_at_breakpoint(pid_t child) {
+  siginfo_t info;
+  if (ptrace(PTRACE_GETSIGINFO, child, 0, &info) != 0) fail("reading a signal");
+  return info.si_code == SI_KERNEL;
+}
+
+int main(int argc, char** argv) {
+  errno = EINVAL;
+  if (argc < 2) fail("no program");
+  const pid_t child = fork();
+  if (child < 0) fail("fork");
+  if (child == 0) {
+    if (ptrace(PTRACE_TRACEME, 0, 0, 0) != 0) fail("ptrace");
+    execv(argv[1], argv + 1);
+    fail(argv[1]);
+  }
+
+  bool is_stepping = false;
+  int status;
+  while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
+    const bool is_trap = WSTOPSIG(status) == SIGTRAP;
+    if (is_trap && is_at_breakpoint(child)) {
+      is_stepping = !is_stepping;
+      if (is_stepping) {
+        puts("trace");
+      } else {
+        print_code_maps(child);
+        fflush(stdout);
+      }
+    }
+    if (is_stepping) print_step(child);
+    const long signal = is_trap ? 0 : WSTOPSIG(status);
+    if (ptrace(is_stepping ? PTRACE_SINGLESTEP : PTRACE_CONT, child, 0, signal)) {
+      fail("resuming");
+    }
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}

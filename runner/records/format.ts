@@ -1,0 +1,138 @@
+// The records that link measuring to analysing. docs/records.md describes them.
+
+import { z } from "zod";
+
+export const formatVersion = 1;
+
+const names = z.array(z.string());
+const text = z.string().nullable();
+
+export const scorings = ["paired", "official"] as const;
+export type Scoring = (typeof scorings)[number];
+
+/** In iterations, or in time where the cost of one is not known beforehand. */
+const workSchema = z.union([
+  z.object({ warmup: z.int(), window: z.int() }),
+  z.object({ warmupMs: z.number(), windowMs: z.number() }),
+]);
+export type Work = z.infer<typeof workSchema>;
+
+const armSchema = z.object({ name: z.string(), on: names, flags: names, launcher: names });
+export type Arm = z.infer<typeof armSchema>;
+
+const comparisonSchema = z.object({
+  kind: z.enum(["step", "control"]),
+  mitigation: z.string(),
+  with: names,
+  without: names,
+  withArm: z.string(),
+  withoutArm: z.string(),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;
+
+const planSchema = z.object({
+  study: z.string(),
+  seed: z.int(),
+  engine: z.object({ name: z.string(), version: z.string(), hash: z.string() }),
+  suite: z.string(),
+  scoring: z.enum(scorings),
+  tests: z.array(
+    z.object({
+      name: z.string(),
+      hash: z.string(),
+      parts: z.record(z.string(), workSchema),
+      figures: names,
+    }),
+  ),
+  notes: names,
+  arms: z.array(armSchema),
+  comparisons: z.array(comparisonSchema),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+const hostSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  bootId: text,
+  cpu: z.object({
+    vendor: text,
+    name: text,
+    family: z.int().nullable(),
+    model: z.int().nullable(),
+    stepping: z.int().nullable(),
+    microcode: text,
+    count: z.int(),
+  }),
+  kernel: z.string(),
+  commandLine: text,
+  vulnerabilities: z.record(z.string(), text),
+  governor: text,
+  smt: text,
+  hypervisor: text,
+  node: z.string(),
+});
+export type Host = z.infer<typeof hostSchema>;
+
+const proofSchema = z.object({
+  engine: z.string(),
+  mitigation: z.string(),
+  proof: z.enum(["verified", "unverified", "unavailable", "contradicted"]),
+  evidence: z.string(),
+});
+export type Proof = z.infer<typeof proofSchema>;
+
+/** The first line of a file. A sitting is one run of the command, so one host in one boot. */
+export const sittingSchema = z.object({
+  type: z.literal("sitting"),
+  version: z.literal(formatVersion),
+  id: z.string(),
+  started: z.string(),
+  planHash: z.string(),
+  plan: planSchema,
+  host: hostSchema,
+  pinnedCpu: z.int().nullable(),
+  /** The SHA-256 of each arm's blob. */
+  blobs: z.record(z.string(), text),
+  /** The baseline's flags in force, defaults included. */
+  engineFlags: names,
+  proofs: z.array(proofSchema),
+});
+export type Sitting = z.infer<typeof sittingSchema>;
+
+const positive = z.number().positive();
+const place = { block: z.int(), test: z.string(), arm: z.string() };
+
+export const entrySchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("turns"),
+    ...place,
+    part: z.string(),
+    warmup: z.int(),
+    iterations: z.array(z.int().positive()).min(1),
+    ms: z.array(z.number().nonnegative()).min(1),
+  }),
+  z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
+  z.object({
+    type: z.literal("failure"),
+    ...place,
+    kind: z.enum(["crash", "hang", "error", "bad-output"]),
+    message: z.string(),
+  }),
+  z.object({ type: z.literal("block-end"), block: z.int(), ended: z.string() }),
+]);
+export type Entry = z.infer<typeof entrySchema>;
+export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+
+export interface RecordFile {
+  sitting: Sitting;
+  entries: Entry[];
+}
+
+export function entriesOf<Type extends Entry["type"]>(
+  type: Type,
+  files: RecordFile[],
+): EntryOf<Type>[] {
+  return files
+    .flatMap(({ entries }) => entries)
+    .filter((entry): entry is EntryOf<Type> => entry.type === type);
+}

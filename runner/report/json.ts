@@ -1,0 +1,32 @@
+import type { Result } from "../analyse/results.js";
+import { confidence } from "../analyse/statistics.js";
+import { labelOf } from "./phrases.js";
+
+export function render(results: Result[]): string {
+  const hosts = new Map(results.map(({ host }) => [host.id, host]));
+  const report = {
+    version: 1,
+    confidence,
+    hosts: [...hosts.values()].map((host) => {
+      return { ...host, label: labelOf(host), microarchitecture: null };
+    }),
+    effects: results.flatMap(({ planHash, effects }) =>
+      effects.map((effect) => ({ ...effect, plan: planHash })),
+    ),
+    studies: results.map(({ planHash, plan, host, proofs, failures, warnings }) => {
+      const { study, engine, seed, notes } = plan;
+      return {
+        plan: planHash,
+        host: host.id,
+        study,
+        engine,
+        seed,
+        proofs,
+        failures,
+        warnings,
+        notes,
+      };
+    }),
+  };
+  return `${JSON.stringify(report, null, 2)}\n`;
+}

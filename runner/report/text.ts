@@ -1,0 +1,37 @@
+import { max } from "d3-array";
+import type { Result } from "../analyse/results.js";
+import {
+  type Table,
+  byTestCaption,
+  byTestTable,
+  labelOf,
+  remarksOn,
+  summaryTable,
+  titleOf,
+} from "./phrases.js";
+
+/** A script's name or error must not be able to drive the reader's terminal. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
+
+export function alignColumns(rows: Table): string {
+  const widthOf = (column: number): number => max(rows, (row) => row[column]?.length) ?? 0;
+  const lineOf = (row: string[]): string =>
+    row.map((cell, column) => cell.padEnd(widthOf(column))).join("  ");
+  return rows.map((row) => lineOf(row).trimEnd()).join("\n");
+}
+
+/** The summary comes last, where a terminal leaves it in view. */
+function renderResult(result: Result): string {
+  const byTest = byTestTable(result);
+  const bullet = (item: string): string => `- ${item.replaceAll("\n", "\n  ")}`;
+  return [
+    `${titleOf(result)}\n${labelOf(result.host)}`,
+    ...(byTest.length > 0 ? [`${byTestCaption}\n${alignColumns(byTest)}`] : []),
+    ...remarksOn(result).map(([heading, items]) => [heading, ...items.map(bullet)].join("\n")),
+    alignColumns(summaryTable(result)),
+  ].join("\n\n");
+}
+
+export function render(results: Result[]): string {
+  return `${printable(results.map(renderResult).join("\n\n\n"))}\n`;
+}

@@ -1,0 +1,33 @@
+// What the engine's shell, the harness and the suites define.
+
+declare function print(text: string): void;
+declare function readline(): string | undefined;
+declare const performance: { now(): number };
+
+interface Part {
+  setUp(): void;
+  run(): unknown;
+  tearDown(): void;
+}
+
+interface Harness {
+  send(message: object): void;
+  /** Obeys the runner until it closes standard input. */
+  serve(parts: Record<string, Part>): void;
+}
+
+// eslint-disable-next-line no-var -- only a var is a property of globalThis
+declare var spectax: Harness;
+
+/** A user's script may define it. */
+declare function run(): unknown;
+
+declare const BenchmarkSuite: {
+  suites: { benchmarks: { name: string; Setup(): void; run(): void; TearDown(): void }[] }[];
+  scores: number[];
+  ResetRNG(): void;
+  RunSuites(listener: {
+    NotifyResult(name: string): void;
+    NotifyError(name: string, error: unknown): void;
+  }): void;
+};

@@ -1,0 +1,38 @@
+// The engine's side of the protocol in runner/measure/worker.ts. It is loaded first, because
+// the code under test may replace the shell's globals.
+
+/** @type {Harness} */
+globalThis.spectax = (() => {
+  const [write, readLine, now] = [print, readline, performance.now.bind(performance)];
+  const { parse, stringify } = JSON;
+
+  /** @param {object} message */
+  function send(message) {
+    // The code under test may have left a line unfinished.
+    write(`\n@spectax ${stringify(message)}`);
+  }
+
+  /**
+   * @param {Part} part
+   * @param {number} iterations
+   */
+  function time(part, iterations) {
+    const start = now();
+    for (let i = 0; i < iterations; i++) part.run();
+    return now() - start;
+  }
+
+  /** @param {Record<string, Part>} parts */
+  function serve(parts) {
+    for (let line; (line = readLine());) {
+      const { action, name, iterations } = parse(line);
+      const part = parts[name];
+      if (!part) throw new Error(`the test has no part named ${name}`);
+      if (action === "setUp") part.setUp();
+      if (action === "tearDown") part.tearDown();
+      send(action === "turn" ? { ms: time(part, iterations) } : {});
+    }
+  }
+
+  return { send, serve };
+})();

@@ -1,0 +1,90 @@
+// Simulated machines, measured by the real schedule and analysed by the real statistics.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { randomNormal, randomPareto } from "d3-random";
+import { analyse } from "../dist/analyse/results.js";
+import { estimateOverhead } from "../dist/analyse/statistics.js";
+import { Heat } from "../dist/measure/heat.js";
+import { takeTurns } from "../dist/measure/turns.js";
+import { seededRandom } from "../dist/support/random.js";
+import { findEffect, sittingOf } from "./support/records.js";
+
+const trueOverhead = 0.05;
+const costs = { baseline: 1, control: 1, m: 1 + trueOverhead };
+
+/** Each gives the factor by which a process (a JIT's luck) and a turn (the machine) are slowed. */
+const machines = {
+  "normal noise": ({ normal }) => ({
+    process: () => Math.exp(0.02 * normal()),
+    turn: () => Math.exp(0.05 * normal()),
+  }),
+  "heavy tails: rare slow processes, and pauses of infinite variance": ({ random, normal }) => ({
+    process: () => Math.exp(0.02 * normal()) * (random() < 0.05 ? 1.3 : 1),
+    turn: () => (random() < 0.03 ? randomPareto.source(random)(1.5)() : 1),
+  }),
+  "drift: a machine that slows with every turn, and whose neighbours come and go": ({ normal }) => {
+    let [heat, load] = [1, 0];
+    return {
+      process: () => Math.exp(0.002 * normal()),
+      turn: () => (heat *= 1.004) * Math.exp((load = 0.98 * load + 0.01 * normal())),
+    };
+  },
+};
+
+async function simulateStudy(makeMachine, random, tests) {
+  const machine = makeMachine({ random, normal: randomNormal.source(random)() });
+  const commands = new Map(Object.keys(costs).map((arm) => [arm, []]));
+  const entries = [];
+  for (let block = 1; block <= 10; block++) {
+    for (const name of tests) {
+      const heat = new Heat({ commands, hasFailed: () => false, random: () => random }, name);
+      const luck = await heat.each(machine.process);
+      const round = (n) => heat.each((arm) => 10 * n * costs[arm] * luck.get(arm) * machine.turn());
+      const { iterations, ms } = await takeTurns(round, { warmup: 1, window: 6 }, 1);
+      for (const arm of heat.arms) {
+        entries.push({ type: "turns", block, test: name, arm, iterations, ms: ms.get(arm) });
+      }
+    }
+    entries.push({ type: "block-end", block });
+  }
+  return analyse([{ sitting: sittingOf({ tests }), entries }])[0];
+}
+
+const covers = ({ low, high }, value) => low <= value && value <= high;
+
+for (const [name, makeMachine] of Object.entries(machines)) {
+  test(`intervals cover 95% of the time under ${name}`, async (t) => {
+    const [trials, tests] = [1000, ["A", "B", "C"]];
+    const random = seededRandom(name);
+    const hits = { suite: 0, control: 0, "all tests together": 0 };
+    for (let trial = 0; trial < trials; trial++) {
+      const result = await simulateStudy(makeMachine, random, tests);
+      hits.suite += covers(findEffect(result, "m"), trueOverhead);
+      hits.control += covers(findEffect(result, "control"), 0);
+      hits["all tests together"] += tests.every((each) =>
+        covers(findEffect(result, "m", each), trueOverhead),
+      );
+    }
+    t.diagnostic(`of ${trials}: ${JSON.stringify(hits)}`);
+    // Three standard errors of 1,000 trials are 2.1 points. Heavy tails make Student's interval
+    // cautious, and the correction for several tests makes it more so.
+    for (const [what, count] of Object.entries(hits)) {
+      const most = what === "all tests together" ? 0.995 : 0.98;
+      assert.ok(count / trials >= 0.929 && count / trials <= most, `${what}: ${count}`);
+    }
+  });
+}
+
+test("the interval is Student's, on the log scale", () => {
+  const { overhead, low, high } = estimateOverhead([0.1, 0.2, 0.3]);
+  const margin = (4.302653 * 0.1) / Math.sqrt(3);
+  assert.ok(Math.abs(overhead - Math.expm1(0.2)) < 1e-12);
+  assert.ok(Math.abs(low - Math.expm1(0.2 - margin)) < 1e-6);
+  assert.ok(Math.abs(high - Math.expm1(0.2 + margin)) < 1e-6);
+});
+
+test("what is not known is null", () => {
+  assert.deepEqual(estimateOverhead([]), { overhead: null, low: null, high: null });
+  assert.deepEqual(estimateOverhead([0]), { overhead: 0, low: null, high: null });
+});

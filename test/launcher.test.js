@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { test } from "node:test";
+import { ensureLauncher } from "../dist/engines/index.js";
+import { cpuToPin } from "../dist/measure/host.js";
+import { storeBypass } from "../dist/prove/store-bypass.js";
+import { attempt, outputOf } from "../dist/support/commands.js";
+import { fieldOf } from "../dist/support/files.js";
+import { scratchFile } from "./support/cli.js";
+import { ensureCompiler } from "../dist/build/native.js";
+import { inProject } from "../dist/support/paths.js";
+
+const launcher = await ensureLauncher();
+const showStatus = ["--", "/bin/cat", "/proc/self/status"];
+
+test("it pins the program to one CPU", async () => {
+  const status = await outputOf([launcher, `--cpu=${cpuToPin()}`, ...showStatus]);
+  assert.equal(fieldOf(status, "Cpus_allowed_list"), String(cpuToPin()));
+});
+
+test("it sets SSBD where the kernel lets it, and otherwise runs nothing", async (t) => {
+  const on = await attempt([launcher, "--ssbd=on", ...showStatus]);
+  const obstacle = storeBypass.obstacle();
+  t.diagnostic(obstacle ?? "this host can toggle SSBD");
+  if (obstacle === undefined) {
+    assert.equal(fieldOf(on.stdout, "Speculation_Store_Bypass"), "thread mitigated");
+    const off = await outputOf([
+      launcher,
+      "--ssbd=on",
+      "--",
+      launcher,
+      "--ssbd=off",
+      ...showStatus,
+    ]);
+    assert.equal(fieldOf(off, "Speculation_Store_Bypass"), "thread vulnerable");
+  } else {
+    const off = await attempt([launcher, "--ssbd=off", ...showStatus]);
+    assert.deepEqual([off.ending, off.stdout], ["exit status 125", ""]);
+    assert.match(off.stderr, /^launcher: --ssbd=off: /);
+  }
+});
+
+test("it asks the kernel to disable store bypass for on, and to enable it for off", async () => {
+  // Many guests cannot toggle SSBD, so this build prints its calls in place of making them.
+  const source = scratchFile(
+    "spy.c",
+    `#define _GNU_SOURCE
+    #include <sys/prctl.h>
+    #define prctl(...) SPY(__VA_ARGS__, 0, 0)
+    #define SPY(a, b, c, ...) (dprintf(1, "%d %d %d\\n", a, b, (int)c) < 0)
+    #include "${inProject("runner", "engines", "launcher.c")}"`,
+  );
+  const spy = source.slice(0, -2);
+  await outputOf([await ensureCompiler(), "-o", spy, source]);
+  const calls = await outputOf([spy, "--ssbd=on", "--ssbd=off", "--", "/bin/true"]);
+  // PR_SET_SPECULATION_CTRL is 53, PR_SPEC_STORE_BYPASS 0, PR_SPEC_DISABLE 4, PR_SPEC_ENABLE 2.
+  assert.deepEqual(calls.trim().split("\n").slice(1), ["53 0 4", "53 0 2"]);
+});
+
+test("it refuses an unknown option", async () => {
+  const { ending, stdout } = await attempt([launcher, "--ssbd=maybe", ...showStatus]);
+  assert.deepEqual([ending, stdout], ["exit status 125", ""]);
+});
+
+test("the program dies with its parent", { timeout: 20_000 }, async () => {
+  const script = '"$0" -- /bin/sh -c "echo started; exec sleep 60" & wait';
+  const parent = spawn("/bin/sh", ["-c", script, launcher]);
+  await once(parent.stdout, "data");
+  parent.kill("SIGKILL");
+  // The pipe closes only when the program has gone too.
+  assert.deepEqual(await once(parent, "close"), [null, "SIGKILL"]);
+});

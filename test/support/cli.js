@@ -1,0 +1,34 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { inProject } from "../../dist/support/paths.js";
+
+const scratchRoot = mkdtempSync(join(tmpdir(), "spectax-test-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
+export const scratchFolder = () => mkdtempSync(join(scratchRoot, "case-"));
+
+export function scratchFile(name, contents, mode) {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, contents, { mode });
+  return path;
+}
+
+/** Runs the real command line. `watch` sees the process and its standard error so far. */
+export async function spectax(args, { cwd = scratchFolder(), env, nodeFlags = [], watch } = {}) {
+  const child = spawn(process.execPath, [...nodeFlags, inProject("dist", "main.js"), ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let [stdout, stderr] = ["", ""];
+  child.stdout.on("data", (data) => (stdout += data));
+  child.stderr.on("data", (data) => {
+    stderr += data;
+    watch?.(child, stderr);
+  });
+  const [status] = await once(child, "close");
+  return { status, stdout, stderr, cwd };
+}

@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { builtinCode, differingBuiltins } from "../../dist/maintain/builtin-code.js";
+import { attempt } from "../../dist/support/commands.js";
+import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
+import { bareD8, d8With, describeWithEngine } from "./engine.js";
+
+const masking = "--spectre-index-masking";
+const blobFor = async (...flags) => (await d8With(...flags))[1].replace("--spectre-blob=", "");
+
+async function assertRefuses(argv, reason) {
+  const { ending, stdout, stderr } = await attempt([...argv, "-e", "print('ran')"]);
+  assert.deepEqual([ending, stdout], ["exit status 2", ""]);
+  assert.match(stderr, reason);
+}
+
+describeWithEngine("d8 never runs half hardened", () => {
+  test("the bare binary finds the blob beside it", async () => {
+    const withBlob = await builtinCode(await d8With(masking));
+    assert.deepEqual(differingBuiltins(await builtinCode([bareD8, masking]), withBlob), []);
+
+    const linked = await builtinCode([bareD8]);
+    assert.ok(differingBuiltins(linked, withBlob).includes("KeyedLoadIC"));
+    assert.deepEqual(differingBuiltins(linked, await builtinCode(await d8With())), []);
+  });
+
+  test("and refuses without one, saying how to make it", async () => {
+    const alone = join(scratchFolder(), "d8");
+    copyFileSync(bareD8, alone);
+    await assertRefuses([alone, masking], /No such file[^]*mksnapshot .*--spectre-index-masking/);
+  });
+
+  test("it refuses a blob of other flags", async () => {
+    await assertRefuses([bareD8, masking, `--spectre-blob=${await blobFor()}`], /no mitigation/);
+    await assertRefuses([bareD8, `--spectre-blob=${await blobFor(masking)}`], /no mitigation/);
+  });
+
+  test("it refuses a blob of another build, a cut one, and another kind of file", async () => {
+    const blob = readFileSync(await blobFor());
+    const foreign = Buffer.from(blob).fill("x", 16, 20);
+    for (const [contents, reason] of [
+      [foreign, /another build/],
+      [blob.subarray(0, -1), /its size/],
+      ["text", /not a blob file/],
+    ]) {
+      await assertRefuses([bareD8, `--spectre-blob=${scratchFile("blob", contents)}`], reason);
+    }
+  });
+
+  test("it refuses each mitigation that is declared but not implemented", async () => {
+    const names = [
+      ...["index-masking-detached", "pointer-poisoning", "pointer-poisoning-detached"],
+      ...["pointer-xor", "call-fence", "branch-fence", "load-fence", "return-fence"],
+      ...["retpoline", "coarse-timer", "no-shared-memory"],
+    ];
+    for (const flag of names.map((name) => `--spectre-${name}`)) {
+      await assertRefuses([bareD8, flag], new RegExp(`${flag} is not implemented`));
+    }
+  });
+
+  test("`spectax d8` passes on every argument and the exit status, workers included", async () => {
+    const script = scratchFile(
+      "x.js",
+      `const worker = new Worker("postMessage([4, 5][1])", { type: "string" });
+      print(worker.getMessage(), ...arguments);
+      quit(7);`,
+    );
+    const { status, stdout } = await spectax(["d8", masking, script, "--", "--help", "a b"]);
+    assert.deepEqual([status, stdout], [7, "5 --help a b\n"]);
+  });
+});

@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { describe } from "node:test";
+import { findBuiltD8 } from "../../dist/build/build.js";
+import { openD8 } from "../../dist/engines/d8.js";
+import { inProject } from "../../dist/support/paths.js";
+
+const stored = findBuiltD8();
+const skip = !stored && "the patched d8 is not in the cache; `npm start -- build` builds it";
+if (skip && process.env.SPECTAX_REQUIRE_ENGINE) throw new Error(skip);
+
+export const describeWithEngine = (name, tests) => describe(name, { skip }, tests);
+
+export const bareD8 = stored && join(stored.folder, "d8");
+
+/** The command that starts d8 with these flags and their blob. */
+export const d8With = async (...flags) => (await (await openD8()).invoke(flags)).argv;
+
+export const inEngine = (name) => inProject("v8-patches", "tests", "in-engine", name);
+
+export const messagesIn = (output) =>
+  Array.from(output.matchAll(/^@spectax (.*)/gm), ([, json]) => JSON.parse(json));

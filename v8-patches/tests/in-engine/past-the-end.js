@@ -1,0 +1,47 @@
+// With bounds checks omitted, reports for each probe and tier whether an access three places
+// past the end lands on element 0.
+
+const pastTheEnd = 67;
+
+function contentsOf(container) {
+  if (typeof container === "string") return container;
+  const { buffer } = container;
+  // The whole buffer, to show a write behind the view.
+  return String(buffer ? new Uint8Array(buffer) : container);
+}
+
+function observe({ make, code }, tier, index) {
+  const container = make();
+  const f = tiers.compile(tier, code, (f) => f(make(), 5));
+  const reached = tiers.isIn(tier, f);
+  if (typeof container !== "string") {
+    (container.buffer ? new Uint8Array(container.buffer) : container)[0] = 42;
+  }
+  return { reached, outcome: `${f(container, index)} ${contentsOf(container)}` };
+}
+
+for (const name of globalThis.arguments) {
+  const probe = probes[name];
+  for (const tier of tiers.names) {
+    const [atZero, beyond] = [0, pastTheEnd].map((index) => observe(probe, tier, index));
+    const reached = atZero.reached && beyond.reached;
+    spectax.send({ name, tier, reached, landsOnZero: atZero.outcome === beyond.outcome });
+  }
+}
+
+// The compilers treat a constant index, and a constant typed array, apart.
+var constantView = probes["Typed array read"].make();
+constantView[0] = 42;
+const constants = {
+  "constant index": [(a) => a[67], () => new Array(80).fill(7, 0, 70), probes["Array read"].make],
+  "constant typed array": [(_, i) => constantView[i], () => [], () => []],
+};
+for (const [name, [code, makeLong, makeShort]] of Object.entries(constants)) {
+  for (const tier of tiers.names) {
+    const f = tiers.compile(tier, code, (f) => f(makeLong(), 5));
+    const short = makeShort();
+    short[0] = 42;
+    const reached = tiers.isIn(tier, f);
+    spectax.send({ name, tier, reached, landsOnZero: f(short, pastTheEnd) === 42 });
+  }
+}
