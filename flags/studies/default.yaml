@@ -3,4 +3,4 @@ summary: Index masking and SSBD, each alone, on Octane
 engine: d8
 suite: octane
 mitigations: [index-masking, ssbd]
-blocks: 12
+blocks: 10

@@ -8,10 +8,10 @@ pairedNote: The paired figure leaves out Octane's two latency scores; --scoring 
 tests:
   Richards:
     files: [richards.js]
-    parts: { Richards: { warmup: 2000, window: 6000 } }
+    parts: { Richards: { warmup: 2000, window: 4500 } }
   DeltaBlue:
     files: [deltablue.js]
-    parts: { DeltaBlue: { warmup: 2000, window: 6000 } }
+    parts: { DeltaBlue: { warmup: 2000, window: 5000 } }
   Crypto:
     files: [crypto.js]
     parts:
@@ -27,39 +27,39 @@ tests:
       Boyer: { warmup: 60, window: 120 }
   RegExp:
     files: [regexp.js]
-    parts: { RegExp: { warmup: 20, window: 50 } }
+    parts: { RegExp: { warmup: 15, window: 30 } }
   Splay:
     files: [splay.js]
     # A shorter window depends on where the major collections fall.
-    parts: { Splay: { warmup: 500, window: 2500 } }
+    parts: { Splay: { warmup: 300, window: 2000 } }
     latency: SplayLatency
   NavierStokes:
     files: [navier-stokes.js]
     # It checks its result in iteration 15.
-    parts: { NavierStokes: { warmup: 50, window: 150 } }
+    parts: { NavierStokes: { warmup: 40, window: 120 } }
   PdfJS:
     files: [pdfjs.js]
     # Keeps each iteration's output until TearDown checks it.
-    parts: { PdfJS: { warmup: 30, window: 50 } }
+    parts: { PdfJS: { warmup: 25, window: 35 } }
   Mandreel:
     files: [mandreel.js]
-    parts: { Mandreel: { warmup: 12, window: 20 } }
+    parts: { Mandreel: { warmup: 10, window: 15 } }
     latency: MandreelLatency
   Gameboy:
     files: [gbemu-part1.js, gbemu-part2.js]
-    parts: { Gameboy: { warmup: 25, window: 40 } }
+    parts: { Gameboy: { warmup: 20, window: 25 } }
   CodeLoad:
     files: [code-load.js]
     # Its heap grows with each iteration.
     parts:
-      CodeLoadClosure: { warmup: 500, window: 1500 }
-      CodeLoadJQuery: { warmup: 40, window: 120 }
+      CodeLoadClosure: { warmup: 400, window: 1000 }
+      CodeLoadJQuery: { warmup: 30, window: 80 }
   Box2D:
     files: [box2d.js]
-    parts: { Box2D: { warmup: 80, window: 120 } }
+    parts: { Box2D: { warmup: 60, window: 80 } }
   zlib:
     files: [zlib.js, zlib-data.js]
-    parts: { zlib: { warmup: 2, window: 5 } }
+    parts: { zlib: { warmup: 2, window: 3 } }
   Typescript:
     files: [typescript.js, typescript-input.js, typescript-compiler.js]
-    parts: { Typescript: { warmup: 5, window: 8 } }
+    parts: { Typescript: { warmup: 4, window: 4 } }

@@ -17,7 +17,8 @@ function readCoverageTable() {
     .exec(manual)[0]
     .split("\n")
     .map((line) => line.split(/ *\| */).slice(1, -1));
-  const cellsOf = (cells) => Object.fromEntries(tiers.map((tier, n) => [tier, cells[n]]));
+  const cellsOf = (cells) =>
+    Object.fromEntries(tiers.map((tier, n) => [tier, cells[n]]).filter(([, cell]) => cell !== "-"));
   return Object.fromEntries(rows.map(([probe, ...cells]) => [probe, cellsOf(cells)]));
 }
 
@@ -48,7 +49,10 @@ describeWithEngine("machine code: each cell of the manual's table", () => {
       );
       for (const { tier, reached } of [...rowOn, ...rowOff]) assert.ok(reached, `not in ${tier}`);
       assert.deepEqual(Object.fromEntries(rowOn.map((c) => [c.tier, wordingOf(c)])), expected);
-      assert.deepEqual(rowOff.map(stateOfCell), ["off", "off", "off", "off"]);
+      assert.deepEqual(
+        rowOff.map(stateOfCell),
+        rowOn.map(() => "off"),
+      );
     });
   }
 });

@@ -74,6 +74,13 @@ const probes = (() => {
       stride: 4,
       code: read,
     },
+    "Rest parameter read, from the stack": {
+      make: integers,
+      stride: 8,
+      code: (i, ...rest) => rest[i],
+      via: (f) => (a, i) => Reflect.apply(f, undefined, [i, ...a]),
+      onlyIn: "Turbofan",
+    },
     "Typed array read": { make: typed, stride: 4, code: read },
     "Typed array read, past the end before": {
       make: typed,

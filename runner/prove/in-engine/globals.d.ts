@@ -25,6 +25,10 @@ interface Probe {
   train?(f: Accessor, container: any): void;
   /** Returns the code's first argument, for code whose index is not its second. */
   prepare?(container: any, index: number): unknown;
+  /** Wraps code that takes other arguments. */
+  via?(f: Accessor): Accessor;
+  /** The one tier that has this kind of access. */
+  onlyIn?: Tier;
   /** The code has its own breakpoints. */
   marksItself?: boolean;
 }

@@ -5,16 +5,26 @@
 const probeNames = Reflect.get(globalThis, "arguments") ?? [];
 
 for (const name of probeNames.length > 0 ? probeNames : Object.keys(probes)) {
-  const { make, stride, code, train, prepare = (a) => a, marksItself } = probes[name];
+  const {
+    make,
+    stride,
+    code,
+    train,
+    prepare = (a) => a,
+    via = (f) => f,
+    onlyIn,
+    marksItself,
+  } = probes[name];
   const [first, second] = [40, 59];
 
-  for (const tier of tiers.names) {
+  for (const tier of onlyIn ? [onlyIn] : tiers.names) {
     const container = make();
     const f = tiers.compile(tier, code, (f) => {
       train?.(f, container);
-      for (const index of [first, second]) f(prepare(container, index), index);
+      for (const index of [first, second]) via(f)(prepare(container, index), index);
     });
 
+    const call = via(f);
     let reached = tiers.isIn(tier, f);
     // Rehearsals settle the inline caches, so that both traces take one path.
     for (const isTracing of [false, false, true]) {
@@ -22,7 +32,7 @@ for (const name of probeNames.length > 0 ? probeNames : Object.keys(probes)) {
         const receiver = prepare(container, index);
         tiers.isTracing = isTracing;
         if (marksItself) f(receiver, index);
-        else tiers.callTraced(f, receiver, index);
+        else tiers.callTraced(call, receiver, index);
         tiers.isTracing = false;
         reached &&= tiers.isIn(tier, f);
       }

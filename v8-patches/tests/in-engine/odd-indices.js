@@ -28,16 +28,16 @@ function outcomeOf(f, container, index) {
   }
 }
 
-for (const [name, { make, code, train }] of Object.entries(probes)) {
+for (const [name, { make, code, train, via = (f) => f }] of Object.entries(probes)) {
   for (const tier of tiers.names) {
     for (const index of indices) {
       // Once as compiled code first meets the index, and once compiled to expect it.
       for (const expected of [5, index]) {
         const f = tiers.compile(tier, code, (f) => {
           train?.(f, make());
-          outcomeOf(f, make(), expected);
+          outcomeOf(via(f), make(), expected);
         });
-        const outcome = outcomeOf(f, make(), index);
+        const outcome = outcomeOf(via(f), make(), index);
         // A wrong mask can show as nothing but a deoptimisation.
         print(`${name}, ${tier}, ${index}: ${tiers.isIn(tier, f)} ${outcome}`);
       }

@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { parseHTML } from "linkedom";
+import { analyse } from "../dist/analyse/results.js";
+import { readRecords } from "../dist/records/folder.js";
+import { renderReport } from "../dist/report/index.js";
+import { inProject } from "../dist/support/paths.js";
+import { scratchFolder, spectax } from "./support/cli.js";
+
+// From `spectax run --suite octane:crypto,navierstokes --blocks 3`. Never edit it.
+const sample = inProject("test", "samples", "version-1");
+const [name] = readdirSync(join(sample, "records"));
+const text = readFileSync(join(sample, "records", name), "utf8");
+
+function folderWith(contents) {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, "records"));
+  writeFileSync(join(folder, "records", name), contents);
+  return folder;
+}
+
+const render = (format, folder) => renderReport(format, analyse(readRecords(folder)));
+
+test("records of version 1 open whole", () => {
+  const [{ sitting, entries }] = readRecords(sample);
+  assert.deepEqual([sitting, ...entries], text.trim().split("\n").map(JSON.parse));
+});
+
+test("the JSON report has the promised fields", async () => {
+  const { status, stdout } = await spectax(["report", sample, "--format", "json"]);
+  const { version, confidence, hosts, effects } = JSON.parse(stdout);
+  assert.deepEqual([status, version, confidence], [0, 1, 0.95]);
+  assert.match(hosts[0].label, /family 26, model 2, stepping 1/);
+  assert.equal(hosts[0].microarchitecture, null);
+
+  const [{ overhead, low, high, plan, ...masking }, ssbd, control] = effects;
+  assert.deepEqual(masking, {
+    host: hosts[0].id,
+    engine: "d8",
+    suite: "octane",
+    test: null,
+    metric: "time",
+    scoring: "paired",
+    kind: "step",
+    mitigation: "index-masking",
+    with: ["index-masking"],
+    without: [],
+    blocks: 3,
+    proof: "verified",
+    reason: null,
+  });
+  assert.equal(plan, readRecords(sample)[0].sitting.planHash);
+  // Worked out from the sample apart from the runner.
+  assert.deepEqual(
+    [overhead, low, high].map((x) => x.toFixed(5)),
+    EXPECTED,
+  );
+  assert.deepEqual(
+    [ssbd.proof, ssbd.overhead, ssbd.low, ssbd.high],
+    ["unavailable", null, null, null],
+  );
+  assert.deepEqual([control.kind, control.mitigation], ["control", "control"]);
+});
+
+test("the text report has a row for each mitigation and the control", async () => {
+  const report = await render("text", sample);
+  assert.match(
+    report,
+    /^index-masking +[\d.]+% +\[.*\] +verified.*\nssbd +n\/a +unavailable.*\ncontrol /m,
+  );
+  assert.match(report, /^NavierStokes +[\d.]+% \[/m);
+});
+
+test("the page has a chart, and needs no other file", async () => {
+  const out = join(scratchFolder(), "new folder", "page.html");
+  await spectax(["report", sample, "--format", "html", "--out", out]);
+  const { document } = parseHTML(readFileSync(out, "utf8"));
+  // The suite and its two tests, for masking and the control.
+  assert.equal(document.querySelectorAll("svg circle").length, 6);
+  assert.equal(document.querySelectorAll("script, link, [src], [href]").length, 0);
+});
+
+test("names stay text", async () => {
+  const hostile = '</text></svg><script>alert("&lt;")</script>\u001b[2J';
+  const folder = folderWith(text.replaceAll('"Crypto"', JSON.stringify(hostile)));
+  const { document } = parseHTML(await render("html", folder));
+  assert.equal(document.querySelectorAll("script").length, 0);
+  assert.ok([...document.querySelectorAll("td")].some((cell) => cell.textContent === hostile));
+  assert.ok(!(await render("text", folder)).includes("\u001b"));
+});
+
+describe("records that have travelled or been cut", () => {
+  const same = {
+    "Windows line ends and a byte order mark": `\ufeff${text.replaceAll("\n", "\r\n")}`,
+    "no last line end": text.trimEnd(),
+    "blank lines": text.replaceAll("\n", "\n\n"),
+    "a torn last line": `${text}{"type":"turns","blo`,
+  };
+  for (const [change, contents] of Object.entries(same)) {
+    test(`read the same with ${change}`, async () => {
+      assert.equal(await render("json", folderWith(contents)), await render("json", sample));
+    });
+  }
+
+  test("are refused by line where damaged, and by version where newer", () => {
+    const damaged = folderWith(text.replace('"ms":[', '"ms":[-1,'));
+    assert.throws(() => readRecords(damaged), /jsonl, line 2: [^]*ms\[0\]/);
+    const newer = folderWith(text.replace('"version":1', '"version":2'));
+    assert.throws(() => readRecords(newer), /format version 2 needs a newer spectax/);
+  });
+});
