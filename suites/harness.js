@@ -5,6 +5,8 @@
 globalThis.spectax = (() => {
   const [write, readLine, now] = [print, readline, performance.now.bind(performance)];
   const { parse, stringify } = JSON;
+  /** @type {unknown[]} A compiler may delete work whose result goes nowhere. */
+  const kept = [null];
 
   /** @param {object} message */
   function send(message) {
@@ -18,7 +20,7 @@ globalThis.spectax = (() => {
    */
   function time(part, iterations) {
     const start = now();
-    for (let i = 0; i < iterations; i++) part.run();
+    for (let i = 0; i < iterations; i++) kept[0] = part.run();
     return now() - start;
   }
 

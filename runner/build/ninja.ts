@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -30,6 +30,8 @@ function costOf(line: string): number {
 /** Builds the default target. ninja inherits `lock`, in case it outlives this process. */
 export async function runNinja(out: string, jobs: number, lock: number): Promise<void> {
   const options = { cwd: out, env: { ...process.env, NINJA_STATUS: stepMarker } };
+  // Until Torque has run again, ninja counts everything that includes its output as out of date.
+  if (existsSync(join(out, "torque"))) await outputOf(["ninja", "v8:run_torque"], options);
   const pending = await outputOf(["ninja", "-n", "default"], options);
   const progress = new Progress("Building V8", sum(pending.split("\n"), costOf) || 1);
 

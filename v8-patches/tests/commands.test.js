@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { storeBypass } from "../../dist/prove/store-bypass.js";
+import { statusOfThreads, storeBypass } from "../../dist/prove/store-bypass.js";
 import { readRecords } from "../../dist/records/folder.js";
 import { entriesOf } from "../../dist/records/format.js";
+import { fieldOf } from "../../dist/support/files.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
@@ -43,6 +44,16 @@ describeWithEngine("spectax verify", () => {
       ],
     );
     assert.match(proofs[0].evidence, /Ignition, Sparkplug, Maglev, Turbofan/);
+  });
+
+  test("reads the kernel's word on SSBD for each of the engine's threads", async () => {
+    const statuses = await statusOfThreads([...(await d8With()), "--thread-pool-size=2"]);
+    const inherited = fieldOf(
+      readFileSync("/proc/self/status", "utf8"),
+      "Speculation_Store_Bypass",
+    );
+    assert.ok(statuses.length >= 3);
+    assert.deepEqual(new Set(statuses), new Set([inherited]));
   });
 
   test("an engine that takes the flag and does nothing is never measured", async () => {
