@@ -2,6 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
+const shellGlobals = ["print", "readline", "version", "WebAssembly"];
+
 export default ts.config(
   { ignores: ["dist/", "results/"] },
   js.configs.recommended,
@@ -23,10 +25,9 @@ export default ts.config(
     languageOptions: {
       sourceType: "script",
       globals: Object.fromEntries(
-        ["print", "readline", "spectax", "run", "BenchmarkSuite", "tiers", "probes"].map((name) => [
-          name,
-          "readonly",
-        ]),
+        [...shellGlobals, "spectax", "run", "BenchmarkSuite", "tiers", "probes", "wasm"].map(
+          (name) => [name, "readonly"],
+        ),
       ),
     },
   },

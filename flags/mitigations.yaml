@@ -1,19 +1,122 @@
 # The catalogue. For each mitigation:
-#   engines  its flags, on and off, in each engine that has it
-#   process  its launcher options instead, which apply to any engine
-#   proof    the observer in runner/prove/ that tells on from off; without one it is "unverified"
+#   engines       its flags, on and off, in each engine that has it
+#   process       its launcher options instead, which apply to any engine
+#   proof         the observer in runner/prove/ that tells on from off; without one it is "unverified"
+#   implies       other mitigations that it brings into force
+#   detachedFrom  the mitigation that it is the control variant of
+#   needs         the one scoring that can measure it, and why
+#   note          a line for every report of it
 
 index-masking:
   summary: Each index is made data-dependent on its bounds check
   engines:
-    d8:
-      on: [--spectre-index-masking]
-      off: [--no-spectre-index-masking]
+    d8: { on: [--spectre-index-masking], off: [--no-spectre-index-masking] }
   proof: masked-accesses
+
+pointer-poisoning:
+  summary: Each object pointer is made data-dependent on its type guard
+  engines:
+    d8: { on: [--spectre-pointer-poisoning], off: [--no-spectre-pointer-poisoning] }
+  proof: poisoned-accesses
+
+pointer-xor:
+  summary: Buffer pointers are stored XORed with a key
+  engines:
+    d8: { on: [--spectre-pointer-xor], off: [--no-spectre-pointer-xor] }
+  proof: pointer-xor
+  note: pointer-xor models a cost. Its one key is no secret, and stops no type confusion.
+
+call-fence:
+  summary: A fence follows each call into C++
+  engines:
+    d8: { on: [--spectre-call-fence], off: [--no-spectre-call-fence] }
+  proof: call-fence
+
+branch-fence:
+  summary: Both edges of each conditional branch are fenced
+  engines:
+    d8: { on: [--spectre-branch-fence], off: [--no-spectre-branch-fence] }
+  proof: branch-fence
+
+load-fence:
+  summary: A fence follows each load
+  engines:
+    d8: { on: [--spectre-load-fence], off: [--no-spectre-load-fence] }
+  proof: load-fence
+
+return-fence:
+  summary: Each return address is loaded and fenced before the return
+  engines:
+    d8: { on: [--spectre-return-fence], off: [--no-spectre-return-fence] }
+  proof: return-fence
+
+retpoline:
+  summary: Indirect calls and jumps go through retpolines
+  engines:
+    d8: { on: [--spectre-retpoline], off: [--no-spectre-retpoline] }
+  proof: retpoline
+
+coarse-timer:
+  summary: Clocks move in jittered steps of 100 us
+  engines:
+    d8:
+      on: [--spectre-coarse-timer, --spectre-exact-clock]
+      off: [--no-spectre-coarse-timer, --spectre-exact-clock]
+  proof: coarse-clock
+  needs: { scoring: paired, because: a suite's own driver reads the clocks that it coarsens }
+
+no-shared-memory:
+  summary: There is no SharedArrayBuffer, and no shared WebAssembly memory
+  engines:
+    d8: { on: [--spectre-no-shared-memory], off: [--no-spectre-no-shared-memory] }
+  proof: no-shared-memory
 
 ssbd:
   summary: Linux disables speculative store bypass for the process
-  process:
-    on: [--ssbd=on]
-    off: [--ssbd=off]
+  process: { on: [--ssbd=on], off: [--ssbd=off] }
   proof: store-bypass
+
+stibp:
+  summary: Linux keeps the process's branch predictions from its sibling thread
+  process: { on: [--stibp=on], off: [--stibp=off] }
+  proof: indirect-branch
+  needs:
+    scoring: official
+    because: it also flushes predictors at each process switch, which in lockstep taxes every arm
+
+# V8's own switches have no "off": stating one would contradict what another implies.
+jitless:
+  summary: V8 generates no code as it runs, and has no WebAssembly
+  engines:
+    d8: { on: [--jitless] }
+  proof: no-compilers
+  implies: [no-optimizer]
+
+no-optimizer:
+  summary: V8 keeps its baseline compilers alone
+  engines:
+    d8: { on: [--disable-optimizing-compilers] }
+  proof: no-optimisers
+
+wasm-bounds-checks:
+  summary: WebAssembly checks each memory access, in place of relying on guard regions
+  engines:
+    d8: { on: [--wasm-enforce-bounds-checks] }
+  proof: checked-wasm-memory
+
+index-masking-detached:
+  summary: Masking's instructions, unused by the access. It protects nothing
+  engines:
+    d8: { on: [--spectre-index-masking-detached], off: [--no-spectre-index-masking-detached] }
+  proof: detached-masks
+  detachedFrom: index-masking
+  note: index-masking-detached protects nothing. It is the cost of the instructions alone.
+
+pointer-poisoning-detached:
+  summary: Poisoning's instructions, unused by the access. It protects nothing
+  engines:
+    d8:
+      { on: [--spectre-pointer-poisoning-detached], off: [--no-spectre-pointer-poisoning-detached] }
+  proof: detached-poison
+  detachedFrom: pointer-poisoning
+  note: pointer-poisoning-detached protects nothing. It is the cost of the instructions alone.

@@ -17,7 +17,8 @@ program
   .description("measure a study, or resume it")
   .argument("[study]", "a ready-made study, which the options override", "default")
   .option("--engine <name[=path]>", "the engine, and a binary to use for it")
-  .option("--mitigation <a,b>", "the mitigations, each measured alone", names)
+  .option("--mitigation <a,b>", "the mitigations, or sets of them", names)
+  .option("--design <alone|ladder>", "each against the baseline, or on top of those before it")
   .option("--suite <name[:test,test]>", "a suite, or some of its tests")
   .addOption(new Option("--script <file>", "your own code, in place of a suite").conflicts("suite"))
   .option("--scoring <paired|official>", "in lockstep, or by the suite's own driver", "paired")
@@ -62,7 +63,7 @@ program
 
 program
   .command("list")
-  .description("list the studies, engines, mitigations and suites")
+  .description("list the studies, engines, mitigations, sets and suites")
   .action(async () => (await import("./commands/list.js")).list());
 
 await runProgram(async () => {

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
+import { checkGuards } from "./maintain/guards.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
 import { runProgram } from "./support/exit.js";
 import { wholeNumberFrom } from "./support/options.js";
@@ -30,5 +31,7 @@ program
   .option("--blocks <n>", "how many passes to make in all", wholeNumberFrom(2), 10)
   .option("--out <dir>", "the results folder")
   .action(({ blocks, out }: { blocks: number; out?: string }) => checkFlagsOff(blocks, out));
+
+program.command("check:guards").action(checkGuards);
 
 await runProgram(() => program.parseAsync());

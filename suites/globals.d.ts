@@ -2,7 +2,7 @@
 
 declare function print(text: string): void;
 declare function readline(): string | undefined;
-declare const performance: { now(): number };
+declare const performance: { now(): number; exactNow?(): number };
 
 interface Part {
   setUp(): void;
@@ -11,6 +11,7 @@ interface Part {
 }
 
 interface Harness {
+  now(): number;
   send(message: object): void;
   /** Obeys the runner until it closes standard input. */
   serve(parts: Record<string, Part>): void;

@@ -3,7 +3,9 @@
 
 /** @type {Harness} */
 globalThis.spectax = (() => {
-  const [write, readLine, now] = [print, readline, performance.now.bind(performance)];
+  const [write, readLine] = [print, readline];
+  // A study of coarse-timer gives every arm a clock that it does not touch.
+  const now = (performance.exactNow ?? performance.now).bind(performance);
   const { parse, stringify } = JSON;
   /** @type {unknown[]} A compiler may delete work whose result goes nowhere. */
   const kept = [null];
@@ -36,5 +38,5 @@ globalThis.spectax = (() => {
     }
   }
 
-  return { send, serve };
+  return { now, send, serve };
 })();

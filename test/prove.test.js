@@ -1,15 +1,17 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { ensureCompiler } from "../dist/build/native.js";
-import { findAccesses } from "../dist/prove/data-flow.js";
+import { judgeClock } from "../dist/prove/behaviour.js";
+import { findAccesses } from "../dist/prove/mask-flow.js";
+import { findObjectAccesses } from "../dist/prove/poison-flow.js";
 import { judge } from "../dist/prove/prove.js";
-import { observeThreads, obstacleIn } from "../dist/prove/store-bypass.js";
+import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
 import { trace } from "../dist/prove/trace.js";
 import { outputOf } from "../dist/support/commands.js";
 import { scratchFile } from "./support/cli.js";
 
 /** Assembles and traces `code`, with the index in rdi, the length in rsi and the array in rdx. */
-async function masksIn(code) {
+async function tracesOf(code) {
   const source = scratchFile(
     "probe.c",
     `#include <stdio.h>
@@ -24,8 +26,11 @@ async function masksIn(code) {
   const program = source.slice(0, -2);
   await outputOf([await ensureCompiler(), "-mno-red-zone", "-o", program, source]);
   const [{ traces }] = await trace([program]);
-  return findAccesses(traces[0].steps, traces[1].steps, 17n * 8n).map(({ mask }) => mask ?? "raw");
+  return traces.map(({ steps }) => steps);
 }
+
+const masksIn = async (code) =>
+  findAccesses(...(await tracesOf(code)), 17n * 8n).map(({ mask }) => mask ?? "raw");
 
 describe("an access is masked only if the index reaches its address through the cmov alone", () => {
   const mask = "xor eax, eax; cmp rdi, rsi; cmovb rax, rdi";
@@ -61,6 +66,66 @@ describe("an access is masked only if the index reaches its address through the 
   }
 });
 
+describe("an access is poisoned only through a cmov on its own guard's flags", () => {
+  const [tag, map] = ["test dl, 1", "cmp dword ptr [rdx-1], 0"];
+  const poison = (condition) => `mov eax, 0; cmov${condition} rdx, rax`;
+  const field = "mov ecx, [rdx+3]";
+  const cases = {
+    "no cmov": [
+      [tag, map, field],
+      [false, false],
+    ],
+    "both guards": [
+      [tag, poison("e"), map, poison("ne"), field],
+      [true, true],
+    ],
+    "the tag's alone": [
+      [tag, poison("e"), map, field],
+      [true, false],
+    ],
+    "a copy from before the cmov": [
+      [tag, "push rdx", map, poison("ne"), "pop rdx", field],
+      [false, false],
+    ],
+    "a spill after it": [
+      [tag, map, poison("ne"), "push rdx; pop rdx", field],
+      [false, true],
+    ],
+    "other flags": [
+      [tag, map, "cmp rsi, 64", poison("ne"), field],
+      [false, false],
+    ],
+    "a detached cmov": [
+      [tag, map, "mov eax, 0; cmovne rax, rdx", field],
+      [false, false],
+    ],
+  };
+  for (const [name, [code, expected]] of Object.entries(cases)) {
+    test(name, async () => {
+      const traces = await tracesOf(["lea rdx, [rdx+rdi*8+1]", ...code].join("; "));
+      assert.deepEqual(
+        findObjectAccesses(...traces).map(({ isPoisoned }) => isPoisoned),
+        expected,
+      );
+    });
+  }
+});
+
+test("a clock is coarse only if it moves in whole steps, forwards, at varying times", () => {
+  const stateOf = (reading, exact) => {
+    const steps = Array.from({ length: 20 }, (_, n) => ({ reading: reading(n), exact: exact(n) }));
+    return judgeClock(steps, 100).state;
+  };
+  const [whole, jittered] = [(n) => n * 100, (n) => n * 100 + ((n * 37) % 100)];
+  assert.equal(stateOf(whole, jittered), "on");
+  assert.equal(stateOf(jittered, jittered), "off");
+  assert.equal(stateOf(whole, whole), "unclear");
+  assert.equal(
+    stateOf((n) => whole(n % 7), jittered),
+    "unclear",
+  );
+});
+
 describe("verdicts", () => {
   const verdict = (baseline, hardened) =>
     judge([
@@ -82,6 +147,14 @@ describe("verdicts", () => {
     assert.equal(observeThreads(["thread vulnerable"]).state, "off");
     assert.equal(observeThreads(["thread mitigated", "thread vulnerable"]).state, "unclear");
     assert.equal(observeThreads([]).state, "unclear");
+  });
+
+  test("STIBP is unavailable where the kernel would take the call and do nothing", () => {
+    const status = (stibp) => `Mitigation: Retpolines; IBPB: conditional; ${stibp}RSB filling`;
+    assert.equal(obstacleToStibp(status("STIBP: conditional; ")), undefined);
+    assert.match(obstacleToStibp(status("STIBP: disabled; ")), /"STIBP: disabled"/);
+    assert.match(obstacleToStibp(status("STIBP: always-on; ")), /"STIBP: always-on"/);
+    assert.match(obstacleToStibp(status("")), /no STIBP/);
   });
 
   test("SSBD is unavailable unless the kernel lets a thread choose", () => {

@@ -1,4 +1,4 @@
-import { mean } from "d3-array";
+import { difference, least, mean } from "d3-array";
 import {
   type Comparison,
   type Proof,
@@ -35,14 +35,17 @@ function logRatios(blocks: BlockCosts[], figures: string[], comparison: Comparis
   });
 }
 
-function proofOf(
-  { proofs }: Sitting,
-  { kind, mitigation }: Comparison,
-): Pick<Proof, "proof" | "evidence"> {
-  // The control is the baseline's own command.
-  if (kind === "control") return { proof: "verified", evidence: "" };
-  const found = proofs.find((proof) => proof.mitigation === mitigation);
-  return found ?? { proof: "unverified", evidence: "" };
+const weakestFirst = ["contradicted", "unavailable", "unverified", "verified"];
+
+/** The weakest proof of what the arms differ in. The control is the baseline's own command. */
+function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proof" | "evidence"> {
+  const proofFor = (name: string): Proof | undefined =>
+    proofs.find(({ mitigation }) => mitigation === name);
+  const differences = [...difference(comparison.with, comparison.without)].map(
+    (name) => proofFor(name) ?? { proof: "unverified" as const, evidence: "" },
+  );
+  const weakest = least(differences, ({ proof }) => weakestFirst.indexOf(proof));
+  return proofFor(comparison.mitigation) ?? weakest ?? { proof: "verified", evidence: "" };
 }
 
 /** The effects in the sittings of one plan on one host, of which `sitting` is the latest. */

@@ -16,8 +16,8 @@ const stepCosts: [RegExp, number][] = [
   [/v8_compiler-compiler-\d/, 100],
   [/turboshaft|turbolev|maglev/, 40],
   [/v8_compiler|v8_base_without_compiler|initializers/, 15],
-  [/inspector|\/d8\/|mksnapshot|run_torque|torque_generated/, 4],
-  [/^CXX/, 1],
+  [/inspector|\/d8\/|mksnapshot|run_torque|torque_generated/, 6],
+  [/^CXX/, 2],
 ];
 
 function costOf(line: string): number {

@@ -1,5 +1,5 @@
 import { engines } from "../engines/index.js";
-import { readCatalogue } from "../plan/catalogue.js";
+import { readCatalogue, readSets } from "../plan/catalogue.js";
 import { readStudies } from "../plan/study.js";
 import { readManifests } from "../plan/suites.js";
 import { alignColumns } from "../report/text.js";
@@ -15,6 +15,7 @@ export function list(): void {
     section("Studies", readStudies()),
     section("Engines", engines),
     section("Mitigations", readCatalogue()),
+    section("Sets of mitigations", readSets()),
     section("Suites", suites),
     ...Object.values(suites).map(
       ({ name, tests }) => `Tests of ${name}\n  ${Object.keys(tests).join(", ")}`,

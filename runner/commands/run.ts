@@ -6,6 +6,7 @@ import { launch, openEngine } from "../engines/index.js";
 import { definesRun } from "../measure/inspect-script.js";
 import { type Job, measure } from "../measure/sitting.js";
 import type { Limits } from "../measure/worker.js";
+import { designs } from "../plan/arms.js";
 import { selectMitigations } from "../plan/catalogue.js";
 import { makePlan } from "../plan/plan.js";
 import { findScript, scriptWorkload } from "../plan/script.js";
@@ -23,6 +24,7 @@ import { say } from "../support/progress.js";
 export interface RunOptions {
   engine?: string;
   mitigation?: string[];
+  design?: string;
   suite?: string;
   script?: string;
   scoring: string;
@@ -53,12 +55,13 @@ async function prepareJob(studyName: string, options: RunOptions): Promise<Job> 
   const study = lookUp("study", studyName, readStudies());
   const mitigations = selectMitigations(options.mitigation ?? study.mitigations);
   const scoring = resolveName("scoring", options.scoring, scorings);
+  const design = resolveName("design", options.design ?? study.design, designs);
   const workloadOn = chooseWorkload({ ...options, suite: options.suite ?? study.suite }, scoring);
   const limits = { patience: options.timeout * 1000 };
 
   const engine = await openEngine(options.engine ?? study.engine);
-  const commonFlags = scoring === "paired" ? engine.singleThreadedFlags : [];
-  const { arms, proofs } = await proveArms(engine, mitigations, commonFlags);
+  const flags = scoring === "paired" ? engine.singleThreadedFlags : [];
+  const { proofs, ...layout } = await proveArms(engine, mitigations, { flags, design, scoring });
   requireSound(proofs, options.mitigation !== undefined);
   for (const { mitigation, proof } of proofs) say(`${mitigation} is ${proof}`);
 
@@ -68,8 +71,8 @@ async function prepareJob(studyName: string, options: RunOptions): Promise<Job> 
     seed: options.seed,
     engine: { name: engine.name, version: engine.version, hash: engine.hash },
     workload,
-    mitigations: mitigations.map(({ name }) => name),
-    arms,
+    mitigations,
+    ...layout,
   });
   return { plan, proofs, engine, workload, limits, blocks: options.blocks ?? study.blocks };
 }

@@ -1,6 +1,7 @@
 import { openEngine } from "../engines/index.js";
 import { readCatalogue, selectMitigations } from "../plan/catalogue.js";
 import { proveArms, requireSound } from "../prove/prove.js";
+import type { Proof } from "../records/format.js";
 import { alignColumns } from "../report/text.js";
 
 export interface VerifyOptions {
@@ -11,7 +12,12 @@ export interface VerifyOptions {
 
 export async function verify(options: VerifyOptions): Promise<void> {
   const mitigations = selectMitigations(options.mitigation ?? Object.keys(readCatalogue()));
-  const { proofs } = await proveArms(await openEngine(options.engine), mitigations, []);
+  const engine = await openEngine(options.engine);
+  const proofs: Proof[] = [];
+  // One at a time, so that each is set against the baseline and not against every other.
+  for (const mitigation of mitigations) {
+    proofs.push(...(await proveArms(engine, [mitigation])).proofs);
+  }
   const rows = proofs.map((proof) => [proof.engine, proof.mitigation, proof.proof, proof.evidence]);
   console.log(options.json ? JSON.stringify({ proofs }, null, 2) : alignColumns(rows));
   requireSound(proofs, options.mitigation !== undefined);

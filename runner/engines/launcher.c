@@ -1,4 +1,4 @@
-// launcher [--cpu=N] [--ssbd=on|off] -- PROGRAM ARGS...
+// launcher [--cpu=N] [--ssbd=on|off] [--stibp=on|off] -- PROGRAM ARGS...
 //
 // Sets what Node cannot, then becomes PROGRAM. The settings belong to a thread,
 // and threads inherit them, so they must be made before the engine starts any.
@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,16 +33,19 @@ static int pin(int cpu) {
   return sched_setaffinity(0, sizeof set, set);
 }
 
-static int set_store_bypass(unsigned long state) {
-  return prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, state, 0, 0);
+// The kernel names the speculation, so disabling it turns the mitigation on.
+static int mitigate(unsigned long speculation, bool on) {
+  const unsigned long state = on ? PR_SPEC_DISABLE : PR_SPEC_ENABLE;
+  return prctl(PR_SET_SPECULATION_CTRL, speculation, state, 0, 0);
 }
 
 static int apply(const char* option) {
   int cpu;
   if (sscanf(option, "--cpu=%d", &cpu) == 1) return pin(cpu);
-  // The kernel names the speculation, so disabling it turns the mitigation on.
-  if (!strcmp(option, "--ssbd=on")) return set_store_bypass(PR_SPEC_DISABLE);
-  if (!strcmp(option, "--ssbd=off")) return set_store_bypass(PR_SPEC_ENABLE);
+  if (!strcmp(option, "--ssbd=on")) return mitigate(PR_SPEC_STORE_BYPASS, true);
+  if (!strcmp(option, "--ssbd=off")) return mitigate(PR_SPEC_STORE_BYPASS, false);
+  if (!strcmp(option, "--stibp=on")) return mitigate(PR_SPEC_INDIRECT_BRANCH, true);
+  if (!strcmp(option, "--stibp=off")) return mitigate(PR_SPEC_INDIRECT_BRANCH, false);
   errno = EINVAL;
   return -1;
 }

@@ -4,7 +4,7 @@ import { ensureD8 } from "../build/build.js";
 import { measureAndReport } from "../commands/run.js";
 import { engineOf } from "../engines/d8.js";
 import type { Engine } from "../engines/engine.js";
-import { armsFor } from "../plan/arms.js";
+import { armsFor, comparisonsFor } from "../plan/arms.js";
 import { makePlan } from "../plan/plan.js";
 import { selectSuite } from "../plan/suites.js";
 import { percent, wholeSuite } from "../report/phrases.js";
@@ -46,7 +46,8 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
     seed: 1,
     engine: { name: "d8", version: patched.version, hash: hashOf([reference.hash, patched.hash]) },
     workload,
-    mitigations: [subject],
+    mitigations: [patches],
+    comparisons: comparisonsFor([patches]),
     arms: armsFor("d8", [patches], engine.singleThreadedFlags),
   });
   const proofs = [{ engine: "d8", mitigation: subject, proof: "verified" as const, evidence }];

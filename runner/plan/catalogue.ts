@@ -1,31 +1,53 @@
 import { z } from "zod";
+import { scorings } from "../records/format.js";
 import { lookUp } from "../support/names.js";
 import { inProject } from "../support/paths.js";
 import { readYaml } from "../support/yaml.js";
 
-const switchSchema = z.strictObject({ on: z.array(z.string()), off: z.array(z.string()) });
+const words = z.array(z.string());
+const switchSchema = z.strictObject({ on: words, off: words.default([]) });
 
 const entrySchema = z.strictObject({
   summary: z.string(),
   engines: z.record(z.string(), switchSchema).optional(),
   process: switchSchema.optional(),
   proof: z.string().optional(),
+  implies: words.optional(),
+  detachedFrom: z.string().optional(),
+  needs: z.strictObject({ scoring: z.enum(scorings), because: z.string() }).optional(),
+  note: z.string().optional(),
 });
 
-export type Mitigation = z.infer<typeof entrySchema> & { name: string };
+const setSchema = entrySchema.pick({ summary: true, engines: true }).extend({ holds: words });
+
+/** A set is a mitigation that has `members`, and may add flags of its own to theirs. */
+export type Mitigation = z.infer<typeof entrySchema> & { name: string; members?: Mitigation[] };
 
 export function readCatalogue(): Record<string, Mitigation> {
-  const entries = readYaml(
-    inProject("flags", "mitigations.yaml"),
-    z.record(z.string(), entrySchema),
-  );
+  const path = inProject("flags", "mitigations.yaml");
+  const entries = Object.entries(readYaml(path, z.record(z.string(), entrySchema)));
+  return Object.fromEntries(entries.map(([name, entry]) => [name, { name, ...entry }]));
+}
+
+export function readSets(): Record<string, Mitigation> {
+  const catalogue = readCatalogue();
+  const sets = readYaml(inProject("flags", "sets.yaml"), z.record(z.string(), setSchema));
   return Object.fromEntries(
-    Object.entries(entries).map(([name, entry]) => [name, { name, ...entry }]),
+    Object.entries(sets).map(([name, { holds, ...set }]) => {
+      const members = holds.map((member) => lookUp("mitigation", member, catalogue));
+      return [name, { name, ...set, members }];
+    }),
   );
 }
 
-/** In the order given, each once. */
+/** Mitigations or sets, in the order given, each once. */
 export function selectMitigations(names: string[]): Mitigation[] {
-  const catalogue = readCatalogue();
-  return [...new Set(names.map((name) => lookUp("mitigation", name, catalogue)))];
+  const all = { ...readCatalogue(), ...readSets() };
+  return [...new Set(names.map((name) => lookUp("mitigation", name, all)))];
+}
+
+/** The single mitigations among these, with those of any set, each once. */
+export function membersOf(mitigations: Mitigation[]): Mitigation[] {
+  const members = mitigations.flatMap((each) => each.members ?? each);
+  return [...new Map(members.map((member) => [member.name, member])).values()];
 }

@@ -1,19 +1,16 @@
-import type { Arm, Plan } from "../records/format.js";
+import type { Plan } from "../records/format.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
-import { comparisonsFor } from "./arms.js";
+import { type Mitigation, membersOf } from "./catalogue.js";
 import type { Workload } from "./suites.js";
 
-export interface Choices {
-  study: string;
-  seed: number;
-  engine: Plan["engine"];
+export interface Choices extends Pick<Plan, "study" | "seed" | "engine" | "arms" | "comparisons"> {
   workload: Workload;
-  mitigations: string[];
-  arms: Arm[];
+  mitigations: Mitigation[];
 }
 
 /** Blocks may be pooled exactly when their plans are equal. It holds no path and no block count. */
-export function makePlan({ study, seed, engine, workload, mitigations, arms }: Choices): Plan {
+export function makePlan(choices: Choices): Plan {
+  const { study, seed, engine, workload, mitigations, arms, comparisons } = choices;
   return {
     study,
     seed,
@@ -23,8 +20,8 @@ export function makePlan({ study, seed, engine, workload, mitigations, arms }: C
     tests: workload.tests.map(({ name, files, parts, figures }) => {
       return { name, hash: hashOf(files.map(hashOfFile)), parts, figures };
     }),
-    notes: workload.notes,
+    notes: [...workload.notes, ...membersOf(mitigations).flatMap(({ note }) => note ?? [])],
     arms,
-    comparisons: comparisonsFor(mitigations),
+    comparisons,
   };
 }

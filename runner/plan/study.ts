@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { inProject } from "../support/paths.js";
 import { readYaml } from "../support/yaml.js";
+import { designs } from "./arms.js";
 
 const studySchema = z.strictObject({
   version: z.literal(1),
@@ -10,6 +11,7 @@ const studySchema = z.strictObject({
   engine: z.string(),
   suite: z.string(),
   mitigations: z.array(z.string()).min(1),
+  design: z.enum(designs).default("alone"),
   blocks: z.int().positive(),
 });
 

@@ -1,87 +1,71 @@
-import { z } from "zod";
-import { harness } from "../plan/suites.js";
-import { inProject } from "../support/paths.js";
-import { type Access, findAccesses } from "./data-flow.js";
-import type { Observation, Observer } from "./observer.js";
-import { type Trace, TracingRefused, trace } from "./trace.js";
+import { type Access, findAccesses } from "./mask-flow.js";
+import { type Observation, type Observer, shared, stateOf, summarise } from "./observer.js";
+import { traceProbes } from "./probes.js";
+import { fileAt } from "./trace.js";
 
 /** One of each family of sites. The engine tests take every probe. */
-const probesBeforeTiming = ["Array read", "Typed array write", "String `charCodeAt`"];
-
-const messageSchema = z.object({
-  probe: z.string(),
-  tier: z.string(),
-  reached: z.boolean(),
-  distance: z.int(),
-});
+const probesBeforeTiming = [
+  "Array read",
+  "Typed array write",
+  "String `charCodeAt`",
+  "`array.get`",
+];
 
 /** What one kind of access did in one tier. */
-export interface Cell extends z.infer<typeof messageSchema> {
-  /** `file` holds the instruction, and is empty where a JIT compiler made it. */
+export interface Cell {
+  probe: string;
+  tier: string;
+  reached: boolean;
   accesses: (Access & { file: string })[];
 }
 
-const inEngine = (name: string): string => inProject("runner", "prove", "in-engine", name);
-
-/** d8's arguments that load the probes. Functions then change tier only when told to. */
-export const loadProbes = [
-  "--allow-natives-syntax",
-  "--invocation-count-for-feedback-allocation=100000",
-  "--invocation-count-for-maglev=100000",
-  "--invocation-count-for-turbofan=100000",
-  harness,
-  inEngine("tiers.js"),
-  inEngine("accesses.js"),
-];
-
-/** Traces the named probes of in-engine/accesses.js, or all of them. */
+/** Traces the named probes of in-engine/accesses.js and wasm-accesses.js, or all of them. */
 export async function traceAccesses(argv: string[], probes: string[] = []): Promise<Cell[]> {
-  const traced = await trace([
-    ...argv,
-    ...loadProbes,
-    inEngine("trace-accesses.js"),
-    "--",
-    ...probes,
-  ]);
-  return traced.map(({ message, traces }) => {
-    const cell = messageSchema.parse(message);
-    const none: Trace = { steps: [], maps: [] };
-    const [first = none, second = none] = traces;
-    const accesses = findAccesses(first.steps, second.steps, BigInt(cell.distance)).map(
-      (access) => {
-        const map = first.maps.find(({ start, end }) => start <= access.pc && access.pc < end);
-        return { ...access, file: map?.file ?? "" };
-      },
-    );
-    return { ...cell, accesses };
+  const cells = await traceProbes(argv, ["accesses.js", "wasm-accesses.js"], probes);
+  return cells.map(({ probe, tier, reached, distance, first, second }) => {
+    const accesses = findAccesses(first.steps, second.steps, BigInt(distance)).map((access) => {
+      return { ...access, file: fileAt(first, access.pc) };
+    });
+    return { probe, tier, reached, accesses };
   });
 }
 
-export function stateOfCell({ reached, accesses }: Cell): Observation["state"] {
-  if (!reached || accesses.length === 0) return "unclear";
-  if (accesses.every(({ mask }) => mask)) return "on";
-  return accesses.some(({ mask }) => mask) ? "unclear" : "off";
+type Quality = (access: Access) => boolean;
+
+const isMasked: Quality = ({ mask }) => mask !== undefined;
+
+export function stateOfCell({ reached, accesses }: Cell, has = isMasked): Observation["state"] {
+  return reached ? stateOf(accesses.map(has)) : "unclear";
 }
 
-function summarise(cells: Cell[]): Observation {
-  const states = new Set(cells.map(stateOfCell));
-  const [state = "unclear"] = states;
-  if (states.size > 1 || state === "unclear") {
-    const list = cells.map((cell) => `${cell.probe} in ${cell.tier} is ${stateOfCell(cell)}`);
-    return { state: "unclear", evidence: list.join(", ") || "no access was traced" };
-  }
-  const tiers = [...new Set(cells.map(({ tier }) => tier))].join(", ");
-  const count = `${state === "on" ? "all" : "none"} of ${cells.length} traced accesses`;
-  return { state, evidence: `${count} in ${tiers} took their address from a cmov` };
+function observerOf(
+  look: (argv: string[]) => Promise<Cell[]>,
+  has: Quality,
+  claim: string,
+): Observer {
+  return {
+    async observe(argv) {
+      const findings = (await look(argv)).map((cell) => ({
+        ...cell,
+        state: stateOfCell(cell, has),
+      }));
+      return summarise(findings, claim);
+    },
+  };
 }
 
-export const maskedAccesses: Observer = {
-  async observe(argv) {
-    try {
-      return summarise(await traceAccesses(argv, probesBeforeTiming));
-    } catch (error) {
-      if (!(error instanceof TracingRefused)) throw error;
-      return { state: "unseen", evidence: `the engine cannot be traced here (${error.message})` };
-    }
-  },
-};
+const sample = shared((argv) => traceAccesses(argv, probesBeforeTiming));
+
+export const maskedAccesses = observerOf(sample, isMasked, "took their address from a cmov");
+
+export const detachedMasks = observerOf(
+  sample,
+  (access) => access.followsCmov && !isMasked(access),
+  "followed a cmov that they did not use",
+);
+
+export const checkedWasmMemory = observerOf(
+  (argv) => traceAccesses(argv, ["Memory read", "Memory write"]),
+  ({ followsCheck }) => followsCheck,
+  "followed a comparison of their index",
+);

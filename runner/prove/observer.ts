@@ -11,3 +11,42 @@ export interface Observer {
   /** `argv` starts the engine exactly as a timed run would. */
   observe(argv: string[]): Promise<Observation>;
 }
+
+/** What one probe showed in one tier. */
+export interface Finding {
+  probe: string;
+  tier: string;
+  state: Observation["state"];
+}
+
+/** "On" if there is evidence and all of it says so, and "off" if none does. */
+export function stateOf(evidence: boolean[]): Observation["state"] {
+  if (evidence.length === 0) return "unclear";
+  if (evidence.every(Boolean)) return "on";
+  return evidence.some(Boolean) ? "unclear" : "off";
+}
+
+/** `claim` ends the sentence "all of 12 traced accesses in Maglev ...". */
+export function summarise(findings: Finding[], claim: string): Observation {
+  if (findings.length === 0) return { state: "unseen", evidence: "no tier here has the access" };
+  const states = new Set(findings.map(({ state }) => state));
+  const [state = "unclear"] = states;
+  if (states.size > 1 || state === "unclear") {
+    const list = findings.map(({ probe, tier, state }) => `${probe} in ${tier} is ${state}`);
+    return { state: "unclear", evidence: list.join(", ") };
+  }
+  const tiers = [...new Set(findings.map(({ tier }) => tier))].join(", ");
+  const count = `${state === "on" ? "all" : "none"} of ${findings.length} traced accesses`;
+  return { state, evidence: `${count} in ${tiers} ${claim}` };
+}
+
+/** Lets several observers share one run of the engine for each command. */
+export function shared<T>(look: (argv: string[]) => Promise<T>): (argv: string[]) => Promise<T> {
+  const results = new Map<string, Promise<T>>();
+  return (argv) => {
+    const key = JSON.stringify(argv);
+    const result = results.get(key) ?? look(argv);
+    results.set(key, result);
+    return result;
+  };
+}

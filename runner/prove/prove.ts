@@ -1,29 +1,36 @@
 import type { Engine } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
-import { armsFor } from "../plan/arms.js";
-import type { Mitigation } from "../plan/catalogue.js";
-import type { Arm, Proof } from "../records/format.js";
+import { type Design, armsFor, comparisonsFor } from "../plan/arms.js";
+import { type Mitigation, membersOf } from "../plan/catalogue.js";
+import type { Arm, Plan, Proof, Scoring } from "../records/format.js";
 import { describeProof } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
 import { lookUp } from "../support/names.js";
-import { maskedAccesses } from "./masked-accesses.js";
 import type { Observation, Observer } from "./observer.js";
-import { storeBypass } from "./store-bypass.js";
-
-const observers: Record<string, Observer> = {
-  "masked-accesses": maskedAccesses,
-  "store-bypass": storeBypass,
-};
+import { observers } from "./observers.js";
+import { TracingRefused } from "./trace.js";
 
 type Verdict = Pick<Proof, "proof" | "evidence">;
 
 const observerOf = ({ proof }: Mitigation): Observer | undefined =>
   proof === undefined ? undefined : lookUp("proof", proof, observers);
 
-async function obstacleTo(mitigation: Mitigation, engine: Engine): Promise<string | undefined> {
-  const flags = mitigation.engines?.[engine.name]?.on;
-  if (!flags && !mitigation.process) return `${engine.name} does not have it`;
-  return observerOf(mitigation)?.obstacle?.() ?? (flags && (await engine.objectionTo(flags)));
+async function obstacleTo(
+  mitigation: Mitigation,
+  engine: Engine,
+  scoring?: Scoring,
+): Promise<string | undefined> {
+  for (const member of mitigation.members ?? []) {
+    const obstacle = await obstacleTo(member, engine, scoring);
+    if (obstacle) return `it holds ${member.name}, and ${obstacle}`;
+  }
+  const { engines, process, members, needs } = mitigation;
+  const flags = engines?.[engine.name]?.on;
+  if (!flags && !process && !members) return `${engine.name} does not have it`;
+  const obstacle =
+    observerOf(mitigation)?.obstacle?.() ?? (flags && (await engine.objectionTo(flags)));
+  if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;
+  return `it needs --scoring ${needs.scoring}, because ${needs.because}`;
 }
 
 export interface Sighting extends Observation {
@@ -44,40 +51,71 @@ export function judge(sightings: Sighting[]): Verdict {
   return { proof: "verified", evidence: `on: ${evidenceOf("on")}; off: ${evidenceOf("off")}` };
 }
 
+async function observe(observer: Observer, argv: string[]): Promise<Observation> {
+  try {
+    return await observer.observe(argv);
+  } catch (error) {
+    if (!(error instanceof TracingRefused)) throw error;
+    return { state: "unseen", evidence: `the engine cannot be traced here (${error.message})` };
+  }
+}
+
 /** Looks at every arm, since a mitigation must also be off in those that do not name it. */
-async function verdictOn(mitigation: Mitigation, engine: Engine, arms: Arm[]): Promise<Verdict> {
+async function verdictOn(
+  mitigation: Mitigation,
+  all: Mitigation[],
+  engine: Engine,
+  arms: Arm[],
+): Promise<Verdict> {
   const observer = observerOf(mitigation);
   if (!observer) return { proof: "unverified", evidence: "there is no way to observe it" };
+  const causes = all.filter((each) =>
+    [each.name, ...(each.implies ?? [])].includes(mitigation.name),
+  );
   // The control's command is the baseline's.
   const distinct = arms.filter(({ name }) => name !== "control");
   const commands = [];
   for (const arm of distinct) commands.push({ arm, ...(await launch(engine, arm)) });
   const sightings = commands.map(async ({ arm, argv }): Promise<Sighting> => {
-    const expected = arm.on.includes(mitigation.name) ? "on" : "off";
-    return { arm: arm.name, expected, ...(await observer.observe(argv)) };
+    const expected = causes.some(({ name }) => arm.on.includes(name)) ? "on" : "off";
+    return { arm: arm.name, expected, ...(await observe(observer, argv)) };
   });
   return judge(await Promise.all(sightings));
 }
 
-/** Makes arms of the mitigations that can be toggled here, and proves them in untimed runs. */
+export interface ProofOptions {
+  /** Go to every arm. */
+  flags?: string[];
+  design?: Design;
+  scoring?: Scoring;
+}
+
+/**
+ * Makes arms of the mitigations that can be toggled here, and proves them in untimed runs. A set
+ * has its members' proofs, unless it is unavailable.
+ */
 export async function proveArms(
   engine: Engine,
   mitigations: Mitigation[],
-  commonFlags: string[],
-): Promise<{ arms: Arm[]; proofs: Proof[] }> {
-  const obstacles = await Promise.all(mitigations.map((each) => obstacleTo(each, engine)));
+  { flags = [], design, scoring }: ProofOptions = {},
+): Promise<Pick<Plan, "arms" | "comparisons"> & { proofs: Proof[] }> {
+  const obstacles = await Promise.all(mitigations.map((each) => obstacleTo(each, engine, scoring)));
   const available = mitigations.filter((_, index) => !obstacles[index]);
-  const arms = armsFor(engine.name, available, commonFlags);
+  const arms = armsFor(engine.name, available, flags, design);
 
-  const proofs: Proof[] = [];
+  const verdicts = new Map<string, Verdict>();
   for (const [index, mitigation] of mitigations.entries()) {
     const obstacle = obstacles[index];
-    const verdict: Verdict = obstacle
-      ? { proof: "unavailable", evidence: obstacle }
-      : await verdictOn(mitigation, engine, arms);
-    proofs.push({ engine: engine.name, mitigation: mitigation.name, ...verdict });
+    if (obstacle) verdicts.set(mitigation.name, { proof: "unavailable", evidence: obstacle });
+    for (const member of obstacle ? [] : membersOf([mitigation])) {
+      if (verdicts.has(member.name)) continue;
+      verdicts.set(member.name, await verdictOn(member, membersOf(available), engine, arms));
+    }
   }
-  return { arms, proofs };
+  const proofs = [...verdicts].map(([mitigation, verdict]) => {
+    return { engine: engine.name, mitigation, ...verdict };
+  });
+  return { arms, comparisons: comparisonsFor(mitigations, available, design), proofs };
 }
 
 /** A study goes on without an unavailable mitigation, unless the user asked for it by name. */

@@ -19,6 +19,11 @@ export interface Trace {
   maps: { start: bigint; end: bigint; file: string }[];
 }
 
+/** The file that holds the instruction at `pc`. It is empty where a JIT compiler made it. */
+export function fileAt({ maps }: Trace, pc: bigint): string {
+  return maps.find(({ start, end }) => start <= pc && pc < end)?.file ?? "";
+}
+
 /** A message that the program sent through the harness, with the traces made since the last. */
 export interface Traced {
   message: unknown;

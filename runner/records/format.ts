@@ -21,7 +21,7 @@ const armSchema = z.object({ name: z.string(), on: names, flags: names, launcher
 export type Arm = z.infer<typeof armSchema>;
 
 const comparisonSchema = z.object({
-  kind: z.enum(["step", "control"]),
+  kind: z.enum(["step", "total", "control"]),
   mitigation: z.string(),
   with: names,
   without: names,

@@ -10,6 +10,7 @@ export function drawIntervals(effects: Effect[], document: Document): Element {
   const groupOf = ({ test }: Effect): string => test ?? "Whole suite";
   const groups = [...new Set(shown.map(groupOf))];
   const names = [...new Set(shown.map(nameOf))];
+  const labelWidth = 20 + 7 * Math.max(0, ...names.map(({ length }) => length));
   const place = { fy: groupOf, y: nameOf };
   const colour = ({ kind }: Effect): string => (kind === "control" ? "#888" : "#2a7fd4");
   const known = shown.filter(({ overhead }) => overhead !== null);
@@ -17,11 +18,11 @@ export function drawIntervals(effects: Effect[], document: Document): Element {
   return Plot.plot({
     document,
     ariaLabel: "Overheads with their 95% intervals",
-    width: 720,
+    width: 570 + labelWidth,
     height: 70 + groups.length * (names.length + 1) * rowHeight,
     marginTop: 45,
     marginLeft: 120,
-    marginRight: 150,
+    marginRight: labelWidth,
     style: { fontSize: "12px" },
     x: {
       axis: "top",

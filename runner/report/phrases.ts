@@ -22,9 +22,16 @@ export function figureOf(effect: Effect): string {
   return `${overheadOf(effect)} ${intervalOf(effect)}`.trim();
 }
 
+/** Says what the mitigation is set against, unless that is the baseline. */
+function stepOf({ mitigation, with: on, without }: Effect): string {
+  if (without.length === 0) return mitigation;
+  const isOnTop = without.every((name) => on.includes(name));
+  return isOnTop ? `+ ${mitigation}` : `${mitigation}, dependency alone`;
+}
+
 /** Marked wherever it is shown, if it is not proved. */
-export function nameOf({ mitigation, proof }: Effect): string {
-  return proof === "unverified" ? `${mitigation} (unverified)` : mitigation;
+export function nameOf(effect: Effect): string {
+  return effect.proof === "unverified" ? `${stepOf(effect)} (unverified)` : stepOf(effect);
 }
 
 /** An interval that includes zero bounds the cost. It does not show that there is none. */
@@ -59,7 +66,7 @@ export function summaryTable(result: Result): Table {
   return [
     ["Mitigation", "Overhead", "95% interval", "Proof", ""],
     ...wholeSuite(result).map((effect) => [
-      effect.mitigation,
+      stepOf(effect),
       overheadOf(effect),
       intervalOf(effect),
       effect.kind === "control" ? "" : effect.proof,

@@ -11,7 +11,7 @@ export function sittingOf({ tests = ["A"], mitigations = ["m"], id = "1", host =
       scoring: "paired",
       notes: [],
       tests: tests.map((name) => ({ name, figures: [name] })),
-      comparisons: comparisonsFor(mitigations),
+      comparisons: comparisonsFor(mitigations.map((name) => ({ name }))),
     },
     proofs: mitigations.map((mitigation) => ({ mitigation, proof: "verified", evidence: "" })),
   };

@@ -49,15 +49,10 @@ describeWithEngine("d8 never runs half hardened", () => {
     }
   });
 
-  test("it refuses each mitigation that is declared but not implemented", async () => {
-    const names = [
-      ...["index-masking-detached", "pointer-poisoning", "pointer-poisoning-detached"],
-      ...["pointer-xor", "call-fence", "branch-fence", "load-fence", "return-fence"],
-      ...["retpoline", "coarse-timer", "no-shared-memory"],
-    ];
-    for (const flag of names.map((name) => `--spectre-${name}`)) {
-      await assertRefuses([bareD8, flag], new RegExp(`${flag} is not implemented`));
-    }
+  test("it refuses flags that would not do what they say", async () => {
+    await assertRefuses([bareD8, masking, `${masking}-detached`], /cannot both be on/);
+    await assertRefuses([bareD8, "--spectre-count-guards"], /needs --spectre-pointer-poisoning/);
+    await assertRefuses([bareD8, "--spectre-timer-resolution=0"], /at least 1/);
   });
 
   test("`spectax d8` passes on every argument and the exit status, workers included", async () => {

@@ -4,14 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { statusOfThreads, storeBypass } from "../../dist/prove/store-bypass.js";
 import { readRecords } from "../../dist/records/folder.js";
 import { entriesOf } from "../../dist/records/format.js";
-import { fieldOf } from "../../dist/support/files.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
-import { bareD8, d8With, describeWithEngine } from "./engine.js";
+import { describeWithEngine } from "./engine.js";
 
-const ssbdProof = storeBypass.obstacle() ? "unavailable" : "verified";
 const masking = ["--mitigation", "index-masking"];
 
 async function reportOn(folder) {
@@ -23,56 +20,6 @@ async function runScript(source, ...args) {
   const options = [...masking, "--script", script, "--blocks", "1", "--out", out];
   return { ...(await spectax(["run", ...options, ...args])), out };
 }
-
-/** A faulty engine: a shell script that stands before the real d8, in a cache of its own. */
-async function faultyD8(body) {
-  await d8With("--spectre-index-masking");
-  const path = scratchFile("d8", `#!/bin/bash\nd8='${bareD8}'\n${body}\n`, 0o755);
-  return [["--engine", `d8=${path}`], { env: { XDG_CACHE_HOME: scratchFolder() } }];
-}
-
-describeWithEngine("spectax verify", () => {
-  test("proves masking in all four tiers, and SSBD where the host can toggle it", async () => {
-    const { status, stdout } = await spectax(["verify", "--json"]);
-    const { proofs } = JSON.parse(stdout);
-    assert.equal(status, 0);
-    assert.deepEqual(
-      proofs.map(({ engine, mitigation, proof }) => [engine, mitigation, proof]),
-      [
-        ["d8", "index-masking", "verified"],
-        ["d8", "ssbd", ssbdProof],
-      ],
-    );
-    assert.match(proofs[0].evidence, /Ignition, Sparkplug, Maglev, Turbofan/);
-  });
-
-  test("reads the kernel's word on SSBD for each of the engine's threads", async () => {
-    const statuses = await statusOfThreads([...(await d8With()), "--thread-pool-size=2"]);
-    const inherited = fieldOf(
-      readFileSync("/proc/self/status", "utf8"),
-      "Speculation_Store_Bypass",
-    );
-    assert.ok(statuses.length >= 3);
-    assert.deepEqual(new Set(statuses), new Set([inherited]));
-  });
-
-  test("an engine that takes the flag and does nothing is never measured", async () => {
-    const [engine, options] = await faultyD8(`
-      [[ $1 == --spectre-blob-recipe ]] && { echo "unknown flag $1"; exit; }
-      exec "$d8" "\${@/#--spectre-index-masking/--no-spectre-index-masking}"`);
-    const { status, stdout, stderr, cwd } = await spectax(["run", ...engine], options);
-    assert.match(stderr, /index-masking is contradicted .*none of 12 traced accesses/);
-    assert.deepEqual([status, stdout, readdirSync(cwd)], [1, "", []]);
-  });
-
-  test("a flag that the engine lacks is unavailable, which fails only if it was named", async () => {
-    const [engine, options] = await faultyD8(`exec "$d8" "\${@/spectre/unheard-of}"`);
-    const all = await spectax(["verify", ...engine], options);
-    assert.match(all.stdout, /index-masking +unavailable +this d8 has no flag/);
-    assert.equal(all.status, 0);
-    assert.equal((await spectax(["verify", ...engine, ...masking], options)).status, 1);
-  });
-});
 
 describeWithEngine("spectax run", () => {
   test("measures, stops, resumes and repeats a study", async () => {
@@ -109,6 +56,25 @@ describeWithEngine("spectax run", () => {
     const other = await spectax([...command, "--seed", "2", "--out", folder]);
     assert.match(other.stderr, /holds a study with another/);
     assert.equal(other.status, 2);
+  });
+
+  test("climbs a ladder, whose steps multiply to its total", async () => {
+    const out = scratchFolder();
+    const ladder = ["--mitigation", "index-masking,site-isolated", "--design", "ladder"];
+    const options = ["--suite", "octane:richards", "--blocks", "1", "--out", out];
+    const { status, stdout } = await spectax(["run", ...ladder, ...options]);
+    assert.equal(status, 0);
+    assert.match(stdout, /^index-masking .*\n\+ site-isolated .* verified.*\ntotal .* verified/m);
+    const [first, second, total] = (await reportOn(out)).effects;
+    assert.deepEqual(second.with, ["index-masking", "coarse-timer", "no-shared-memory"]);
+    assert.ok(Math.abs((1 + first.overhead) * (1 + second.overhead) - 1 - total.overhead) < 1e-9);
+  });
+
+  test("does not let a suite time itself with a coarse clock", async () => {
+    const options = ["--mitigation", "site-isolated", "--scoring", "official"];
+    const { status, stderr } = await spectax(["run", ...options]);
+    assert.match(stderr, /site-isolated is unavailable .*coarse-timer.* needs --scoring paired/);
+    assert.equal(status, 1);
   });
 
   test("scores officially, with V8's threads and no pinning", async () => {

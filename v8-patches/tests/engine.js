@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
 import { findBuiltD8 } from "../../dist/build/build.js";
 import { openD8 } from "../../dist/engines/d8.js";
+import { readCatalogue } from "../../dist/plan/catalogue.js";
 import { inProject } from "../../dist/support/paths.js";
 
 const stored = findBuiltD8();
@@ -19,3 +21,22 @@ export const inEngine = (name) => inProject("v8-patches", "tests", "in-engine", 
 
 export const messagesIn = (output) =>
   Array.from(output.matchAll(/^@spectax (.*)/gm), ([, json]) => JSON.parse(json));
+
+/** The mitigations that the patches add. */
+export const patchedMitigations = Object.values(readCatalogue())
+  .filter(({ name, engines }) => engines?.d8.on.includes(`--spectre-${name}`))
+  .map(({ name }) => name);
+
+/** The tables of a page of the manual that are headed "Access", as { probe: { tier: cell } }. */
+export function readCoverage(page) {
+  const manual = readFileSync(inProject("docs", page), "utf8");
+  const entries = Array.from(manual.matchAll(/^\| Access .*(\n\|.*)+/gm), ([table]) => {
+    const [[, ...tiers], , ...rows] = table
+      .split("\n")
+      .map((line) => line.split(/ *\| */).slice(1, -1));
+    const cellsOf = (cells) =>
+      tiers.map((tier, n) => [tier, cells[n]]).filter(([, c]) => c !== "-");
+    return rows.map(([probe, ...cells]) => [probe, Object.fromEntries(cellsOf(cells))]);
+  });
+  return Object.fromEntries(entries.flat());
+}

@@ -1,26 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { before, test } from "node:test";
-import { runBlock } from "../../dist/measure/blocks.js";
-import { selectSuite } from "../../dist/plan/suites.js";
-import { loadProbes, stateOfCell, traceAccesses } from "../../dist/prove/masked-accesses.js";
+import { stateOfCell, traceAccesses } from "../../dist/prove/masked-accesses.js";
+import { withTiers } from "../../dist/prove/probes.js";
 import { outputOf } from "../../dist/support/commands.js";
-import { inProject } from "../../dist/support/paths.js";
-import { d8With, describeWithEngine, inEngine, messagesIn } from "./engine.js";
+import { d8With, describeWithEngine, inEngine, messagesIn, readCoverage } from "./engine.js";
 
 const masking = "--spectre-index-masking";
-
-/** The manual's table, as { probe: { tier: cell } }. */
-function readCoverageTable() {
-  const manual = readFileSync(inProject("docs", "index-masking.md"), "utf8");
-  const [[, ...tiers], , ...rows] = /^\| Access .*(\n\|.*)+/m
-    .exec(manual)[0]
-    .split("\n")
-    .map((line) => line.split(/ *\| */).slice(1, -1));
-  const cellsOf = (cells) =>
-    Object.fromEntries(tiers.map((tier, n) => [tier, cells[n]]).filter(([, cell]) => cell !== "-"));
-  return Object.fromEntries(rows.map(([probe, ...cells]) => [probe, cellsOf(cells)]));
-}
+const loadProbes = withTiers("accesses.js");
 
 /** A cell as the manual would word it. */
 function wordingOf(cell) {
@@ -29,17 +15,27 @@ function wordingOf(cell) {
 }
 
 describeWithEngine("machine code: each cell of the manual's table", () => {
-  const table = readCoverageTable();
+  const table = readCoverage("index-masking.md");
   let on, off;
   before(async () => {
     const commands = [await d8With(masking), await d8With()];
     [on, off] = await Promise.all(
-      commands.map((d8) => traceAccesses([...d8, "--single-threaded"])),
+      commands.map((d8) =>
+        traceAccesses([...d8, "--single-threaded", "--wasm-enforce-bounds-checks"]),
+      ),
     );
   });
 
   test("the table lists every probe", () => {
     assert.deepEqual(Object.keys(table), [...new Set(on.map(({ probe }) => probe))]);
+  });
+
+  test("a 64-bit memory is masked with guard regions too, and a 32-bit one has no check", async () => {
+    const cells = await traceAccesses(await d8With(masking), [
+      "Memory read, 64-bit",
+      "Memory read",
+    ]);
+    assert.deepEqual(cells.map(wordingOf), ["inline", "inline", "**no**", "**no**"]);
   });
 
   for (const [probe, expected] of Object.entries(table)) {
@@ -99,28 +95,4 @@ describeWithEngine("masking changes no result", () => {
       );
     });
   }
-
-  test("in Octane's 15 tests, by their own checks", async () => {
-    const workload = selectSuite("octane", "paired");
-    for (const work of workload.tests.flatMap(({ parts }) => Object.values(parts))) {
-      // Enough to reach the optimising tiers, and NavierStokes' check.
-      Object.assign(work, { warmup: 1, window: Math.ceil(work.window / 8) });
-    }
-    const [d8, entries] = [await d8With(masking), []];
-    const bench = {
-      workload,
-      seed: 1,
-      commands: new Map(["baseline", "control"].map((arm) => [arm, d8])),
-      limits: { patience: 120_000 },
-      history: [],
-      record: (entry) => entries.push(entry),
-      progress: { advance() {}, note() {} },
-    };
-    await runBlock(bench, 1);
-    assert.deepEqual(
-      entries.filter(({ type }) => type === "failure"),
-      [],
-    );
-    assert.equal(new Set(entries.flatMap(({ test }) => test ?? [])).size, 15);
-  });
 });

@@ -29,7 +29,7 @@ function outcomeOf(f, container, index) {
 }
 
 for (const [name, { make, code, train, via = (f) => f }] of Object.entries(probes)) {
-  for (const tier of tiers.names) {
+  for (const tier of tiers.namesFor(code)) {
     for (const index of indices) {
       // Once as compiled code first meets the index, and once compiled to expect it.
       for (const expected of [5, index]) {

@@ -22,7 +22,7 @@ function observe({ make, code }, tier, index) {
 
 for (const name of globalThis.arguments) {
   const probe = probes[name];
-  for (const tier of tiers.names) {
+  for (const tier of tiers.namesFor(probe.code)) {
     const [atZero, beyond] = [0, pastTheEnd].map((index) => observe(probe, tier, index));
     const reached = atZero.reached && beyond.reached;
     spectax.send({ name, tier, reached, landsOnZero: atZero.outcome === beyond.outcome });
@@ -37,7 +37,7 @@ const constants = {
   "constant typed array": [(_, i) => constantView[i], () => [], () => []],
 };
 for (const [name, [code, makeLong, makeShort]] of Object.entries(constants)) {
-  for (const tier of tiers.names) {
+  for (const tier of tiers.namesFor(code)) {
     const f = tiers.compile(tier, code, (f) => f(makeLong(), 5));
     const short = makeShort();
     short[0] = 42;

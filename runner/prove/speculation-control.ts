@@ -1,3 +1,5 @@
+// Observers of Linux's per-thread speculation controls.
+
 import { readdirSync } from "node:fs";
 import { z } from "zod";
 import { withWorker } from "../measure/worker.js";
@@ -5,28 +7,42 @@ import { harness } from "../plan/suites.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
 import type { Observation, Observer } from "./observer.js";
 
-const field = "Speculation_Store_Bypass";
+const storeBypassField = "Speculation_Store_Bypass";
+const indirectBranchField = "SpeculationIndirectBranch";
 
 /** What Linux says of a thread whose setting prctl can change. */
 const switchable: Record<string, Observation["state"]> = {
   "thread mitigated": "on",
   "thread vulnerable": "off",
+  // It is the speculation that is disabled.
+  "conditional disabled": "on",
+  "conditional enabled": "off",
 };
 
+const forced = "it is forced on for this process, as by a container's seccomp filter";
 const obstacles: Record<string, string> = {
-  "thread force mitigated": "it is forced on for this process, as by a container's seccomp filter",
+  "thread force mitigated": forced,
+  "conditional force disabled": forced,
   "globally mitigated": "it is on for the whole system; boot with spec_store_bypass_disable=prctl",
+  "always disabled": "it is on for the whole system; boot with spectre_v2_user=prctl",
   vulnerable: "the CPU or hypervisor offers no control, or the kernel's command line disables it",
   "not vulnerable": "this CPU does not need it",
 };
 
-function statusOf(task: string): string {
+function statusOf(task: string, field: string): string {
   return fieldOf(readIfPossible(`/proc/${task}/status`), field) ?? "nothing";
 }
 
 export function obstacleIn(status: string): string | undefined {
   if (status in switchable) return undefined;
   return `the kernel reports "${status}": ${obstacles[status] ?? "it has no per-process control"}`;
+}
+
+/** The kernel takes the call whenever it can flush predictors, even if it will not set STIBP. */
+export function obstacleToStibp(spectreV2: string | null): string | undefined {
+  const mode = /STIBP: [\w-]+/.exec(spectreV2 ?? "")?.[0] ?? "no STIBP";
+  if (mode === "STIBP: conditional") return undefined;
+  return `the kernel reports "${mode}", so it would take the call and change nothing about STIBP`;
 }
 
 export function observeThreads(statuses: string[]): Observation {
@@ -36,16 +52,23 @@ export function observeThreads(statuses: string[]): Observation {
   return { state, evidence: `the kernel reports ${said} for ${statuses.length} thread(s)` };
 }
 
-export function statusOfThreads(argv: string[]): Promise<string[]> {
+export function statusOfThreads(argv: string[], field: string): Promise<string[]> {
   const announceAndWait = [harness, "-e", "spectax.send({}); spectax.serve({})"];
   return withWorker([...argv, ...announceAndWait], { patience: 30_000 }, async (worker) => {
     await worker.receive(z.object({}));
     const tasks = `${worker.pid}/task`;
-    return readdirSync(`/proc/${tasks}`).map((task) => statusOf(`${tasks}/${task}`));
+    return readdirSync(`/proc/${tasks}`).map((task) => statusOf(`${tasks}/${task}`, field));
   });
 }
 
 export const storeBypass: Observer = {
-  obstacle: () => obstacleIn(statusOf("self")),
-  observe: async (argv) => observeThreads(await statusOfThreads(argv)),
+  obstacle: () => obstacleIn(statusOf("self", storeBypassField)),
+  observe: async (argv) => observeThreads(await statusOfThreads(argv, storeBypassField)),
+};
+
+export const indirectBranch: Observer = {
+  obstacle: () =>
+    obstacleToStibp(readIfPossible("/sys/devices/system/cpu/vulnerabilities/spectre_v2")) ??
+    obstacleIn(statusOf("self", indirectBranchField)),
+  observe: async (argv) => observeThreads(await statusOfThreads(argv, indirectBranchField)),
 };

@@ -1,0 +1,15 @@
+# The positions that a browser's engine can be in. Each is measured as one mitigation.
+
+shared-process:
+  summary: Sites share a process, so the engine defends them from each other
+  holds: [index-masking, pointer-poisoning, coarse-timer, no-shared-memory, ssbd]
+
+site-isolated:
+  summary: Each site has its process, and a page gets no fine clock
+  holds: [coarse-timer, no-shared-memory]
+
+cross-origin-isolated:
+  summary: The page has opted in to isolation, and gets shared memory and a clock of 5 us
+  holds: [coarse-timer]
+  engines:
+    d8: { on: [--spectre-timer-resolution=5] }

@@ -1,0 +1,95 @@
+// What each hardening of the assembler must look like, in a run of instructions.
+
+import { FlowControl, type Instruction, Mnemonic, OpKind, Register } from "iced-x86";
+import { exemptions } from "./exemptions.js";
+import { decode } from "./instructions.js";
+
+/** An instruction, and the bytes that follow it in memory. */
+export interface Line {
+  bytes: Uint8Array;
+  /** False for V8's C++. */
+  isGenerated: boolean;
+}
+
+/** Whether line `n` is hardened, or undefined if it is not one of the rule's sites. */
+type Check = (lines: Line[], n: number) => boolean | undefined;
+
+const nothing = decode({ bytes: Uint8Array.of() }).instruction;
+const at = (lines: Line[], n: number): Instruction =>
+  lines[n] ? decode(lines[n]).instruction : nothing;
+const isFence = (lines: Line[], n: number): boolean => at(lines, n).mnemonic === Mnemonic.Lfence;
+const sandboxedPointerShift = 24n;
+
+export const codeRules = {
+  "call-fence": {
+    sites: "returns from C++",
+    check(lines, n) {
+      const fromCpp = lines[n - 1]?.isGenerated === false;
+      if (!fromCpp || at(lines, n - 1).flowControl !== FlowControl.Return) return undefined;
+      // The deoptimiser needs the stack restored first.
+      return isFence(lines, at(lines, n).op0Register === Register.RSP ? n + 1 : n);
+    },
+  },
+  "branch-fence": {
+    sites: "conditional branches",
+    check: (lines, n) =>
+      at(lines, n).flowControl === FlowControl.ConditionalBranch
+        ? isFence(lines, n + 1)
+        : undefined,
+  },
+  "load-fence": {
+    sites: "loads",
+    check: (lines, n) =>
+      lines[n] && decode(lines[n]).loads.length > 0 ? isFence(lines, n + 1) : undefined,
+  },
+  "return-fence": {
+    sites: "returns",
+    check(lines, n) {
+      if (at(lines, n).flowControl !== FlowControl.Return) return undefined;
+      const { mnemonic, memoryBase } = at(lines, n - 2);
+      return isFence(lines, n - 1) && mnemonic === Mnemonic.Shl && memoryBase === Register.RSP;
+    },
+  },
+  retpoline: {
+    sites: "indirect calls and jumps",
+    check(lines, n) {
+      const { flowControl, length } = at(lines, n);
+      if ([FlowControl.IndirectBranch, FlowControl.IndirectCall].includes(flowControl))
+        return false;
+      if (flowControl !== FlowControl.Call || !lines[n]) return undefined;
+      const predicted = decode({ bytes: lines[n].bytes.subarray(length) }).instruction;
+      return predicted.mnemonic === Mnemonic.Pause ? true : undefined;
+    },
+  },
+  "pointer-xor": {
+    sites: "decodings of a buffer pointer",
+    check(lines, n) {
+      const [before, shift, after] = [at(lines, n - 1), at(lines, n), at(lines, n + 1)];
+      const decodes =
+        shift.mnemonic === Mnemonic.Shr &&
+        shift.op1Kind === OpKind.Immediate8 &&
+        shift.immediate(1) === sandboxedPointerShift &&
+        after.op1Register === Register.R14;
+      if (!decodes) return undefined;
+      return before.mnemonic === Mnemonic.Xor && before.op1Kind === OpKind.Immediate32to64;
+    },
+  },
+} satisfies Record<string, { sites: string; check: Check }>;
+
+export type RuleName = keyof typeof codeRules;
+
+export interface Site {
+  instruction: string;
+  isHardened: boolean;
+}
+
+/** The rule's sites in generated code, less those that are exempt. */
+export function sitesOf(rule: RuleName, lines: Line[]): Site[] {
+  const exempt = exemptions.filter(({ from }) => from === rule);
+  return lines.flatMap(({ isGenerated }, n) => {
+    const isHardened = isGenerated ? codeRules[rule].check(lines, n) : undefined;
+    const instruction = at(lines, n);
+    if (isHardened === undefined || exempt.some((each) => each.covers(instruction))) return [];
+    return [{ instruction: instruction.toString(), isHardened }];
+  });
+}

@@ -1,0 +1,44 @@
+import { type RuleName, type Site, codeRules, sitesOf } from "./code-rules.js";
+import { type Observation, type Observer, shared } from "./observer.js";
+import { traceProbes } from "./probes.js";
+import { fileAt } from "./trace.js";
+
+/** What in-engine/routines.js executes in each tier, the builtins that it calls included. */
+const traceRoutines = shared(async (argv) =>
+  (await traceProbes(argv, ["routines.js"])).map(({ tier, reached, first }) => {
+    const lines = first.steps.map(({ pc, bytes }) => {
+      return { bytes, isGenerated: /^$|\.blob$/.test(fileAt(first, pc)) };
+    });
+    return { tier, reached, lines };
+  }),
+);
+
+/** `tiers` are those that have sites. */
+export function judgeSites(what: string, tiers: { tier: string; sites: Site[] }[]): Observation {
+  const sites = tiers.flatMap((each) => each.sites);
+  const bare = sites.filter(({ isHardened }) => !isHardened);
+  const where = `in ${tiers.map(({ tier }) => tier).join(", ")}`;
+  const count = `${sites.length - bare.length} of ${sites.length} ${what} ${where} were hardened`;
+  if (sites.length === 0) return { state: "unclear", evidence: `no ${what} were traced` };
+  if (bare.length === 0) return { state: "on", evidence: count };
+  // One kind of fence lands on a few of another's sites.
+  const isMostlyBare = (each: { sites: Site[] }): boolean =>
+    each.sites.filter(({ isHardened }) => isHardened).length <= each.sites.length / 2;
+  if (tiers.every(isMostlyBare)) return { state: "off", evidence: count };
+  return { state: "unclear", evidence: `${count}, but not \`${bare[0]?.instruction}\`` };
+}
+
+export function hardenedCode(rule: RuleName): Observer {
+  return {
+    async observe(argv) {
+      const routines = await traceRoutines(argv);
+      const missed = routines.find(({ reached }) => !reached);
+      if (missed) return { state: "unclear", evidence: `${missed.tier} was not reached` };
+      const tiers = routines.map(({ tier, lines }) => ({ tier, sites: sitesOf(rule, lines) }));
+      return judgeSites(
+        codeRules[rule].sites,
+        tiers.filter(({ sites }) => sites.length > 0),
+      );
+    },
+  };
+}

@@ -1,0 +1,28 @@
+// One probe for each kind of indexed access in WebAssembly. A body yields an i32.
+
+{
+  const { index, constant } = wasm;
+  const [seven, array] = [constant(7), [0x23, 0]];
+  const [load, store, toI64, isNull] = [[0x28, 0, 0], [0x36, 0, 0], 0xad, 0xd1];
+  const memory64 = [4, 1];
+  const dispatchEntry = 12;
+
+  /** @type {Record<string, [stride: number, body: number[], memoryLimits?: number[]]>} */
+  const bodies = {
+    "Memory read": [1, [...index, ...load]],
+    "Memory write": [1, [...index, ...seven, ...store, ...seven]],
+    "Memory read, 64-bit": [1, [...index, toI64, ...load], memory64],
+    "Memory write, 64-bit": [1, [...index, toI64, ...seven, ...store, ...seven], memory64],
+    "`call_indirect`": [dispatchEntry, [...index, 0x11, 1, 0]],
+    "`call_indirect`, fixed size": [dispatchEntry, [...index, 0x11, 1, 2]],
+    "`table.get`": [4, [...index, 0x25, 1, isNull]],
+    "`table.get`, functions": [4, [...index, 0x25, 0, isNull]],
+    "`table.set`": [4, [...index, 0x20, 0, 0x26, 1, ...seven]],
+    "`array.get`": [4, [...array, ...index, 0xfb, 11, 2]],
+    "`array.set`": [4, [...array, ...index, ...seven, 0xfb, 14, 2, ...seven]],
+  };
+
+  for (const [name, [stride, body, limits]] of Object.entries(bodies)) {
+    (globalThis.probes ??= {})[name] = { make: () => 5, stride, code: wasm.bytesOf(body, limits) };
+  }
+}

@@ -1,0 +1,91 @@
+// Finds the accesses to an object in machine code, and which guards their addresses depend on.
+//
+// One piece of code is traced twice, with two objects of one shape. An address that differs
+// between the traces is reached through the object. A cmov poisons that pointer if it would zero
+// it on flags that come from the object's tag or from its map.
+
+import { ConditionCode, FlowControl, Mnemonic, OpKind } from "iced-x86";
+import { type Twins, addressOf, holdsZero, inTwins, numberOf } from "./instructions.js";
+import type { Step } from "./trace.js";
+
+/** The low bits of a tagged pointer, which put an object's map at -1. */
+const heapObjectTag = 1n;
+
+type Guard = "tag" | "map";
+
+interface Value {
+  /** The guards that it has been poisoned by. */
+  guards: Guard[];
+  /** It was computed from the object's map. */
+  isOfMap: boolean;
+}
+
+export interface ObjectAccess {
+  instruction: string;
+  /** A map's load must follow the test of the tag, and any other access a test of the map. */
+  needs: Guard;
+  isPoisoned: boolean;
+  /** A cmov on that guard's flags came first, whether or not the address depends on it. */
+  followsCmov: boolean;
+}
+
+function guardIn({ instruction, inputs, varying }: Twins, isOfMap: boolean): Guard | undefined {
+  const testsTag =
+    instruction.mnemonic === Mnemonic.Test &&
+    instruction.op1Kind !== OpKind.Register &&
+    instruction.immediate(1) === heapObjectTag;
+  if (isOfMap) return "map";
+  return testsTag && varying(inputs).length > 0 ? "tag" : undefined;
+}
+
+function isCmov({ instruction }: Twins): boolean {
+  return (
+    instruction.conditionCode !== ConditionCode.None &&
+    instruction.flowControl === FlowControl.Next &&
+    instruction.opCount === 2
+  );
+}
+
+export function findObjectAccesses(first: Step[], second: Step[]): ObjectAccess[] {
+  const accesses: ObjectAccess[] = [];
+  // By register number, or by address for a spill.
+  const values = new Map<number | bigint, Value>();
+  const cmovs = new Set<Guard>();
+  let flags: Guard | undefined;
+
+  const guardsOf = (places: (number | bigint)[]): Guard[] =>
+    (values.get(places[0] ?? -1)?.guards ?? []).filter((guard) =>
+      places.every((place) => values.get(place)?.guards.includes(guard)),
+    );
+
+  for (const twins of inTwins(first, second)) {
+    const { step, instruction, inputs, outputs, memory, loads, stores, varying, shiftOf } = twins;
+    let loadsMap = false;
+    for (const operand of memory.filter(shiftOf)) {
+      loadsMap = operand.scale === 1 && BigInt.asIntN(64, operand.displacement) === -heapObjectTag;
+      const needs = loadsMap ? "tag" : "map";
+      const through = varying([operand.base, operand.index].flatMap(numberOf));
+      accesses.push({
+        instruction: instruction.toString(),
+        needs,
+        isPoisoned: guardsOf(through).includes(needs),
+        followsCmov: cmovs.has(needs),
+      });
+    }
+
+    const reloads = loads.filter((load) => !shiftOf(load)).map((load) => addressOf(load, step));
+    const isOfMap = loadsMap || [...inputs, ...reloads].some((p) => values.get(p)?.isOfMap);
+    const guards = guardsOf([...varying(inputs), ...reloads]);
+    if (flags && isCmov(twins) && varying(inputs).length > 0) {
+      cmovs.add(flags);
+      if (holdsZero(instruction.op1Register, step)) guards.push(flags);
+    }
+    // A push or pop moves the stack pointer, which does not become its operand.
+    const results = instruction.isStackInstruction ? outputs.filter((r) => r !== 4) : outputs;
+    for (const place of [...results, ...stores.map((store) => addressOf(store, step))]) {
+      values.set(place, { guards, isOfMap });
+    }
+    if (instruction.rflagsModified) flags = guardIn(twins, isOfMap);
+  }
+  return accesses;
+}
