@@ -48,7 +48,8 @@ export function decode({ bytes }: Pick<Step, "bytes">): Decoded {
     const memory = info.usedMemory() as UsedMemory[];
     decoded = {
       instruction,
-      inputs: registers(reads),
+      // A cmov may leave its destination as it was.
+      inputs: registers([...reads, OpAccess.CondWrite]),
       outputs: registers(writes),
       memory,
       loads: memory.filter(({ access }) => reads.includes(access)),

@@ -48,7 +48,13 @@ export function findAccesses(first: Step[], second: Step[], distance: bigint): A
     for (const operand of memory.filter((operand) => shiftOf(operand) === distance)) {
       const mask = maskOf(varying([operand.base, operand.index].flatMap(numberOf)));
       const text = instruction.toString();
-      accesses.push({ pc: step.pc, instruction: text, mask, followsCmov, followsCheck: comparedIndex });
+      accesses.push({
+        pc: step.pc,
+        instruction: text,
+        mask,
+        followsCmov,
+        followsCheck: comparedIndex,
+      });
     }
 
     const [read, written] = [loads, stores].map((all) => all.map((m) => addressOf(m, step)));

@@ -74,7 +74,9 @@ export function findObjectAccesses(first: Step[], second: Step[]): ObjectAccess[
     }
 
     const reloads = loads.filter((load) => !shiftOf(load)).map((load) => addressOf(load, step));
-    const isOfMap = loadsMap || [...inputs, ...reloads].some((p) => values.get(p)?.isOfMap);
+    const setsFromMap = flags === "map" && instruction.rflagsRead !== 0 && !isCmov(twins);
+    const isOfMap =
+      loadsMap || setsFromMap || [...inputs, ...reloads].some((p) => values.get(p)?.isOfMap);
     const guards = guardsOf([...varying(inputs), ...reloads]);
     if (flags && isCmov(twins) && varying(inputs).length > 0) {
       cmovs.add(flags);
