@@ -96,7 +96,8 @@ async function measureUntilStopped(job: Job, folder: string): Promise<boolean> {
     if (error !== controller.signal.reason) throw error;
     return true;
   } finally {
-    for (const signal of signals) process.off(signal, stop);
+    // One Ctrl-C can come twice, from the terminal and through npm, and must not cut the report off.
+    if (!controller.signal.aborted) for (const signal of signals) process.off(signal, stop);
   }
 }
 

@@ -20,14 +20,19 @@ const at = (lines: Line[], n: number): Instruction =>
 const isFence = (lines: Line[], n: number): boolean => at(lines, n).mnemonic === Mnemonic.Lfence;
 const sandboxedPointerShift = 24n;
 
+function fencesLoads(lines: Line[]): boolean {
+  return sitesOf("load-fence", lines).every(({ isHardened }) => isHardened);
+}
+
 export const codeRules = {
   "call-fence": {
     sites: "returns from C++",
-    check(lines, n) {
+    check(lines, n): boolean | undefined {
       const fromCpp = lines[n - 1]?.isGenerated === false;
       if (!fromCpp || at(lines, n - 1).flowControl !== FlowControl.Return) return undefined;
-      // The deoptimiser needs the stack restored first.
-      return isFence(lines, at(lines, n).op0Register === Register.RSP ? n + 1 : n);
+      if (at(lines, n).op0Register !== Register.RSP) return isFence(lines, n);
+      // The deoptimiser needs the stack restored first. That is a load, and may have its own fence.
+      return isFence(lines, n + 1) && (!fencesLoads(lines) || isFence(lines, n + 2));
     },
   },
   "branch-fence": {

@@ -25,7 +25,8 @@ describeWithEngine("spectax run", () => {
   test("measures, stops, resumes and repeats a study", async () => {
     const cwd = scratchFolder();
     const command = ["run", "--suite", "octane:RICHARDS", "--blocks", "3"];
-    const watch = (child, said) => said.includes("After block 1") && child.kill("SIGINT");
+    const watch = (child, said) =>
+      said.includes("After block 1") && !child.killed && child.kill("SIGINT");
     const stopped = await spectax(command, { cwd, watch });
     assert.equal(stopped.status, 3);
     assert.match(stopped.stderr, /provisional: index-masking -?\d/);

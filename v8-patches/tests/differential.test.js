@@ -64,7 +64,7 @@ describeWithEngine("generated programs give the same results", () => {
 });
 
 describeWithEngine("Octane's 15 tests pass their own checks", () => {
-  // The fences are slow, so that each alone would take minutes.
+  // The other fences are slow, so they run only together.
   const cheap = ["index-masking", "pointer-poisoning"];
   const pairs = [cheap, ["all together", "call-fence"]];
 

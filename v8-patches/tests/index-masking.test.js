@@ -46,7 +46,7 @@ describeWithEngine("machine code: each cell of the manual's table", () => {
       for (const { tier, reached } of [...rowOn, ...rowOff]) assert.ok(reached, `not in ${tier}`);
       assert.deepEqual(Object.fromEntries(rowOn.map((c) => [c.tier, wordingOf(c)])), expected);
       assert.deepEqual(
-        rowOff.map(stateOfCell),
+        rowOff.map((cell) => stateOfCell(cell)),
         rowOn.map(() => "off"),
       );
     });
