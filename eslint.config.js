@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-const shellGlobals = ["print", "readline", "version", "WebAssembly"];
+const shellGlobals = ["print", "read", "readline", "Realm", "version", "WebAssembly"];
 
 export default ts.config(
   { ignores: ["dist/", "results/"] },

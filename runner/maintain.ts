@@ -5,6 +5,7 @@ import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
 import { checkGuards } from "./maintain/guards.js";
+import { checkTest262 } from "./maintain/test262.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
 import { runProgram } from "./support/exit.js";
 import { wholeNumberFrom } from "./support/options.js";
@@ -33,5 +34,11 @@ program
   .action(({ blocks, out }: { blocks: number; out?: string }) => checkFlagsOff(blocks, out));
 
 program.command("check:guards").action(checkGuards);
+
+program
+  .command("check:test262")
+  .argument("<checkout>")
+  .argument("[folders...]", "folders of its test/ (default: all)")
+  .action(checkTest262);
 
 await runProgram(() => program.parseAsync());

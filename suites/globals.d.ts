@@ -2,6 +2,13 @@
 
 declare function print(text: string): void;
 declare function readline(): string | undefined;
+declare function read(path: string): string;
+declare const Realm: {
+  createAllowCrossRealmAccess(): number;
+  global(realm: number): Record<string, unknown>;
+  eval(realm: number, source: string): unknown;
+  dispose(realm: number): void;
+};
 declare const performance: { now(): number; exactNow?(): number };
 
 interface Part {
