@@ -103,6 +103,7 @@ wasm-bounds-checks:
   engines:
     d8: { on: [--wasm-enforce-bounds-checks] }
   proof: checked-wasm-memory
+  note: wasm-bounds-checks touches WebAssembly alone, of which Octane has none.
 
 index-masking-detached:
   summary: Masking's instructions, unused by the access. It protects nothing

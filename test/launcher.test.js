@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { ensureLauncher } from "../dist/engines/index.js";
 import { cpuToPin } from "../dist/measure/host.js";
-import { storeBypass } from "../dist/prove/store-bypass.js";
+import { storeBypass } from "../dist/prove/speculation-control.js";
 import { attempt, outputOf } from "../dist/support/commands.js";
 import { fieldOf } from "../dist/support/files.js";
 import { scratchFile } from "./support/cli.js";
@@ -41,7 +41,7 @@ test("it sets SSBD where the kernel lets it, and otherwise runs nothing", async 
   }
 });
 
-test("it asks the kernel to disable store bypass for on, and to enable it for off", async () => {
+test("it asks the kernel to disable the speculation for on, and to enable it for off", async () => {
   // Many guests cannot toggle SSBD, so this build prints its calls in place of making them.
   const source = scratchFile(
     "spy.c",
@@ -53,9 +53,10 @@ test("it asks the kernel to disable store bypass for on, and to enable it for of
   );
   const spy = source.slice(0, -2);
   await outputOf([await ensureCompiler(), "-o", spy, source]);
-  const calls = await outputOf([spy, "--ssbd=on", "--ssbd=off", "--", "/bin/true"]);
-  // PR_SET_SPECULATION_CTRL is 53, PR_SPEC_STORE_BYPASS 0, PR_SPEC_DISABLE 4, PR_SPEC_ENABLE 2.
-  assert.deepEqual(calls.trim().split("\n").slice(1), ["53 0 4", "53 0 2"]);
+  const options = ["--ssbd=on", "--ssbd=off", "--stibp=on", "--stibp=off"];
+  const calls = await outputOf([spy, ...options, "--", "/bin/true"]);
+  // PR_SET_SPECULATION_CTRL is 53; store bypass is 0 and indirect branches 1; disable 4, enable 2.
+  assert.deepEqual(calls.trim().split("\n").slice(1), ["53 0 4", "53 0 2", "53 1 4", "53 1 2"]);
 });
 
 test("it refuses an unknown option", async () => {
