@@ -14,7 +14,7 @@ const traceRoutines = shared(async (argv) =>
 );
 
 /** `tiers` are those that have sites. */
-export function judgeSites(what: string, tiers: { tier: string; sites: Site[] }[]): Observation {
+function judgeSites(what: string, tiers: { tier: string; sites: Site[] }[]): Observation {
   const sites = tiers.flatMap((each) => each.sites);
   const bare = sites.filter(({ isHardened }) => !isHardened);
   const where = `in ${tiers.map(({ tier }) => tier).join(", ")}`;

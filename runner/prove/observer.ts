@@ -12,12 +12,15 @@ export interface Observer {
   observe(argv: string[]): Promise<Observation>;
 }
 
-/** What one probe showed in one tier. */
-export interface Finding {
+/** The accesses that one probe made in one tier. */
+export interface Cell<Access> {
   probe: string;
   tier: string;
-  state: Observation["state"];
+  reached: boolean;
+  accesses: Access[];
 }
+
+type Finding = Pick<Cell<unknown>, "probe" | "tier"> & Pick<Observation, "state">;
 
 /** "On" if there is evidence and all of it says so, and "off" if none does. */
 export function stateOf(evidence: boolean[]): Observation["state"] {
@@ -26,8 +29,7 @@ export function stateOf(evidence: boolean[]): Observation["state"] {
   return evidence.some(Boolean) ? "unclear" : "off";
 }
 
-/** `claim` ends the sentence "all of 12 traced accesses in Maglev ...". */
-export function summarise(findings: Finding[], claim: string): Observation {
+function summarise(findings: Finding[], claim: string): Observation {
   if (findings.length === 0) return { state: "unseen", evidence: "no tier here has the access" };
   const states = new Set(findings.map(({ state }) => state));
   const [state = "unclear"] = states;
@@ -38,6 +40,20 @@ export function summarise(findings: Finding[], claim: string): Observation {
   const tiers = [...new Set(findings.map(({ tier }) => tier))].join(", ");
   const count = `${state === "on" ? "all" : "none"} of ${findings.length} traced accesses`;
   return { state, evidence: `${count} in ${tiers} ${claim}` };
+}
+
+/** Judges each cell that `look` traces. `claim` ends "all of 12 traced accesses in Maglev ...". */
+export function cellObserver<Access>(
+  look: (argv: string[]) => Promise<Cell<Access>[]>,
+  judge: (cell: Cell<Access>) => Observation["state"],
+  claim: string,
+): Observer {
+  return {
+    async observe(argv) {
+      const findings = (await look(argv)).map((cell) => ({ ...cell, state: judge(cell) }));
+      return summarise(findings, claim);
+    },
+  };
 }
 
 /** Lets several observers share one run of the engine for each command. */

@@ -1,17 +1,11 @@
-import { type Observation, type Observer, shared, stateOf, summarise } from "./observer.js";
+import { type Cell, type Observation, cellObserver, shared, stateOf } from "./observer.js";
 import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { traceProbes } from "./probes.js";
 
 /** The engine tests take every probe. */
 const probesBeforeTiming = ["Field read", "Field write", "Field read, polymorphic"];
 
-/** What one kind of guarded access did in one tier. */
-export interface GuardedCell {
-  probe: string;
-  tier: string;
-  reached: boolean;
-  accesses: ObjectAccess[];
-}
+type GuardedCell = Cell<ObjectAccess>;
 
 /** Traces the named probes of in-engine/guards.js, or all of them. */
 export async function traceGuards(argv: string[], probes: string[] = []): Promise<GuardedCell[]> {
@@ -34,21 +28,14 @@ export function stateOfGuards(
 
 const sample = shared((argv) => traceGuards(argv, probesBeforeTiming));
 
-function observerOf(claim: string, has?: Quality): Observer {
-  return {
-    async observe(argv) {
-      const cells = await sample(argv);
-      return summarise(
-        cells.map((cell) => ({ ...cell, state: stateOfGuards(cell, has) })),
-        claim,
-      );
-    },
-  };
-}
+export const poisonedAccesses = cellObserver(
+  sample,
+  stateOfGuards,
+  "took their object from a cmov on its guard's flags",
+);
 
-export const poisonedAccesses = observerOf("took their object from a cmov on its guard's flags");
-
-export const detachedPoison = observerOf(
+export const detachedPoison = cellObserver(
+  sample,
+  (cell) => stateOfGuards(cell, ({ followsCmov, isPoisoned }) => followsCmov && !isPoisoned),
   "followed a cmov that they did not use",
-  ({ followsCmov, isPoisoned }) => followsCmov && !isPoisoned,
 );
