@@ -1,5 +1,5 @@
 # The catalogue. For each mitigation:
-#   engines       its flags, on and off, in each engine that has it
+#   engines       its flags, on and off, in each engine that has it, and any other `binaries`
 #   process       its launcher options instead, which apply to any engine
 #   proof         the observer in runner/prove/ that tells on from off; without one it is "unverified"
 #   implies       other mitigations that it brings into force
@@ -104,6 +104,13 @@ wasm-bounds-checks:
     d8: { on: [--wasm-enforce-bounds-checks] }
   proof: checked-wasm-memory
   note: wasm-bounds-checks touches WebAssembly alone, of which Octane has none.
+
+v8-sandbox:
+  summary: V8's heap holds offsets and table indices in place of raw pointers
+  engines:
+    d8: { on: [], binaries: { off: { build: no-sandbox } } }
+  proof: sandboxed-pointers
+  note: v8-sandbox compares two builds. Every arm that does not name it runs without the sandbox.
 
 index-masking-detached:
   summary: Masking's instructions, unused by the access. It protects nothing

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 // The command line. Each command is loaded on demand, so that none waits for another's libraries.
 
-import { join } from "node:path";
 import { Command, Option } from "commander";
 import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
@@ -56,10 +55,8 @@ program.command("d8").description("run the patched shell").argument("[args...]")
 program
   .command("build")
   .description("build the patched d8 if need be, and print its path")
-  .action(async () => {
-    const { folder } = await (await import("./build/build.js")).ensureD8();
-    console.log(join(folder, "d8"));
-  });
+  .argument("[variant]", "no-sandbox makes the second build that v8-sandbox needs")
+  .action(async (variant?: string) => (await import("./commands/build.js")).build(variant));
 
 program
   .command("list")

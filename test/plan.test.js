@@ -52,3 +52,16 @@ test("the dependency study sets each mitigation against its detached variant", (
     assert.ok(pairs.includes(`step: ${name}-detached / baseline`));
   }
 });
+
+test("every arm that does not name v8-sandbox runs the build without it", () => {
+  const arms = armsFor(
+    "d8",
+    selectMitigations(["ssbd", "v8-sandbox", "pointer-xor"]),
+    [],
+    "ladder",
+  );
+  assert.deepEqual(
+    arms.map(({ binary }) => binary?.build),
+    ["no-sandbox", "no-sandbox", "no-sandbox", undefined, undefined],
+  );
+});

@@ -21,9 +21,12 @@ function findResultOf(recipe: Recipe): StoredD8 | undefined {
   return hash && existsSync(storedAt(hash).folder) ? storedAt(hash) : undefined;
 }
 
+/** `npm run check:dchecks` swaps the build under every command and test. */
+const usual: Variant = process.env.SPECTAX_DCHECKS ? "dchecks" : "patched";
+
 /** The d8 of this checkout's patches, if the cache has it. */
-export function findBuiltD8(): StoredD8 | undefined {
-  return findResultOf(recipeFor("patched"));
+export function findBuiltD8(variant = usual): StoredD8 | undefined {
+  return findResultOf(recipeFor(variant));
 }
 
 async function configure(out: string, recipe: Recipe, tools: Toolchain): Promise<void> {
@@ -54,7 +57,7 @@ async function compile(variant: Variant, recipe: Recipe, lock: number): Promise<
 }
 
 /** Returns the d8 of this checkout's patches, building whatever the cache lacks. */
-export async function ensureD8(variant: Variant = "patched"): Promise<StoredD8> {
+export async function ensureD8(variant = usual): Promise<StoredD8> {
   requireLinuxX64();
   const recipe = recipeFor(variant);
   return (

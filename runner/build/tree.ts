@@ -6,8 +6,15 @@ import { gitIn } from "./git.js";
 import { type Patch, patchRoots, readSeries, seriesFolder } from "./series.js";
 import { ensureSource, pin, pristine } from "./source.js";
 
-/** `reference` is V8 with the build patches alone. */
-export type Variant = "patched" | "reference";
+/** The builds of V8, with what each adds to args.gn. `reference` has the build patches alone. */
+const changedArguments = {
+  patched: "",
+  reference: "",
+  "no-sandbox": "v8_enable_sandbox = false\n",
+  dchecks: "dcheck_always_on = true\n",
+};
+export type Variant = keyof typeof changedArguments;
+export const variants = Object.keys(changedArguments) as Variant[];
 
 /** Everything of ours that decides what a build makes. */
 export interface Recipe {
@@ -24,9 +31,9 @@ export function recipeFor(variant: Variant): Recipe {
     .map((place) => [place, join(folder, place)] as const)
     .filter(([, path]) => statSync(path).isFile());
   return {
-    patches: readSeries().filter(({ kind }) => variant === "patched" || kind === "build"),
+    patches: readSeries().filter(({ kind }) => variant !== "reference" || kind === "build"),
     overlay: { "BUILD.gn": inProject("BUILD.gn"), ...Object.fromEntries(overlay) },
-    gnArguments: readFileSync(join(seriesFolder, "args.gn"), "utf8"),
+    gnArguments: readFileSync(join(seriesFolder, "args.gn"), "utf8") + changedArguments[variant],
   };
 }
 

@@ -66,15 +66,16 @@ async function prepareJob(studyName: string, options: RunOptions): Promise<Job> 
   for (const { mitigation, proof } of proofs) say(`${mitigation} is ${proof}`);
 
   const workload = await workloadOn(engine, limits);
-  const plan = makePlan({
+  const plan = await makePlan({
     study: study.name,
     seed: options.seed,
-    engine: { name: engine.name, version: engine.version, hash: engine.hash },
+    engine,
     workload,
     mitigations,
     ...layout,
   });
-  return { plan, proofs, engine, workload, limits, blocks: options.blocks ?? study.blocks };
+  const blocks = options.blocks ?? study.blocks;
+  return { plan, proofs, engine, arms: layout.arms, workload, limits, blocks };
 }
 
 /** Returns true if a signal stopped it. */

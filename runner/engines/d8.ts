@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { ensureD8 } from "../build/build.js";
+import { ensureD8, findBuiltD8 } from "../build/build.js";
 import { type StoredD8, storeD8 } from "../build/store.js";
+import type { Binary } from "../plan/catalogue.js";
 import { attempt, isExecutable, lastLines, outputOf } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
 import { hashOfFile } from "../support/hash.js";
+import { memoise } from "../support/memoise.js";
 import { say } from "../support/progress.js";
 import type { Engine } from "./engine.js";
 
@@ -41,7 +43,15 @@ export async function openD8(path?: string): Promise<Engine> {
   return engineOf(await (path === undefined ? ensureD8() : adopt(resolve(path))));
 }
 
-export async function engineOf(stored: StoredD8): Promise<Engine> {
+async function anotherBuild(own: StoredD8, { build }: Binary): Promise<Engine | string> {
+  if (own.hash !== findBuiltD8("patched")?.hash) {
+    return `the ${build} build can be compared only with spectax's own release build`;
+  }
+  const stored = findBuiltD8(build);
+  return stored ? engineOf(stored) : `it needs a second build: run \`spectax build ${build}\``;
+}
+
+async function engineOf(stored: StoredD8): Promise<Engine> {
   const d8 = join(stored.folder, "d8");
   const version = await versionOf(d8);
   if (!version) throw new Failure(`${d8} does not start. A component build cannot be measured.`);
@@ -68,6 +78,7 @@ export async function engineOf(stored: StoredD8): Promise<Engine> {
     hash: stored.hash,
     singleThreadedFlags: ["--single-threaded"],
     objectionTo: (flags) => objectionTo(isPatched ? ["--spectre-blob-recipe", ...flags] : flags),
+    from: memoise((binary) => anotherBuild(stored, binary)),
     invoke,
     async flagsInForce(flags) {
       const printed = await outputOf([d8, ...flags, "--print-flag-values", "-e", ""], quickly);

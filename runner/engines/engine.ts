@@ -1,3 +1,5 @@
+import type { Binary } from "../plan/catalogue.js";
+
 /** How to start an engine with certain flags. Scripts follow `argv`. */
 export interface Invocation {
   argv: string[];
@@ -13,6 +15,8 @@ export interface Engine {
   singleThreadedFlags: string[];
   /** Why it cannot take these flags, if it cannot. */
   objectionTo(flags: string[]): Promise<string | undefined>;
+  /** This engine from another binary, or why there is none. */
+  from(binary: Binary): Promise<Engine | string>;
   invoke(flags: string[]): Promise<Invocation>;
   /** The value of every flag when it is given these. */
   flagsInForce(flags: string[]): Promise<string[]>;

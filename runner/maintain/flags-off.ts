@@ -2,25 +2,23 @@
 
 import { ensureD8 } from "../build/build.js";
 import { measureAndReport } from "../commands/run.js";
-import { engineOf } from "../engines/d8.js";
+import { openD8 } from "../engines/d8.js";
 import type { Engine } from "../engines/engine.js";
+import { engineFor } from "../engines/index.js";
 import { armsFor, comparisonsFor } from "../plan/arms.js";
 import { makePlan } from "../plan/plan.js";
 import { selectSuite } from "../plan/suites.js";
 import { percent, wholeSuite } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
-import { hashOf } from "../support/hash.js";
 import { builtinCode, differingBuiltins } from "./builtin-code.js";
 
-/** Only the patched d8 has this flag, so it also says which binary an arm runs. */
-const flagsOff = "--no-spectre-index-masking";
 const subject = "engine-patches";
 
 async function compareBuiltins(reference: Engine, patched: Engine): Promise<string> {
   const codeOf = async (engine: Engine, ...flags: string[]): Promise<Map<string, string>> =>
     builtinCode((await engine.invoke(flags)).argv);
   const stock = await codeOf(reference);
-  const changed = differingBuiltins(stock, await codeOf(patched, flagsOff));
+  const changed = differingBuiltins(stock, await codeOf(patched));
   if (changed.length > 0) throw new Failure(`these builtins differ: ${changed.join(", ")}`);
   const masked = differingBuiltins(stock, await codeOf(patched, "--spectre-index-masking"));
   if (masked.length === 0) throw new Failure("the comparison is blind: it misses index masking");
@@ -31,27 +29,26 @@ async function compareBuiltins(reference: Engine, patched: Engine): Promise<stri
 }
 
 export async function checkFlagsOff(blocks: number, out?: string): Promise<void> {
-  const reference = await engineOf(await ensureD8("reference"));
-  const patched = await engineOf(await ensureD8());
-  const evidence = await compareBuiltins(reference, patched);
+  await ensureD8("reference");
+  const engine = await openD8();
+  const binaries = { off: { build: "reference" as const } };
+  const patches = { name: subject, summary: "", engines: { d8: { on: [], off: [], binaries } } };
+  const arms = armsFor("d8", [patches], engine.singleThreadedFlags);
+  const reference = await engineFor(engine, { flags: [], launcher: [], binary: binaries.off });
+  const evidence = await compareBuiltins(reference, engine);
 
-  const engine: Engine = {
-    ...reference,
-    invoke: (flags) => (flags.includes(flagsOff) ? patched : reference).invoke(flags),
-  };
-  const patches = { name: subject, summary: "", engines: { d8: { on: [flagsOff], off: [] } } };
   const workload = selectSuite("octane", "paired");
-  const plan = makePlan({
+  const plan = await makePlan({
     study: "flags-off",
     seed: 1,
-    engine: { name: "d8", version: patched.version, hash: hashOf([reference.hash, patched.hash]) },
+    engine,
     workload,
     mitigations: [patches],
     comparisons: comparisonsFor([patches]),
-    arms: armsFor("d8", [patches], engine.singleThreadedFlags),
+    arms,
   });
   const proofs = [{ engine: "d8", mitigation: subject, proof: "verified" as const, evidence }];
-  const job = { plan, proofs, engine, workload, blocks, limits: { patience: 300_000 } };
+  const job = { plan, proofs, engine, arms, workload, blocks, limits: { patience: 300_000 } };
   const [effect, control] = (await measureAndReport(job, out)).flatMap(wholeSuite);
 
   const difference = Math.abs(effect?.overhead ?? NaN);

@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { openD8 } from "../engines/d8.js";
 import { Fault, Worker } from "../measure/worker.js";
-import { readCatalogue } from "../plan/catalogue.js";
+import { patchedMitigations } from "../plan/catalogue.js";
 import { harness } from "../plan/suites.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { inProject } from "../support/paths.js";
@@ -84,11 +84,9 @@ export async function checkTest262(path: string, folders: string[]): Promise<voi
   const tests = findTests(checkout, folders.length > 0 ? folders : [""]);
   const engine = await openD8();
   // Removing shared memory is meant to change results.
-  const mitigations = Object.values(readCatalogue())
+  const mitigations = patchedMitigations()
     .filter(({ name, detachedFrom }) => !detachedFrom && name !== "no-shared-memory")
-    .flatMap(
-      ({ engines }) => engines?.d8?.on.filter((flag) => flag.startsWith("--spectre-")) ?? [],
-    );
+    .flatMap(({ engines }) => engines?.d8?.on ?? []);
 
   for (const [mode, flags] of Object.entries(modes)) {
     const commands = [];

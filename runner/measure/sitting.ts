@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { type Result, analyse } from "../analyse/results.js";
 import type { Engine } from "../engines/engine.js";
-import { launch } from "../engines/index.js";
+import { engineFor, launch } from "../engines/index.js";
+import type { LocalArm } from "../plan/arms.js";
 import type { Workload } from "../plan/suites.js";
 import { readRecords, startRecording } from "../records/folder.js";
 import {
@@ -28,6 +29,7 @@ export interface Job {
   plan: Plan;
   proofs: Proof[];
   engine: Engine;
+  arms: LocalArm[];
   workload: Workload;
   /** How many the folder should hold for this host in the end. */
   blocks: number;
@@ -35,17 +37,21 @@ export interface Job {
 }
 
 async function prepare(job: Job, host: Host): Promise<[Sitting, Bench["commands"]]> {
-  const { plan, proofs, engine } = job;
+  const { plan, proofs, engine, arms } = job;
   // Official scoring keeps the engine's threads, which one CPU would hide.
   const pinnedCpu = plan.scoring === "paired" ? cpuToPin() : null;
   const pin = pinnedCpu === null ? [] : [`--cpu=${pinnedCpu}`];
   const commands: Bench["commands"] = new Map();
   const blobs: Sitting["blobs"] = {};
-  for (const { name, flags, launcher } of plan.arms) {
-    const { argv, blobHash } = await launch(engine, { flags, launcher: [...pin, ...launcher] });
-    commands.set(name, argv);
-    blobs[name] = blobHash;
+  for (const arm of arms) {
+    const { argv, blobHash } = await launch(engine, {
+      ...arm,
+      launcher: [...pin, ...arm.launcher],
+    });
+    commands.set(arm.name, argv);
+    blobs[arm.name] = blobHash;
   }
+  const [baseline = { flags: [], launcher: [] }] = arms;
   const started = new Date().toISOString();
   const sitting: Sitting = {
     type: "sitting",
@@ -57,7 +63,7 @@ async function prepare(job: Job, host: Host): Promise<[Sitting, Bench["commands"
     host,
     pinnedCpu,
     blobs,
-    engineFlags: await engine.flagsInForce(plan.arms[0]?.flags ?? []),
+    engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
     proofs,
   };
   return [sitting, commands];

@@ -1,8 +1,11 @@
 import type { Arm, Comparison } from "../records/format.js";
-import { type Mitigation, membersOf } from "./catalogue.js";
+import { type Binary, type Mitigation, membersOf } from "./catalogue.js";
 
 /** What a process is started with. */
-export type Settings = Pick<Arm, "flags" | "launcher">;
+export type Settings = Pick<Arm, "flags" | "launcher"> & { binary?: Binary };
+
+/** An arm on this host. A plan holds its binary's hash instead. */
+export type LocalArm = Pick<Arm, "name" | "on"> & Settings;
 
 /** Each mitigation against the baseline, or each on top of those before it. */
 export const designs = ["alone", "ladder"] as const;
@@ -16,7 +19,9 @@ function settingsFor(engine: string, all: Mitigation[], on: Mitigation[]): Setti
   const isOn = new Set([...namesIn(on), ...on.map(({ name }) => name)]);
   const side = ({ name }: Mitigation): "on" | "off" => (isOn.has(name) ? "on" : "off");
   const stated = [...membersOf(all), ...all.filter(({ members }) => members)];
+  const [binary] = stated.flatMap((each) => each.engines?.[engine]?.binaries?.[side(each)] ?? []);
   return {
+    binary,
     flags: stated.flatMap((mitigation) => mitigation.engines?.[engine]?.[side(mitigation)] ?? []),
     launcher: stated.flatMap((mitigation) => mitigation.process?.[side(mitigation)] ?? []),
   };
@@ -35,8 +40,8 @@ export function armsFor(
   mitigations: Mitigation[],
   flags: string[],
   design: Design = "alone",
-): Arm[] {
-  const arm = (on: Mitigation[], name = armNameOf(on)): Arm => {
+): LocalArm[] {
+  const arm = (on: Mitigation[], name = armNameOf(on)): LocalArm => {
     const settings = settingsFor(engine, mitigations, on);
     return { name, on: namesIn(on), ...settings, flags: [...flags, ...settings.flags] };
   };

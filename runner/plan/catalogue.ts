@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { variants } from "../build/tree.js";
 import { scorings } from "../records/format.js";
 import { lookUp } from "../support/names.js";
 import { inProject } from "../support/paths.js";
@@ -7,9 +8,18 @@ import { readYaml } from "../support/yaml.js";
 const words = z.array(z.string());
 const switchSchema = z.strictObject({ on: words, off: words.default([]) });
 
+/** Stands in for the study's engine in some arms. */
+const binarySchema = z.strictObject({ build: z.enum(variants) });
+export type Binary = z.infer<typeof binarySchema>;
+
+const engineSwitchSchema = switchSchema.extend({
+  binaries: z.strictObject({ on: binarySchema, off: binarySchema }).partial().optional(),
+});
+export type EngineSwitch = z.infer<typeof engineSwitchSchema>;
+
 const entrySchema = z.strictObject({
   summary: z.string(),
-  engines: z.record(z.string(), switchSchema).optional(),
+  engines: z.record(z.string(), engineSwitchSchema).optional(),
   process: switchSchema.optional(),
   proof: z.string().optional(),
   implies: words.optional(),
@@ -50,4 +60,11 @@ export function selectMitigations(names: string[]): Mitigation[] {
 export function membersOf(mitigations: Mitigation[]): Mitigation[] {
   const members = mitigations.flatMap((each) => each.members ?? each);
   return [...new Map(members.map((member) => [member.name, member])).values()];
+}
+
+/** The mitigations that the patches add to d8, each by a flag of its name. */
+export function patchedMitigations(): Mitigation[] {
+  return Object.values(readCatalogue()).filter(({ name, engines }) =>
+    engines?.d8?.on.includes(`--spectre-${name}`),
+  );
 }

@@ -1,7 +1,8 @@
 // Observers of what a script can see for itself.
 
 import { z } from "zod";
-import { type Observation, type Observer, shared, stateOf } from "./observer.js";
+import { memoise } from "../support/memoise.js";
+import { type Observation, type Observer, stateOf } from "./observer.js";
 import { askEngine } from "./probes.js";
 
 const featuresSchema = z.object({
@@ -10,7 +11,7 @@ const featuresSchema = z.object({
   sharedMemory: z.record(z.string(), z.boolean()),
 });
 
-const features = shared((argv) => askEngine(argv, "features.js", featuresSchema));
+const features = memoise((argv: string[]) => askEngine(argv, "features.js", featuresSchema));
 
 export const noSharedMemory: Observer = {
   async observe(argv) {

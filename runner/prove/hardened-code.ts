@@ -1,15 +1,16 @@
+import { memoise } from "../support/memoise.js";
 import { type RuleName, type Site, codeRules, sitesOf } from "./code-rules.js";
-import { type Observation, type Observer, shared } from "./observer.js";
+import { type Observation, type Observer, stateOf } from "./observer.js";
 import { traceProbes } from "./probes.js";
 import { fileAt } from "./trace.js";
 
 /** What in-engine/routines.js executes in each tier, the builtins that it calls included. */
-const traceRoutines = shared(async (argv) =>
-  (await traceProbes(argv, ["routines.js"])).map(({ tier, reached, first }) => {
+const traceRoutines = memoise(async (argv: string[]) =>
+  (await traceProbes(argv, ["routines.js"])).map(({ probe, tier, reached, first }) => {
     const lines = first.steps.map(({ pc, bytes }) => {
       return { bytes, isGenerated: /^$|\.blob$/.test(fileAt(first, pc)) };
     });
-    return { tier, reached, lines };
+    return { probe, tier, reached, lines };
   }),
 );
 
@@ -42,3 +43,15 @@ export function hardenedCode(rule: RuleName): Observer {
     },
   };
 }
+
+/** With the sandbox a buffer pointer is an offset, and each tier has to decode it. */
+export const sandboxedPointers: Observer = {
+  async observe(argv) {
+    const routines = (await traceRoutines(argv)).filter(({ probe }) => probe === "JavaScript");
+    const decoding = routines.filter(({ lines }) => sitesOf("pointer-xor", lines).length > 0);
+    const state = stateOf(routines.map((each) => each.reached && decoding.includes(each)));
+    const tiers = routines.map(({ tier }) => tier).join(", ");
+    const count = `${decoding.length} of ${routines.length} traced routines in ${tiers}`;
+    return { state, evidence: `${count} decoded a buffer's offset in the sandbox` };
+  },
+};

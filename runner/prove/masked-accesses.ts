@@ -1,5 +1,6 @@
+import { memoise } from "../support/memoise.js";
 import { type Access, findAccesses } from "./mask-flow.js";
-import { type Cell, type Observation, cellObserver, shared, stateOf } from "./observer.js";
+import { type Cell, type Observation, cellObserver, stateOf } from "./observer.js";
 import { traceProbes } from "./probes.js";
 import { fileAt } from "./trace.js";
 
@@ -32,7 +33,7 @@ export function stateOfCell({ reached, accesses }: MaskCell, has = isMasked): Ob
   return reached ? stateOf(accesses.map(has)) : "unclear";
 }
 
-const sample = shared((argv) => traceAccesses(argv, probesBeforeTiming));
+const sample = memoise((argv: string[]) => traceAccesses(argv, probesBeforeTiming));
 
 export const maskedAccesses = cellObserver(sample, stateOfCell, "took their address from a cmov");
 

@@ -55,14 +55,3 @@ export function cellObserver<Access>(
     },
   };
 }
-
-/** Lets several observers share one run of the engine for each command. */
-export function shared<T>(look: (argv: string[]) => Promise<T>): (argv: string[]) => Promise<T> {
-  const results = new Map<string, Promise<T>>();
-  return (argv) => {
-    const key = JSON.stringify(argv);
-    const result = results.get(key) ?? look(argv);
-    results.set(key, result);
-    return result;
-  };
-}

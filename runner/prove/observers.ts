@@ -1,6 +1,6 @@
 import { coarseClock, noSharedMemory, withoutTiers } from "./behaviour.js";
 import { type RuleName, codeRules } from "./code-rules.js";
-import { hardenedCode } from "./hardened-code.js";
+import { hardenedCode, sandboxedPointers } from "./hardened-code.js";
 import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./masked-accesses.js";
 import type { Observer } from "./observer.js";
 import { detachedPoison, poisonedAccesses } from "./poisoned-accesses.js";
@@ -20,6 +20,7 @@ export const observers: Record<string, Observer> = {
   "no-compilers": withoutTiers("Sparkplug", "Maglev", "Turbofan", "Liftoff"),
   "no-optimisers": withoutTiers("Maglev", "Turbofan"),
   "checked-wasm-memory": checkedWasmMemory,
+  "sandboxed-pointers": sandboxedPointers,
   "store-bypass": storeBypass,
   "indirect-branch": indirectBranch,
 };

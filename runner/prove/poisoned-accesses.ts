@@ -1,4 +1,5 @@
-import { type Cell, type Observation, cellObserver, shared, stateOf } from "./observer.js";
+import { memoise } from "../support/memoise.js";
+import { type Cell, type Observation, cellObserver, stateOf } from "./observer.js";
 import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { traceProbes } from "./probes.js";
 
@@ -26,7 +27,7 @@ export function stateOfGuards(
   return isWhole ? stateOf(accesses.map(has)) : "unclear";
 }
 
-const sample = shared((argv) => traceGuards(argv, probesBeforeTiming));
+const sample = memoise((argv: string[]) => traceGuards(argv, probesBeforeTiming));
 
 export const poisonedAccesses = cellObserver(
   sample,

@@ -1,8 +1,8 @@
 import type { Engine } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
-import { type Design, armsFor, comparisonsFor } from "../plan/arms.js";
-import { type Mitigation, membersOf } from "../plan/catalogue.js";
-import type { Arm, Plan, Proof, Scoring } from "../records/format.js";
+import { type Design, type LocalArm, armsFor, comparisonsFor } from "../plan/arms.js";
+import { type EngineSwitch, type Mitigation, membersOf } from "../plan/catalogue.js";
+import type { Plan, Proof, Scoring } from "../records/format.js";
 import { describeProof } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
 import { lookUp } from "../support/names.js";
@@ -15,6 +15,16 @@ type Verdict = Pick<Proof, "proof" | "evidence">;
 const observerOf = ({ proof }: Mitigation): Observer | undefined =>
   proof === undefined ? undefined : lookUp("proof", proof, observers);
 
+async function objectionTo(settings: EngineSwitch, engine: Engine): Promise<string | undefined> {
+  for (const side of ["on", "off"] as const) {
+    const binary = settings.binaries?.[side];
+    const found = binary ? await engine.from(binary) : engine;
+    const objection = typeof found === "string" ? found : await found.objectionTo(settings[side]);
+    if (objection) return objection;
+  }
+  return undefined;
+}
+
 async function obstacleTo(
   mitigation: Mitigation,
   engine: Engine,
@@ -25,10 +35,10 @@ async function obstacleTo(
     if (obstacle) return `it holds ${member.name}, and ${obstacle}`;
   }
   const { engines, process, members, needs } = mitigation;
-  const flags = engines?.[engine.name]?.on;
-  if (!flags && !process && !members) return `${engine.name} does not have it`;
+  const settings = engines?.[engine.name];
+  if (!settings && !process && !members) return `${engine.name} does not have it`;
   const obstacle =
-    observerOf(mitigation)?.obstacle?.() ?? (flags && (await engine.objectionTo(flags)));
+    observerOf(mitigation)?.obstacle?.() ?? (settings && (await objectionTo(settings, engine)));
   if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;
   return `it needs --scoring ${needs.scoring}, because ${needs.because}`;
 }
@@ -65,7 +75,7 @@ async function verdictOn(
   mitigation: Mitigation,
   all: Mitigation[],
   engine: Engine,
-  arms: Arm[],
+  arms: LocalArm[],
 ): Promise<Verdict> {
   const observer = observerOf(mitigation);
   if (!observer) return { proof: "unverified", evidence: "there is no way to observe it" };
@@ -98,7 +108,7 @@ export async function proveArms(
   engine: Engine,
   mitigations: Mitigation[],
   { flags = [], design, scoring }: ProofOptions = {},
-): Promise<Pick<Plan, "arms" | "comparisons"> & { proofs: Proof[] }> {
+): Promise<Pick<Plan, "comparisons"> & { arms: LocalArm[]; proofs: Proof[] }> {
   const obstacles = await Promise.all(mitigations.map((each) => obstacleTo(each, engine, scoring)));
   const available = mitigations.filter((_, index) => !obstacles[index]);
   const arms = armsFor(engine.name, available, flags, design);

@@ -17,7 +17,14 @@ const workSchema = z.union([
 ]);
 export type Work = z.infer<typeof workSchema>;
 
-const armSchema = z.object({ name: z.string(), on: names, flags: names, launcher: names });
+const armSchema = z.object({
+  name: z.string(),
+  on: names,
+  flags: names,
+  launcher: names,
+  /** The SHA-256 of the arm's binary, if that is not the engine's. */
+  binaryHash: z.string().optional(),
+});
 export type Arm = z.infer<typeof armSchema>;
 
 const comparisonSchema = z.object({

@@ -35,7 +35,7 @@ describeWithEngine("spectax run", () => {
     assert.equal(resumed.status, 0);
     assert.match(resumed.stderr, /Resuming after block/);
     assert.match(resumed.stdout, /^index-masking +-?[\d.]+% +\[.*\] +verified/m);
-    assert.match(resumed.stdout, /^ssbd .*\ncontrol /m);
+    assert.match(resumed.stdout, /^(\+ )?ssbd .*\ntotal .*\ncontrol /m);
     assert.match(readFileSync(/^Report: (.*)/m.exec(resumed.stdout)[1], "utf8"), /<svg/);
 
     const repeated = await spectax(command, { cwd });

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { describe } from "node:test";
 import { findBuiltD8 } from "../../dist/build/build.js";
 import { openD8 } from "../../dist/engines/d8.js";
-import { readCatalogue } from "../../dist/plan/catalogue.js";
 import { inProject } from "../../dist/support/paths.js";
 
 const stored = findBuiltD8();
@@ -21,11 +20,6 @@ export const inEngine = (name) => inProject("v8-patches", "tests", "in-engine", 
 
 export const messagesIn = (output) =>
   Array.from(output.matchAll(/^@spectax (.*)/gm), ([, json]) => JSON.parse(json));
-
-/** The mitigations that the patches add. */
-export const patchedMitigations = Object.values(readCatalogue())
-  .filter(({ name, engines }) => engines?.d8.on.includes(`--spectre-${name}`))
-  .map(({ name }) => name);
 
 /** The tables of a page of the manual that are headed "Access", as { probe: { tier: cell } }. */
 export function readCoverage(page) {

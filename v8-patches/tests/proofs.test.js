@@ -1,16 +1,18 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
+import { findBuiltD8 } from "../../dist/build/build.js";
 import { openD8 } from "../../dist/engines/d8.js";
-import { readCatalogue, selectMitigations } from "../../dist/plan/catalogue.js";
+import { patchedMitigations, readCatalogue, selectMitigations } from "../../dist/plan/catalogue.js";
 import { observers } from "../../dist/prove/observers.js";
 import { proveArms } from "../../dist/prove/prove.js";
 import { statusOfThreads } from "../../dist/prove/speculation-control.js";
 import { fieldOf } from "../../dist/support/files.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
-import { bareD8, d8With, describeWithEngine, patchedMitigations } from "./engine.js";
+import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
 const catalogue = Object.values(readCatalogue());
+const hasSecondBuild = !process.env.SPECTAX_DCHECKS && Boolean(findBuiltD8("no-sandbox"));
 const masking = ["--mitigation", "index-masking"];
 
 /** A faulty engine: a shell script that stands before the real d8, in a cache of its own. */
@@ -24,7 +26,9 @@ describeWithEngine("spectax verify", () => {
   test("proves every mitigation that the host can toggle, and names the tiers", async () => {
     const { status, stdout } = await spectax(["verify", "--json"]);
     const { proofs } = JSON.parse(stdout);
-    const expected = ({ proof }) => (observers[proof].obstacle?.() ? "unavailable" : "verified");
+    const lacksBuild = (name) => name === "v8-sandbox" && !hasSecondBuild;
+    const expected = ({ name, proof }) =>
+      lacksBuild(name) || observers[proof].obstacle?.() ? "unavailable" : "verified";
     assert.deepEqual(
       proofs.map(({ engine, mitigation, proof }) => [engine, mitigation, proof]),
       catalogue.map((mitigation) => ["d8", mitigation.name, expected(mitigation)]),
@@ -46,7 +50,7 @@ describeWithEngine("spectax verify", () => {
     }
   });
 
-  for (const mitigation of catalogue.filter(({ engines }) => engines)) {
+  for (const mitigation of catalogue.filter(({ engines }) => engines?.d8.on.length > 0)) {
     test(`the proof of ${mitigation.name} fails if its flag does nothing`, async () => {
       const inert = { ...mitigation, engines: { d8: { on: mitigation.engines.d8.off, off: [] } } };
       const [{ proof, evidence }] = (await proveArms(await openD8(), [inert])).proofs;
@@ -55,8 +59,23 @@ describeWithEngine("spectax verify", () => {
     });
   }
 
+  test("the proof of v8-sandbox fails if both arms run one build", async () => {
+    const [sandbox] = selectMitigations(["v8-sandbox"]);
+    const proofIn = async (binaries) => {
+      const inert = { ...sandbox, engines: { d8: { on: [], off: [], binaries } } };
+      return (await proveArms(await openD8(), [inert])).proofs[0];
+    };
+    const { proof, evidence } = await proofIn({});
+    assert.equal(proof, "contradicted");
+    assert.match(evidence, /^it should be off in the baseline arm, but 4 of 4 .* Maglev, Turbofan/);
+
+    const without = { build: "no-sandbox" };
+    const neither = await proofIn({ on: without, off: without });
+    assert.match(neither.evidence, hasSecondBuild ? /^it should be on.* 0 of 4/ : /build/);
+  });
+
   test("no mitigation is mistaken for another", async () => {
-    const { proofs } = await proveArms(await openD8(), selectMitigations(patchedMitigations));
+    const { proofs } = await proveArms(await openD8(), patchedMitigations());
     assert.deepEqual(
       proofs.filter(({ proof }) => proof !== "verified"),
       [],
