@@ -3,19 +3,21 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { runBlock } from "../../dist/measure/blocks.js";
+import { runLockstepBlock } from "../../dist/measure/paired.js";
+import { patchedMitigations } from "../../dist/plan/catalogue.js";
 import { selectSuite } from "../../dist/plan/suites.js";
 import { withTiers } from "../../dist/prove/probes.js";
 import { outputOf } from "../../dist/support/commands.js";
-import { d8With, describeWithEngine, inEngine, messagesIn, patchedMitigations } from "./engine.js";
+import { seededRandom } from "../../dist/support/random.js";
+import { d8With, describeWithEngine, inEngine, messagesIn } from "./engine.js";
 
 const { SPECTAX_PROGRAMS = "20", SPECTAX_SEED = "1" } = process.env;
 
-const flagOf = (name) => `--spectre-${name}`;
-const protecting = patchedMitigations.filter((name) => !name.endsWith("-detached"));
+const flagOf = ({ name }) => `--spectre-${name}`;
+const patched = patchedMitigations();
 const configurations = {
-  ...Object.fromEntries(patchedMitigations.map((name) => [name, [flagOf(name)]])),
-  "all together": protecting.map(flagOf),
+  "all together": patched.filter(({ detachedFrom }) => !detachedFrom).map(flagOf),
+  ...Object.fromEntries(patched.map((each) => [each.name, [flagOf(each)]])),
 };
 
 const stresses = {
@@ -63,37 +65,46 @@ describeWithEngine("generated programs give the same results", () => {
   });
 });
 
-describeWithEngine("Octane's 15 tests pass their own checks", () => {
-  // The other fences are slow, so they run only together.
-  const cheap = ["index-masking", "pointer-poisoning"];
-  const pairs = [cheap, ["all together", "call-fence"]];
+/** Few iterations of each test, in one process each. Returns what was recorded. */
+async function runOctane(command) {
+  const { tests } = selectSuite("octane", "paired");
+  for (const work of tests.flatMap(({ parts }) => Object.values(parts))) {
+    Object.assign(work, { warmup: 0, window: Math.ceil(work.window / 40) });
+  }
+  // It checks its result in this iteration.
+  tests.find(({ name }) => name === "NavierStokes").parts.NavierStokes.window = 15;
+  const entries = [];
+  const block = {
+    number: 1,
+    commands: new Map([["only", command]]),
+    limits: { patience: 600_000 },
+    random: seededRandom,
+    hasFailed: () => false,
+    record: (entry) => entries.push(entry),
+    advance() {},
+  };
+  await runLockstepBlock(block, tests);
+  return entries;
+}
 
-  describe("with", { concurrency: 2 }, () => {
-    for (const names of pairs) {
-      test(names.join(", and with "), async () => {
-        const workload = selectSuite("octane", "paired");
-        for (const work of workload.tests.flatMap(({ parts }) => Object.values(parts))) {
-          Object.assign(work, { warmup: 0, window: Math.ceil(work.window / 40) });
-        }
-        // It checks its result in this iteration.
-        workload.tests.find(({ name }) => name === "NavierStokes").parts.NavierStokes.window = 15;
-        const [first, second] = await Promise.all(names.map((n) => d8With(...configurations[n])));
-        const entries = [];
-        const bench = {
-          workload,
-          seed: 1,
-          commands: new Map(Object.entries({ baseline: first, control: second })),
-          limits: { patience: 300_000 },
-          history: [],
-          record: (entry) => entries.push(entry),
-          progress: { advance() {}, note() {} },
-        };
-        await runBlock(bench, 1);
+describeWithEngine("Octane's 15 tests pass their own checks", () => {
+  const stress = [
+    "--single-threaded",
+    "--always-sparkplug",
+    "--invocation-count-for-maglev=50",
+    "--invocation-count-for-turbofan=1000",
+    "--deopt-every-n-times=1000000",
+    "--gc-interval=100000",
+  ];
+  describe("with early tier-up, under deopt and GC stress", { concurrency: 2 }, () => {
+    for (const [name, flags] of Object.entries(configurations)) {
+      test(name, async () => {
+        const entries = await runOctane(await d8With(...flags, ...stress));
         assert.deepEqual(
           entries.filter(({ type }) => type === "failure"),
           [],
         );
-        assert.equal(new Set(entries.flatMap(({ test }) => test ?? [])).size, 15);
+        assert.equal(new Set(entries.map(({ test }) => test)).size, 15);
       });
     }
   });
