@@ -1,6 +1,7 @@
 version: 1
-summary: Index masking and SSBD, each alone, on Octane
+summary: Masking, poisoning, call fences and SSBD, each on top of the last, on Octane
 engine: d8
 suite: octane
-mitigations: [index-masking, ssbd]
+mitigations: [index-masking, pointer-poisoning, call-fence, ssbd]
+design: ladder
 blocks: 10

@@ -8,26 +8,26 @@ pairedNote: The paired figure leaves out Octane's two latency scores; --scoring 
 tests:
   Richards:
     files: [richards.js]
-    parts: { Richards: { warmup: 2000, window: 4500 } }
+    parts: { Richards: { warmup: 800, window: 2500 } }
   DeltaBlue:
     files: [deltablue.js]
-    parts: { DeltaBlue: { warmup: 2000, window: 5000 } }
+    parts: { DeltaBlue: { warmup: 1500, window: 3000 } }
   Crypto:
     files: [crypto.js]
     parts:
-      Encrypt: { warmup: 1000, window: 2000 }
-      Decrypt: { warmup: 50, window: 100 }
+      Encrypt: { warmup: 800, window: 1000 }
+      Decrypt: { warmup: 35, window: 60 }
   RayTrace:
     files: [raytrace.js]
-    parts: { RayTrace: { warmup: 250, window: 600 } }
+    parts: { RayTrace: { warmup: 150, window: 400 } }
   EarleyBoyer:
     files: [earley-boyer.js]
     parts:
-      Earley: { warmup: 1000, window: 2000 }
-      Boyer: { warmup: 60, window: 120 }
+      Earley: { warmup: 800, window: 1000 }
+      Boyer: { warmup: 45, window: 60 }
   RegExp:
     files: [regexp.js]
-    parts: { RegExp: { warmup: 15, window: 30 } }
+    parts: { RegExp: { warmup: 15, window: 20 } }
   Splay:
     files: [splay.js]
     # A shorter window depends on where the major collections fall.
@@ -36,30 +36,30 @@ tests:
   NavierStokes:
     files: [navier-stokes.js]
     # It checks its result in iteration 15.
-    parts: { NavierStokes: { warmup: 40, window: 120 } }
+    parts: { NavierStokes: { warmup: 25, window: 60 } }
   PdfJS:
     files: [pdfjs.js]
     # Keeps each iteration's output until TearDown checks it.
-    parts: { PdfJS: { warmup: 25, window: 35 } }
+    parts: { PdfJS: { warmup: 22, window: 24 } }
   Mandreel:
     files: [mandreel.js]
-    parts: { Mandreel: { warmup: 10, window: 15 } }
+    parts: { Mandreel: { warmup: 8, window: 10 } }
     latency: MandreelLatency
   Gameboy:
     files: [gbemu-part1.js, gbemu-part2.js]
-    parts: { Gameboy: { warmup: 20, window: 25 } }
+    parts: { Gameboy: { warmup: 18, window: 18 } }
   CodeLoad:
     files: [code-load.js]
     # Its heap grows with each iteration.
     parts:
-      CodeLoadClosure: { warmup: 400, window: 1000 }
-      CodeLoadJQuery: { warmup: 30, window: 80 }
+      CodeLoadClosure: { warmup: 250, window: 500 }
+      CodeLoadJQuery: { warmup: 20, window: 40 }
   Box2D:
     files: [box2d.js]
-    parts: { Box2D: { warmup: 60, window: 80 } }
+    parts: { Box2D: { warmup: 50, window: 55 } }
   zlib:
     files: [zlib.js, zlib-data.js]
-    parts: { zlib: { warmup: 2, window: 3 } }
+    parts: { zlib: { warmup: 1, window: 2 } }
   Typescript:
     files: [typescript.js, typescript-input.js, typescript-compiler.js]
-    parts: { Typescript: { warmup: 4, window: 4 } }
+    parts: { Typescript: { warmup: 2, window: 4 } }
