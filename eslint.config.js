@@ -2,7 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-const shellGlobals = ["print", "read", "readline", "Realm", "version", "WebAssembly"];
+const shellGlobals = ["load", "print", "read", "readline", "Realm", "version", "WebAssembly"];
+const suiteGlobals = ["run", "BenchmarkSuite", "JetStream", "DefaultBenchmark", "AsyncBenchmark"];
 
 export default ts.config(
   { ignores: ["dist/", "results/"] },
@@ -20,14 +21,15 @@ export default ts.config(
   { files: ["**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   {
     // These run inside the engine's shell.
-    files: ["suites/**/*.js", "**/in-engine/*.js"],
+    files: ["suites/**/*.js", "**/in-engine/*.js", "test/samples/*/*.js"],
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
     languageOptions: {
       sourceType: "script",
       globals: Object.fromEntries(
-        [...shellGlobals, "spectax", "run", "BenchmarkSuite", "tiers", "probes", "wasm"].map(
-          (name) => [name, "readonly"],
-        ),
+        [...shellGlobals, ...suiteGlobals, "spectax", "tiers", "probes", "wasm"].map((name) => [
+          name,
+          "readonly",
+        ]),
       ),
     },
   },

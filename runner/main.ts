@@ -4,30 +4,85 @@
 import { Command, Option } from "commander";
 import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
+import { designs } from "./plan/designs.js";
+import { checkFigurePattern } from "./plan/study-schema.js";
+import { scorings } from "./records/format.js";
 import { runProgram } from "./support/exit.js";
-import { names, wholeNumberFrom } from "./support/options.js";
+import { resolveName } from "./support/names.js";
+import { checked, names } from "./support/options.js";
+import {
+  parseDuration,
+  parsePercentage,
+  parseSeconds,
+  wholeNumberFrom,
+} from "./support/quantities.js";
 
 const program = new Command("spectax")
   .description("Measures what Spectre mitigations cost JavaScript. With no arguments, it runs.")
   .exitOverride();
 
+/** As commander spells the options of `run`, and as a study file does. */
+const fieldNames: Record<string, string> = {
+  mitigation: "mitigations",
+  maxOverhead: "max-overhead",
+  timeFigure: "time-figure",
+  rateFigure: "rate-figure",
+};
+const oneOf = (kind: string, valid: readonly string[]): ((text: string) => string) =>
+  checked((text) => resolveName(kind, text, valid));
+const figure = (name: string, what: string): Option =>
+  new Option(
+    `--${name}-figure <regexp>`,
+    `measure the command by ${what} that it prints`,
+  ).argParser(checked(checkFigurePattern));
+
 program
   .command("run")
   .description("measure a study, or resume it")
-  .argument("[study]", "a ready-made study, which the options override", "default")
+  .argument("[study]", "a ready-made study or a study file, which the options override")
   .option("--engine <name[=path]>", "the engine, and a binary to use for it")
   .option("--mitigation <a,b>", "the mitigations, or sets of them", names)
-  .option("--design <alone|ladder>", "each against the baseline, or on top of those before it")
+  .option(`--design <${designs.join("|")}>`, "how they are combined", oneOf("design", designs))
   .option("--suite <name[:test,test]>", "a suite, or some of its tests")
+  .option("--source <dir|url>", "where the suite's files come from")
   .addOption(new Option("--script <file>", "your own code, in place of a suite").conflicts("suite"))
-  .option("--scoring <paired|official>", "in lockstep, or by the suite's own driver", "paired")
-  .option("--blocks <n>", "how many passes to make in all", wholeNumberFrom(1))
-  .option("--seed <n>", "decides the random orders", wholeNumberFrom(0), 1)
-  .option("--timeout <seconds>", "the silence that counts as a hang", wholeNumberFrom(1), 300)
+  .addOption(new Option("--command <line>", "a native program").conflicts(["suite", "script"]))
+  .addOption(figure("time", "a time"))
+  .addOption(figure("rate", "a rate").conflicts("timeFigure"))
+  .option(
+    "--scoring <paired|official>",
+    "in lockstep, or as the suite does",
+    oneOf("scoring", scorings),
+  )
+  .option("--blocks <n>", "stop after this many passes in all", checked(wholeNumberFrom(1)))
+  .option("--budget <time>", "stop within this time in all, such as 10m", checked(parseDuration))
+  .option(
+    "--precision <percent>",
+    "stop when the intervals are this narrow",
+    checked(parsePercentage),
+  )
+  .option(
+    "--max-overhead <percent>",
+    "exit with 4 if above it, 5 if undecided",
+    checked(parsePercentage),
+  )
+  .option("--seed <n>", "decides the random orders (default: 1)", checked(wholeNumberFrom(0)))
+  .option(
+    "--timeout <seconds>",
+    "the wait that counts as a hang (default: 300)",
+    checked(parseSeconds),
+  )
   .option("--out <dir>", "the results folder (default: one under results/)")
-  .action(async (study: string, options: RunOptions) => {
-    await (await import("./commands/run.js")).run(study, options);
-  });
+  .option("--dry-run", "print the command lines and the expected time")
+  .action(
+    async (study: string | undefined, { out, dryRun, ...rest }: Omit<RunOptions, "fields">) => {
+      const given = Object.entries(rest).map(([key, value]) => [fieldNames[key] ?? key, value]);
+      const fields = Object.fromEntries(given) as RunOptions["fields"];
+      // The default study's ladder is in an order that was chosen for its own mitigations.
+      if (study === undefined && fields.mitigations) fields.design ??= "alone";
+      await (await import("./commands/run.js")).run(study ?? "default", { fields, out, dryRun });
+    },
+  );
 
 program
   .command("report")
@@ -47,6 +102,15 @@ program
   .option("--json", "print JSON")
   .action(async (options: VerifyOptions) => {
     await (await import("./commands/verify.js")).verify(options);
+  });
+
+program
+  .command("doctor")
+  .description("show the engines, what they can toggle, and what would spoil a measurement")
+  .option("--engine <name[=path]>", "one engine, and a binary to use for it")
+  .option("--json", "print JSON")
+  .action(async (options: { engine?: string; json?: boolean }) => {
+    await (await import("./commands/doctor.js")).doctor(options);
   });
 
 // Listed for the help alone: its arguments are d8's, so they bypass the parser.

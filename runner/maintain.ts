@@ -1,5 +1,6 @@
-// The npm scripts for working on the patches.
+// The npm scripts for working on spectax.
 
+import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
@@ -7,9 +8,11 @@ import { checkFlagsOff } from "./maintain/flags-off.js";
 import { checkGuards } from "./maintain/guards.js";
 import { checkTest262 } from "./maintain/test262.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
+import { studyJsonSchema } from "./plan/study-schema.js";
 import { runProgram } from "./support/exit.js";
-import { wholeNumberFrom } from "./support/options.js";
-import { inCache } from "./support/paths.js";
+import { checked } from "./support/options.js";
+import { inCache, inProject } from "./support/paths.js";
+import { wholeNumberFrom } from "./support/quantities.js";
 
 const program = new Command("npm run").exitOverride();
 const workTree = ["[dir]", "the work tree", inCache("work-tree")] as const;
@@ -29,7 +32,7 @@ program
 
 program
   .command("check:flags-off")
-  .option("--blocks <n>", "how many passes to make in all", wholeNumberFrom(2), 10)
+  .option("--blocks <n>", "how many passes to make in all", checked(wholeNumberFrom(2)), 10)
   .option("--out <dir>", "the results folder")
   .action(({ blocks, out }: { blocks: number; out?: string }) => checkFlagsOff(blocks, out));
 
@@ -40,5 +43,12 @@ program
   .argument("<checkout>")
   .argument("[folders...]", "folders of its test/ (default: all)")
   .action(checkTest262);
+
+program.command("schema").action(() => {
+  writeFileSync(
+    inProject("flags", "study.schema.json"),
+    `${JSON.stringify(studyJsonSchema(), null, 2)}\n`,
+  );
+});
 
 await runProgram(() => program.parseAsync());

@@ -3,6 +3,7 @@
 declare function print(text: string): void;
 declare function readline(): string | undefined;
 declare function read(path: string): string;
+declare function load(path: string): void;
 declare const Realm: {
   createAllowCrossRealmAccess(): number;
   global(realm: number): Record<string, unknown>;
@@ -13,7 +14,10 @@ declare const performance: { now(): number; exactNow?(): number };
 
 interface Part {
   setUp(): void;
+  /** Comes before each iteration, untimed. */
+  prepare?(): void;
   run(): unknown;
+  isAsync?: boolean;
   tearDown(): void;
 }
 
@@ -38,4 +42,24 @@ declare const BenchmarkSuite: {
     NotifyResult(name: string): void;
     NotifyError(name: string, error: unknown): void;
   }): void;
+};
+
+/** One of JetStream's tests, as its driver holds it. */
+interface JetStreamTest {
+  name: string;
+  iterations: number;
+  plan: { files: string[]; preload?: Record<string, string> };
+  score: number;
+  subTimes(): Record<string, number>;
+  run(): Promise<void>;
+}
+declare const DefaultBenchmark: new () => JetStreamTest;
+declare const AsyncBenchmark: new () => JetStreamTest;
+declare const JetStream: {
+  benchmarks: JetStreamTest[];
+  initialize(): Promise<void>;
+  prepareToRun(): void;
+  start(): Promise<void> | void;
+  /** Runs scripts in a new realm, the last of them its timing loop, and returns the realm. */
+  runCode(scripts: string[]): number;
 };

@@ -4,6 +4,7 @@
 /** @type {Harness} */
 globalThis.spectax = (() => {
   const [write, readLine] = [print, readline];
+  const token = readLine() ?? "";
   // A study of coarse-timer gives every arm a clock that it does not touch.
   const now = (performance.exactNow ?? performance.now).bind(performance);
   const { parse, stringify } = JSON;
@@ -13,7 +14,7 @@ globalThis.spectax = (() => {
   /** @param {object} message */
   function send(message) {
     // The code under test may have left a line unfinished.
-    write(`\n@spectax ${stringify(message)}`);
+    write(`\n@spectax${token} ${stringify(message)}`);
   }
 
   /**
@@ -26,6 +27,21 @@ globalThis.spectax = (() => {
     return now() - start;
   }
 
+  /**
+   * @param {Part} part
+   * @param {number} iterations
+   */
+  async function timeEach(part, iterations) {
+    let ms = 0;
+    for (let i = 0; i < iterations; i++) {
+      part.prepare?.();
+      const start = now();
+      kept[0] = await part.run();
+      ms += now() - start;
+    }
+    return ms;
+  }
+
   /** @param {Record<string, Part>} parts */
   function serve(parts) {
     for (let line; (line = readLine());) {
@@ -34,6 +50,14 @@ globalThis.spectax = (() => {
       if (!part) throw new Error(`the test has no part named ${name}`);
       if (action === "setUp") part.setUp();
       if (action === "tearDown") part.tearDown();
+      if (action === "turn" && (part.isAsync || part.prepare)) {
+        // The shell's event loop has to run meanwhile.
+        timeEach(part, iterations).then((ms) => {
+          send({ ms });
+          serve(parts);
+        });
+        return;
+      }
       send(action === "turn" ? { ms: time(part, iterations) } : {});
     }
   }

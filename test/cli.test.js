@@ -24,6 +24,22 @@ describe("bad input exits with 2 and its cause, before anything is built", () =>
     [["run", "--script", "x.js", "--suite", "octane"], /cannot be used with/],
     [["run", "--script", "x.js", "--scoring", "official"], /no official score/],
     [["run", "--block", "3"], /Did you mean --blocks/],
+    [["run", "--design", "leave-1-out"], /Did you mean "leave-one-out"/],
+    [["run", "--precision", "0.5"], /--precision.* not a percentage/],
+    [["run", "--budget", "10"], /--budget.* not a duration/],
+    [["run", "--suite", "micro", "--scoring", "official"], /micro has no official scoring/],
+    [["run", "--suite", "jetstream2", "--source", "nowhere"], /neither a folder nor a git URL/],
+    [["run", "--source", "."], /no test can run.* lacks base\.js/],
+    [["run", "--command", "true | true"], /no shell runs the command, so \| needs/],
+    [["run", "--command", "ls *.js"], /so \*\.js needs/],
+    [["run", "--command", "ls $HOME"], /so \$HOME needs/],
+    [["run", "--command", "echo 'it"], /unclosed quote/],
+    [["run", "--command", " "], /command is empty/],
+    [["run", "--command", "no-such-program"], /no-such-program is not an executable/],
+    [["run", "--command", "true", "--engine", "d8"], /runs in no engine/],
+    [["run", "--command", "true", "--rate-figure", "\\d+"], /exactly one group/],
+    [["run", "--rate-figure", "(1)"], /only a command has/],
+    [["run", "missing.yaml"], /cannot read missing\.yaml/],
     [["reprot"], /Did you mean report/],
     [["report", "."], /not a results folder/],
     [["report", inProject("test", "samples", "version-1"), "--format", "htm"], /mean "html"/],
@@ -55,4 +71,27 @@ test("a host that is not Linux x64 is told so at once, and can still report", as
   }
   const sample = inProject("test", "samples", "version-1");
   assert.match((await spectax(["report", sample], options)).stdout, /index-masking/);
+});
+
+test("a dry run builds nothing, and prints each command line and the expected time", async () => {
+  const options = [
+    "--mitigation",
+    "retpoline,call-fence",
+    "--suite",
+    "octane:splay,zlib",
+    "--blocks",
+    "100",
+  ];
+  const cache = scratchFolder();
+  const { status, stdout, cwd } = await spectax(["run", ...options, "--dry-run"], {
+    env: { XDG_CACHE_HOME: cache },
+  });
+  const commands = stdout.split("\n").filter((line) => /^[^#]/.test(line));
+  assert.equal(commands.length, 5 * 2);
+  assert.match(
+    commands.at(-1),
+    /--cpu=\d+ -- d8 .* --spectre-retpoline --spectre-call-fence .*zlib\.js/,
+  );
+  assert.match(stdout, /Expected time: about \d+ min for 100 more blocks of 5 arms/);
+  assert.deepEqual([status, readdirSync(cwd), readdirSync(`${cache}/spectax`)], [0, [], ["tools"]]);
 });

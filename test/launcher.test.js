@@ -3,7 +3,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { ensureLauncher } from "../dist/engines/index.js";
-import { cpuToPin } from "../dist/measure/host.js";
+import { runToEnd } from "../dist/measure/child.js";
+import { allowedCpus } from "../dist/measure/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
 import { attempt, outputOf } from "../dist/support/commands.js";
 import { fieldOf } from "../dist/support/files.js";
@@ -15,8 +16,8 @@ const launcher = await ensureLauncher();
 const showStatus = ["--", "/bin/cat", "/proc/self/status"];
 
 test("it pins the program to one CPU", async () => {
-  const status = await outputOf([launcher, `--cpu=${cpuToPin()}`, ...showStatus]);
-  assert.equal(fieldOf(status, "Cpus_allowed_list"), String(cpuToPin()));
+  const status = await outputOf([launcher, `--cpu=${allowedCpus()[0]}`, ...showStatus]);
+  assert.equal(fieldOf(status, "Cpus_allowed_list"), String(allowedCpus()[0]));
 });
 
 test("it sets SSBD where the kernel lets it, and otherwise runs nothing", async (t) => {
@@ -71,4 +72,25 @@ test("the program dies with its parent", { timeout: 20_000 }, async () => {
   parent.kill("SIGKILL");
   // The pipe closes only when the program has gone too.
   assert.deepEqual(await once(parent, "close"), [null, "SIGKILL"]);
+});
+
+test("it sets and removes variables, and changes the folder", async () => {
+  const options = ["--env=A=x 'y'=z", "--env=HOME", "--cwd=/proc"];
+  const script = 'echo "$A|${HOME-unset}|$PWD"';
+  assert.equal(
+    await outputOf([launcher, ...options, "--", "/bin/sh", "-c", script]),
+    "x 'y'=z|unset|/proc\n",
+  );
+});
+
+test("as a keeper it reports on the program, and ends as the program did", async () => {
+  const kept = (script) => [launcher, "--keep", "--", "/bin/sh", "-c", script];
+  const { report } = await runToEnd(kept("sleep 0.05; ! echo 2>/dev/null >&3"), {
+    patience: 60_000,
+  });
+  assert.ok(Number(fieldOf(report, "Milliseconds")) >= 50);
+  assert.ok(fieldOf(report, "Speculation_Store_Bypass"));
+  assert.equal((await attempt(kept("exit 7"))).ending, "exit status 7");
+  assert.equal((await attempt(kept("kill -SEGV $$"))).ending, "SIGSEGV");
+  assert.equal((await attempt(kept("kill -KILL $$"))).ending, "SIGKILL");
 });

@@ -6,8 +6,10 @@ import { describe, test } from "node:test";
 import { sum } from "d3-array";
 import { runBlock, testsWorthRunning } from "../dist/measure/blocks.js";
 import { takeTurns } from "../dist/measure/turns.js";
-import { harness, selectSuite } from "../dist/plan/suites.js";
+import { selectSuite } from "../dist/plan/suites.js";
+import { harness } from "../dist/plan/workload.js";
 import { entriesOf } from "../dist/records/format.js";
+import { attempt } from "../dist/support/commands.js";
 import { inProject } from "../dist/support/paths.js";
 import { scratchFile } from "./support/cli.js";
 
@@ -34,18 +36,20 @@ function workloadOf(methods) {
   const part = `{ setUp() {}, run() { for (let i = 0; i < 1e5; i++); }, tearDown() {}, ${methods} }`;
   const files = [harness, scratchFile("test.js", `spectax.serve({ p: ${part} })`)];
   const parts = { p: { warmup: 4, window: 6 } };
-  return { method: "lockstep", tests: [{ name: "T", files, parts }] };
+  return { method: "lockstep", tests: [{ name: "T", parts }], argumentsFor: () => files };
 }
 
 /** Octane's Splay, cut short, with `patch` loaded between it and our driver. */
-function splay(scoring, patch = "") {
-  const workload = selectSuite("octane:splay", scoring);
+async function splay(scoring, patch = "") {
+  const workload = await selectSuite("octane:splay", scoring);
   const [only] = workload.tests;
   const brief = `BenchmarkSuite.config = { doWarmup: false, doDeterministic: true };
     kSplayTreeSize = 100; Splay.benchmarks[0].deterministicIterations = 40;`;
-  only.files.splice(-1, 0, scratchFile("patch.js", brief + patch));
+  const files = workload
+    .argumentsFor([only])
+    .toSpliced(-1, 0, scratchFile("patch.js", brief + patch));
   only.parts = { Splay: { warmup: 2, window: 4 } };
-  return workload;
+  return { ...workload, argumentsFor: () => files };
 }
 
 describe("lockstep", () => {
@@ -84,6 +88,37 @@ describe("lockstep", () => {
     }
   });
 
+  test("a fixed total is split between the warm-up and the window", async () => {
+    const round = async (n) => new Map([["arm", n]]);
+    for (const [work, warmup] of [
+      [{ warmup: 30, total: 120 }, 45],
+      [{ warmup: 1, total: 2 }, 1],
+      [{ warmup: 0, total: 1 }, 0],
+    ]) {
+      const turns = await takeTurns(round, work, 1.5);
+      assert.deepEqual([turns.warmup, sum(turns.iterations)], [warmup, work.total - warmup]);
+    }
+  });
+
+  test("nothing that the code prints passes for the harness", async () => {
+    const forgery = `run() { print('@spectax {"ms":12345}'); print("x".repeat(5000)) }`;
+    const { turns, failures } = await measure(workloadOf(forgery));
+    assert.deepEqual(failures, []);
+    assert.ok(turns.length === 3 && turns.every(({ ms }) => !ms.includes(12345)));
+  });
+
+  test("preparation is not timed, and pending work is", async () => {
+    const clock = "let time = 0; performance.now = () => time;";
+    const methods = "prepare() { time += 100 }, isAsync: true, async run() { await 0; time += 7 }";
+    const workload = workloadOf(methods);
+    const files = [scratchFile("clock.js", clock), ...workload.argumentsFor()];
+    const { turns } = await measure({ ...workload, argumentsFor: () => files });
+    assert.deepEqual(
+      turns.map(({ ms }) => sum(ms)),
+      [42, 42, 42],
+    );
+  });
+
   test("code that prints, and replaces the shell's globals, is still timed", async () => {
     const mischief = `process.stdout.write("no newline"); print = readline = JSON.stringify = null`;
     const { turns, failures } = await measure(workloadOf(`setUp() { ${mischief} }`));
@@ -95,6 +130,7 @@ describe("a fault in one arm is named, gives no sample, and is not run again", (
   const faults = [
     ["crash", /SIGSEGV/, `run() { if (arm === "m") process.kill(process.pid, "SIGSEGV") }`],
     ["hang", /no answer in 3 s/, `run() { while (arm === "m"); }`],
+    ["hang", /no answer/, `run() { while (arm === "m") try { print("again") } catch {} }`],
     ["error", /wrong sum/, `tearDown() { if (arm === "m") throw "wrong sum" }`],
     ["bad-output", /without giving a result/, `run() { if (arm === "m") process.exit(0) }`],
     ["bad-output", /"ms":null/, `run() { if (arm === "m") spectax.send({ ms: NaN }) }`],
@@ -113,6 +149,14 @@ describe("a fault in one arm is named, gives no sample, and is not run again", (
     });
   }
 
+  test("its command reproduces it", async () => {
+    const late = `run() { if (arm === "m" && (this.calls = (this.calls ?? 0) + 1) === 9) throw "it's late" }`;
+    const [{ command }] = (await measure(workloadOf(late))).failures;
+    const { ok, stderr } = await attempt(["sh", "-c", command]);
+    assert.match(stderr, /^it's late/m);
+    assert.equal(ok, false);
+  });
+
   test("a test whose baseline fails is dropped", async () => {
     const { bench } = await measure(workloadOf(`run() { if (arm === "baseline") throw "no" }`));
     assert.deepEqual(testsWorthRunning(bench), []);
@@ -125,7 +169,7 @@ describe("Octane", () => {
 
   for (const scoring of ["paired", "official"]) {
     test(`a result that only TearDown checks fails the ${scoring} run`, async () => {
-      const { failures, turns, scores } = await measure(splay(scoring, loseANode));
+      const { failures, turns, scores } = await measure(await splay(scoring, loseANode));
       assert.deepEqual(
         failures.map(({ arm }) => arm),
         ["m"],
@@ -139,7 +183,7 @@ describe("Octane", () => {
   test("official scores are the driver's own, unrounded, with the latency", async () => {
     const fixTimes = `BenchmarkSuite.GeometricMeanTime = () => 700;
       BenchmarkSuite.GeometricMeanLatency = () => 9000;`;
-    const { scores } = await measure(splay("official", fixTimes));
+    const { scores } = await measure(await splay("official", fixTimes));
     assert.deepEqual(
       scores.filter(({ arm }) => arm === "m").map(({ figure, score }) => [figure, score]),
       [
@@ -151,7 +195,7 @@ describe("Octane", () => {
 
   test("an infinite score is a failure", async () => {
     const { scores, failures } = await measure(
-      splay("official", "BenchmarkSuite.GeometricMeanTime = () => 0"),
+      await splay("official", "BenchmarkSuite.GeometricMeanTime = () => 0"),
     );
     assert.deepEqual(
       [scores, failures.map(({ kind }) => kind)],

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { armsFor, comparisonsFor } from "../dist/plan/arms.js";
+import { armsFor, layOut } from "../dist/plan/arms.js";
 import { selectMitigations } from "../dist/plan/catalogue.js";
+import { comparisonsFor } from "../dist/plan/designs.js";
 import { readStudies } from "../dist/plan/study.js";
 
 const pairsOf = (comparisons) =>
@@ -63,5 +64,55 @@ test("every arm that does not name v8-sandbox runs the build without it", () => 
   assert.deepEqual(
     arms.map(({ binary }) => binary?.build),
     ["no-sandbox", "no-sandbox", "no-sandbox", undefined, undefined],
+  );
+});
+
+const own = (name, on, off = [], binaries) => ({ name, engines: { d8: { on, off, binaries } } });
+const layoutOf = (asked, design) => layOut("d8", { asked, available: asked }, [], design);
+
+test("each design has its arms", () => {
+  const three = ["a", "b", "c"].map((name) => own(name, [`--${name}`]));
+  const armsOf = (design) =>
+    layoutOf(three, design)
+      .arms.slice(2)
+      .map(({ name }) => name)
+      .join(" ");
+  assert.equal(armsOf("apart"), "a b c");
+  assert.equal(armsOf("alone"), "a b c a+b+c");
+  assert.equal(armsOf("ladder"), "a a+b a+b+c");
+  assert.equal(armsOf("leave-one-out"), "b+c a+b+c a+c a+b");
+  assert.equal(armsOf("full"), "a b c a+b a+c b+c a+b+c");
+});
+
+test("a flag that two mitigations share is passed once", () => {
+  const { arms } = layoutOf([own("a", ["--x_y=1", "--a"]), own("b", ["--x-y=1", "--b"])], "ladder");
+  assert.deepEqual(arms.at(-1).flags, ["--x_y=1", "--a", "--b"]);
+});
+
+test("mitigations that conflict are refused together, and have no total alone", () => {
+  const path = (name) => ({ on: { path: name } });
+  const variable = (name, value) => ({ name, process: { on: [`--env=X=${value}`], off: [] } });
+  for (const [pair, reason] of [
+    [
+      [own("a", ["--size=1"]), own("b", ["--size=2"])],
+      /a \(on\) needs --size=1 where b \(on\) needs --size=2/,
+    ],
+    [[own("a", ["--lazy"]), own("b", ["--nolazy"])], /--lazy where .* --nolazy/],
+    [[own("a", [], [], path("x")), own("b", [], [], path("y"))], /each need a binary/],
+    [[variable("a", 1), variable("b", 2)], /X=1 where .*X=2/],
+    [selectMitigations(["index-masking", "index-masking-detached"]), /exclude each other/],
+  ]) {
+    assert.throws(() => layoutOf(pair, "ladder"), reason);
+    const { arms, notes } = layoutOf(pair, "alone");
+    assert.equal(arms.length, 4);
+    assert.match(notes[0], reason);
+  }
+});
+
+test("a step between equal arms is refused", () => {
+  const overlapping = selectMitigations(["site-isolated", "coarse-timer"]);
+  assert.throws(
+    () => layoutOf(overlapping, "ladder"),
+    /coarse-timer adds nothing to the site-isolated arm/,
   );
 });

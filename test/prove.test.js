@@ -4,6 +4,7 @@ import { ensureCompiler } from "../dist/build/native.js";
 import { judgeClock } from "../dist/prove/behaviour.js";
 import { findAccesses } from "../dist/prove/mask-flow.js";
 import { findObjectAccesses } from "../dist/prove/poison-flow.js";
+import { contradictionBetween } from "../dist/prove/settings.js";
 import { judge } from "../dist/prove/prove.js";
 import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
 import { trace } from "../dist/prove/trace.js";
@@ -164,4 +165,22 @@ describe("verdicts", () => {
     assert.match(obstacleIn("globally mitigated"), /whole system/);
     assert.match(obstacleIn("unknown"), /no per-process control/);
   });
+});
+
+test("a flag that an engine overrides in silence is a contradiction", async () => {
+  const engine = {
+    invoke: async () => ({ argv: [] }),
+    flagsInForce: async (flags) => [
+      flags.length > 0 ? "--jitless" : "--no-jitless",
+      "--no-turbofan",
+    ],
+  };
+  const between = (...flags) =>
+    contradictionBetween(
+      engine,
+      { name: "mine", flags, launcher: [] },
+      { flags: [], launcher: [] },
+    );
+  assert.equal(await between("--jitless"), undefined);
+  assert.match(await between("--jitless", "--turbofan"), /overrides --turbofan in the mine arm/);
 });

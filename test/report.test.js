@@ -50,6 +50,8 @@ test("the JSON report has the promised fields", async () => {
     without: [],
     blocks: 3,
     proof: "verified",
+    share: null,
+    partial: false,
     reason: null,
   });
   assert.equal(plan, readRecords(sample)[0].sitting.planHash);
@@ -92,6 +94,7 @@ describe("records that have travelled or been cut", () => {
     "no last line end": text.trimEnd(),
     "blank lines": text.replaceAll("\n", "\n\n"),
     "a torn last line": `${text}{"type":"turns","blo`,
+    "the zeros that a power cut leaves": `${text}{"type":"tu${"\0".repeat(99)}rns"}\n{"ty\n`,
   };
   for (const [change, contents] of Object.entries(same)) {
     test(`read the same with ${change}`, async () => {

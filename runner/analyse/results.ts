@@ -8,8 +8,9 @@ import {
   entriesOf,
 } from "../records/format.js";
 import { type Effect, effectsOf } from "./effects.js";
+import { type Level, levelsOf } from "./levels.js";
 
-const fewestSoundBlocks = 10;
+export const fewestSoundBlocks = 10;
 
 /** What one plan gave on one host. Nothing is pooled across results. */
 export interface Result {
@@ -19,9 +20,14 @@ export interface Result {
   proofs: Proof[];
   blocks: number;
   effects: Effect[];
+  levels: Level[];
   failures: EntryOf<"failure">[];
   warnings: string[];
 }
+
+/** The whole suite's steps and total, which stopping rules and limits look at. */
+export const headlineEffects = ({ effects }: Result): Effect[] =>
+  effects.filter(({ test, kind }) => test === null && (kind === "step" || kind === "total"));
 
 function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): string[] {
   const control = effects.find(({ kind, test }) => kind === "control" && test === null);
@@ -37,6 +43,7 @@ function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): st
     new Set(setUps).size > 1 &&
       "The kernel, its command line, the microcode, the governor or SMT changed between " +
         "sittings. Start afresh to measure one configuration.",
+    ...new Set(files.flatMap(({ sitting }) => sitting.hazards ?? [])),
   ].filter((warning) => warning !== false);
 }
 
@@ -54,7 +61,8 @@ export function analyse(records: RecordFile[]): Result[] {
       const blocks = entriesOf("block-end", files).length;
       const failures = entriesOf("failure", files);
       const warnings = warningsFor(files, effects, blocks);
-      return { planHash, plan, host, proofs, blocks, effects, failures, warnings };
+      const levels = levelsOf(plan, files);
+      return { planHash, plan, host, proofs, blocks, effects, levels, failures, warnings };
     },
   );
 }

@@ -1,5 +1,5 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { deviation, mean } from "d3-array";
+import { deviation, mean, sum } from "d3-array";
 
 export const confidence = 0.95;
 
@@ -26,4 +26,31 @@ export function estimateOverhead(logRatios: number[], family = 1): Estimate {
     low: Math.expm1(centre - margin),
     high: Math.expm1(centre + margin),
   };
+}
+
+/** A fraction of a total, which may be negative or above one. */
+export interface Share {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/**
+ * Fieller's interval for mean(parts) / mean(totals), paired by block: the ratios r for which
+ * Student's test would let `part - r * total` be zero. Null unless the total is clearly not zero.
+ */
+export function estimateShare(parts: number[], totals: number[]): Share | null {
+  const n = totals.length;
+  if (n < 2) return null;
+  const t = tQuantile(1 - (1 - confidence) / 2, n - 1);
+  const centre = (values: number[]): number => mean(values) ?? NaN;
+  const term = (x: number[], y: number[]): number => {
+    const [meanX, meanY] = [centre(x), centre(y)];
+    const covariance = sum(x, (value, i) => (value - meanX) * ((y[i] ?? NaN) - meanY)) / (n - 1);
+    return meanX * meanY - (t * t * covariance) / n;
+  };
+  const [a, b, c] = [term(totals, totals), term(parts, totals), term(parts, parts)];
+  if (!(a > 0)) return null;
+  const root = Math.sqrt(Math.max(b * b - a * c, 0));
+  return { value: centre(parts) / centre(totals), low: (b - root) / a, high: (b + root) / a };
 }

@@ -1,11 +1,11 @@
 import { engines } from "../engines/index.js";
 import { readCatalogue, readSets } from "../plan/catalogue.js";
+import { readManifests } from "../plan/manifests.js";
 import { readStudies } from "../plan/study.js";
-import { readManifests } from "../plan/suites.js";
 import { alignColumns } from "../report/text.js";
 
-function section(heading: string, table: Record<string, { summary: string }>): string {
-  const rows = Object.entries(table).map(([name, { summary }]) => ["", name, summary]);
+function section(heading: string, table: Record<string, { summary?: string }>): string {
+  const rows = Object.entries(table).map(([name, { summary = "" }]) => ["", name, summary]);
   return `${heading}\n${alignColumns(rows)}`;
 }
 
@@ -17,9 +17,9 @@ export function list(): void {
     section("Mitigations", readCatalogue()),
     section("Sets of mitigations", readSets()),
     section("Suites", suites),
-    ...Object.values(suites).map(
-      ({ name, tests }) => `Tests of ${name}\n  ${Object.keys(tests).join(", ")}`,
-    ),
+    ...Object.values(suites)
+      .filter(({ lister }) => !lister)
+      .map(({ name, tests }) => `Tests of ${name}\n  ${Object.keys(tests).join(", ")}`),
   ];
   console.log(sections.join("\n\n"));
 }

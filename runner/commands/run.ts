@@ -1,124 +1,96 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type Result, analyse } from "../analyse/results.js";
-import type { Engine } from "../engines/engine.js";
-import { launch, openEngine } from "../engines/index.js";
-import { definesRun } from "../measure/inspect-script.js";
-import { type Job, measure } from "../measure/sitting.js";
-import type { Limits } from "../measure/worker.js";
-import { designs } from "../plan/arms.js";
-import { selectMitigations } from "../plan/catalogue.js";
-import { makePlan } from "../plan/plan.js";
-import { findScript, scriptWorkload } from "../plan/script.js";
-import { readStudies } from "../plan/study.js";
-import { type Workload, selectSuite } from "../plan/suites.js";
-import { proveArms, requireSound } from "../prove/prove.js";
+import { judgeAgainst } from "../analyse/limit.js";
+import { type Result, analyse, headlineEffects } from "../analyse/results.js";
+import { describeHost } from "../measure/host.js";
+import type { Job } from "../measure/job.js";
+import { measure } from "../measure/sitting.js";
+import { type StudyFields, findStudy } from "../plan/study.js";
 import { readRecords } from "../records/folder.js";
-import { type Scoring, scorings } from "../records/format.js";
 import { renderReport } from "../report/index.js";
-import { BadInput, Failure, Stopped } from "../support/errors.js";
+import { figureOf, nameOf } from "../report/phrases.js";
+import { Failure, Stopped, exitStatus, isSystemError } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
-import { lookUp, resolveName } from "../support/names.js";
 import { say } from "../support/progress.js";
+import { dryRun } from "./dry-run.js";
+import { prepareJob } from "./prepare.js";
 
 export interface RunOptions {
-  engine?: string;
-  mitigation?: string[];
-  design?: string;
-  suite?: string;
-  script?: string;
-  scoring: string;
-  blocks?: number;
-  seed: number;
-  timeout: number;
+  /** What the command line says in place of the study's file. */
+  fields: StudyFields;
   out?: string;
+  dryRun?: boolean;
 }
 
-/** Checks the user's choice now. A script's workload needs the engine, so that comes later. */
-function chooseWorkload(
-  { script, suite }: { script?: string; suite: string },
-  scoring: Scoring,
-): (engine: Engine, limits: Limits) => Promise<Workload> | Workload {
-  if (script === undefined) {
-    const workload = selectSuite(suite, scoring);
-    return () => workload;
-  }
-  if (scoring === "official") throw new BadInput("a script has no official score; drop --scoring");
-  const path = findScript(script);
-  return async (engine, limits) => {
-    const { argv } = await launch(engine, { flags: [], launcher: [] });
-    return scriptWorkload(path, await definesRun(argv, path, limits));
-  };
-}
+const isFullDisk = (error: unknown): error is Error =>
+  isSystemError(error) && ["ENOSPC", "EDQUOT", "EFBIG"].includes(error.code ?? "");
 
-async function prepareJob(studyName: string, options: RunOptions): Promise<Job> {
-  const study = lookUp("study", studyName, readStudies());
-  const mitigations = selectMitigations(options.mitigation ?? study.mitigations);
-  const scoring = resolveName("scoring", options.scoring, scorings);
-  const design = resolveName("design", options.design ?? study.design, designs);
-  const workloadOn = chooseWorkload({ ...options, suite: options.suite ?? study.suite }, scoring);
-  const limits = { patience: options.timeout * 1000 };
-
-  const engine = await openEngine(options.engine ?? study.engine);
-  const flags = scoring === "paired" ? engine.singleThreadedFlags : [];
-  const { proofs, ...layout } = await proveArms(engine, mitigations, { flags, design, scoring });
-  requireSound(proofs, options.mitigation !== undefined);
-  for (const { mitigation, proof } of proofs) say(`${mitigation} is ${proof}`);
-
-  const workload = await workloadOn(engine, limits);
-  const plan = await makePlan({
-    study: study.name,
-    seed: options.seed,
-    engine,
-    workload,
-    mitigations,
-    ...layout,
-  });
-  const blocks = options.blocks ?? study.blocks;
-  return { plan, proofs, engine, arms: layout.arms, workload, limits, blocks };
-}
-
-/** Returns true if a signal stopped it. */
-async function measureUntilStopped(job: Job, folder: string): Promise<boolean> {
+/** Returns what stopped it early, if anything did. */
+async function measureUntilStopped(job: Job, folder: string): Promise<Stopped | undefined> {
   const controller = new AbortController();
   const stop = (): void => controller.abort();
   const signals = ["SIGINT", "SIGTERM"];
   for (const signal of signals) process.on(signal, stop);
   try {
     const limits = { ...job.limits, signal: controller.signal };
-    if ((await measure({ ...job, limits }, folder)) === 0) {
+    if (!(await measure({ ...job, limits }, folder))) {
       say(
-        `${folder} is finished. Raise --blocks above ${job.blocks} to add blocks, ` +
-          "or give --out a new folder to start afresh.",
+        `${folder} is finished. Raise --blocks to add blocks, or give --out a new folder to start afresh.`,
       );
     }
-    return false;
+    return undefined;
   } catch (error) {
+    if (isFullDisk(error))
+      return new Stopped("the study", `no room in ${folder}: ${error.message}`);
     if (error !== controller.signal.reason) throw error;
-    return true;
+    return new Stopped("the study");
   } finally {
     // One Ctrl-C can come twice, from the terminal and through npm, and must not cut the report off.
     if (!controller.signal.aborted) for (const signal of signals) process.off(signal, stop);
   }
 }
 
-/** Measures what the job's folder lacks, then reports on all that it holds. */
-export async function measureAndReport(job: Job, out?: string): Promise<Result[]> {
-  const folder = out ?? join("results", `${job.plan.study}-${hashOf(job.plan).slice(0, 10)}`);
-  const wasStopped = await measureUntilStopped(job, folder);
+const folderOf = ({ plan }: Job): string =>
+  join("results", `${plan.study}-${hashOf(plan).slice(0, 10)}`);
+
+/** Measures what the job's folder lacks, then reports on all that it holds. Returns this host's. */
+export async function measureAndReport(job: Job, folder = folderOf(job)): Promise<Result[]> {
+  let stopped = await measureUntilStopped(job, folder);
 
   const results = analyse(readRecords(folder));
-  const page = resolve(folder, "report.html");
-  writeFileSync(page, await renderReport("html", results));
-  process.stdout.write(`${await renderReport("text", results)}\nReport: ${page}\n`);
+  process.stdout.write(await renderReport("text", results));
+  try {
+    const page = resolve(folder, "report.html");
+    writeFileSync(page, await renderReport("html", results));
+    process.stdout.write(`\nReport: ${page}\n`);
+  } catch (error) {
+    if (!stopped && !isFullDisk(error)) throw error;
+    stopped ??= new Stopped("the report", `no room in ${folder}`);
+  }
 
-  if (wasStopped) throw new Stopped("the study");
-  if (results.some(({ failures }) => failures.length > 0)) {
+  if (stopped) throw stopped;
+  const { id } = await describeHost();
+  const own = results.filter(({ host }) => host.id === id);
+  if (own.some(({ failures }) => failures.length > 0)) {
     throw new Failure("some runs failed, and the report names them. To retry, use a new --out.");
   }
-  return results;
+  return own;
 }
 
-export async function run(studyName: string, options: RunOptions): Promise<void> {
-  await measureAndReport(await prepareJob(studyName, options), options.out);
+function applyLimit(limit: number, results: Result[]): void {
+  const { verdict, effects } = judgeAgainst(limit, results.flatMap(headlineEffects));
+  const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`).join("; ");
+  console.log(
+    `Against the limit of ${Number((limit * 100).toPrecision(6))}%: ${verdict} (${figures})`,
+  );
+  process.exitCode = verdict === "below" ? exitStatus.done : exitStatus[verdict];
+}
+
+export async function run(given: string, options: RunOptions): Promise<void> {
+  const study = findStudy(given, options.fields);
+  const isDryRun = options.dryRun === true;
+  const job = await prepareJob(study, { isDryRun, wereNamed: "mitigations" in options.fields });
+  if (isDryRun) return dryRun(job, options.out ?? folderOf(job));
+  const results = await measureAndReport(job, options.out);
+  if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results);
 }

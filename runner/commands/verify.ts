@@ -1,6 +1,6 @@
 import { openEngine } from "../engines/index.js";
 import { readCatalogue, selectMitigations } from "../plan/catalogue.js";
-import { proveArms, requireSound } from "../prove/prove.js";
+import { arrange, prove, requireSound } from "../prove/prove.js";
 import type { Proof } from "../records/format.js";
 import { alignColumns } from "../report/text.js";
 
@@ -16,7 +16,7 @@ export async function verify(options: VerifyOptions): Promise<void> {
   const proofs: Proof[] = [];
   // One at a time, so that each is set against the baseline and not against every other.
   for (const mitigation of mitigations) {
-    proofs.push(...(await proveArms(engine, [mitigation])).proofs);
+    proofs.push(...(await prove(await arrange(engine, [mitigation]))));
   }
   const rows = proofs.map((proof) => [proof.engine, proof.mitigation, proof.proof, proof.evidence]);
   console.log(options.json ? JSON.stringify({ proofs }, null, 2) : alignColumns(rows));

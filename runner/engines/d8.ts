@@ -3,7 +3,8 @@ import { join, resolve } from "node:path";
 import { ensureD8, findBuiltD8 } from "../build/build.js";
 import { type StoredD8, storeD8 } from "../build/store.js";
 import type { Binary } from "../plan/catalogue.js";
-import { attempt, isExecutable, lastLines, outputOf } from "../support/commands.js";
+import { parseFlag } from "../plan/switches.js";
+import { attempt, commandLine, isExecutable, lastLines, outputOf } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
 import { hashOfFile } from "../support/hash.js";
@@ -43,7 +44,9 @@ export async function openD8(path?: string): Promise<Engine> {
   return engineOf(await (path === undefined ? ensureD8() : adopt(resolve(path))));
 }
 
-async function anotherBuild(own: StoredD8, { build }: Binary): Promise<Engine | string> {
+async function anotherD8(own: StoredD8, binary: Binary): Promise<Engine | string> {
+  if ("path" in binary) return openD8(binary.path);
+  const { build } = binary;
   if (own.hash !== findBuiltD8("patched")?.hash) {
     return `the ${build} build can be compared only with spectax's own release build`;
   }
@@ -63,7 +66,24 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
     if (unknown) return `this d8 has no flag ${unknown}`;
     return ok ? undefined : lastLines(stderr, 3) || ending;
   };
-  const isPatched = (await objectionTo(["--spectre-blob-recipe"]))?.includes("no flag") !== true;
+  const flagsInForce = async (flags: string[]): Promise<string[]> => {
+    const argv = [d8, ...flags, "--print-flag-values", "-e", ""];
+    const { ok, ending, stdout, stderr } = await attempt(argv, quickly);
+    const values = stdout.split("\n").filter((line) => line.startsWith("--"));
+    if (ok) return values;
+    throw new BadInput(
+      `d8 refuses ${commandLine(flags)}: ${stderr.trim().split("\n")[0] || ending}`,
+    );
+  };
+  const [recipe, defaults] = await Promise.all([
+    objectionTo(["--spectre-blob-recipe"]),
+    flagsInForce([]),
+  ]);
+  const isPatched = recipe?.includes("no flag") !== true;
+
+  /** Without its value, such a flag would take the next argument for one. */
+  const lacksValue = (flag: string): boolean =>
+    !flag.includes("=") && defaults.some((each) => each.startsWith(`--${parseFlag(flag).name}=`));
 
   const invoke: Engine["invoke"] = async (flags) => {
     if (!isPatched) return { argv: [d8, ...flags], blobHash: null };
@@ -77,12 +97,20 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
     version,
     hash: stored.hash,
     singleThreadedFlags: ["--single-threaded"],
-    objectionTo: (flags) => objectionTo(isPatched ? ["--spectre-blob-recipe", ...flags] : flags),
-    from: memoise((binary) => anotherBuild(stored, binary)),
-    invoke,
-    async flagsInForce(flags) {
-      const printed = await outputOf([d8, ...flags, "--print-flag-values", "-e", ""], quickly);
-      return printed.split("\n").filter((line) => line.startsWith("--"));
+    isDebugBuild: defaults.includes("--debug-code"),
+    async objectionTo(flags) {
+      const bare = flags.find(lacksValue);
+      if (bare) return `${bare} takes a value: write ${bare}=VALUE`;
+      return objectionTo(isPatched ? ["--spectre-blob-recipe", ...flags] : flags);
     },
+    from: memoise((binary) => anotherD8(stored, binary)),
+    invoke,
+    flagsInForce,
   };
+}
+
+/** The patched d8, if it needs no build. */
+export async function findD8(): Promise<Engine | undefined> {
+  const stored = findBuiltD8();
+  return stored && engineOf(stored);
 }

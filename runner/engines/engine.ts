@@ -11,6 +11,7 @@ export interface Engine {
   version: string;
   /** The SHA-256 of its binary. */
   hash: string;
+  isDebugBuild?: boolean;
   /** Flags for runs that are pinned to one CPU, where a waiting arm's threads would steal time. */
   singleThreadedFlags: string[];
   /** Why it cannot take these flags, if it cannot. */

@@ -1,10 +1,18 @@
-// launcher [--cpu=N] [--ssbd=on|off] [--stibp=on|off] -- PROGRAM ARGS...
+// launcher [OPTION...] -- PROGRAM ARGS...
 //
 // Sets what Node cannot, then becomes PROGRAM. The settings belong to a thread,
 // and threads inherit them, so they must be made before the engine starts any.
+//
+//   --cpu=N, --ssbd=on|off, --stibp=on|off, --cwd=DIR
+//   --env=NAME=VALUE  sets a variable; --env=NAME removes it
+//   --quiet           discards standard output
+//   --keep            stays as PROGRAM's parent: see keep()
 
 #define _GNU_SOURCE
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -12,18 +20,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { kLauncherFailed = 125, kMaxCpus = 8192 };
+enum { kLauncherFailed = 125, kMaxCpus = 8192, kReport = 3 };
 
 static void fail(const char* what) {
   fprintf(stderr, "launcher: %s: %s\n", what, strerror(errno));
   exit(kLauncherFailed);
 }
 
-static void die_with_parent(void) {
-  const pid_t parent = getppid();
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0) fail("parent-death signal");
+static void end_with(pid_t parent, int signal) {
+  if (prctl(PR_SET_PDEATHSIG, signal) != 0) fail("parent-death signal");
   if (getppid() != parent) exit(kLauncherFailed);
 }
 
@@ -39,8 +49,18 @@ static int mitigate(unsigned long speculation, bool on) {
   return prctl(PR_SET_SPECULATION_CTRL, speculation, state, 0, 0);
 }
 
-static int apply(const char* option) {
+static char* after(const char* prefix, char* option) {
+  return strncmp(option, prefix, strlen(prefix)) ? NULL : option + strlen(prefix);
+}
+
+static int apply(char* option) {
   int cpu;
+  char* value;
+  if ((value = after("--cwd=", option))) return chdir(value);
+  if ((value = after("--env=", option))) {
+    return strchr(value, '=') ? putenv(value) : unsetenv(value);
+  }
+  if (!strcmp(option, "--quiet")) return freopen("/dev/null", "w", stdout) ? 0 : -1;
   if (sscanf(option, "--cpu=%d", &cpu) == 1) return pin(cpu);
   if (!strcmp(option, "--ssbd=on")) return mitigate(PR_SPEC_STORE_BYPASS, true);
   if (!strcmp(option, "--ssbd=off")) return mitigate(PR_SPEC_STORE_BYPASS, false);
@@ -50,16 +70,125 @@ static int apply(const char* option) {
   return -1;
 }
 
+static FILE* open_status(pid_t pid) {
+  char path[32];
+  snprintf(path, sizeof path, "/proc/%d/status", pid);
+  return fopen(path, "r");
+}
+
+static bool is_our_child(pid_t pid) {
+  siginfo_t info;
+  return pid > 0 && waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+// Orphans become our children, so each pass ends one generation.
+static void end_descendants(void) {
+  for (bool any = true; any && waitpid(-1, NULL, WNOHANG) >= 0;) {
+    any = false;
+    DIR* processes = opendir("/proc");
+    if (!processes) return;
+    for (struct dirent* entry; (entry = readdir(processes));) {
+      const pid_t pid = atoi(entry->d_name);
+      if (is_our_child(pid) && kill(pid, SIGKILL) == 0) any |= waitpid(pid, NULL, 0) > 0;
+    }
+    closedir(processes);
+  }
+}
+
+static double milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
+// Returns the signal that asked us to stop, or 0 once `child` has exited. It is
+// left a zombie, whose status can still be read.
+static int await_exit(pid_t child, const sigset_t* signals) {
+  for (;;) {
+    const int signal = sigwaitinfo(signals, NULL);
+    if (signal > 0 && signal != SIGCHLD) return signal;
+    siginfo_t info;
+    while (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid) {
+      if (info.si_pid == child) return 0;
+      waitpid(info.si_pid, NULL, 0);
+    }
+  }
+}
+
+static void report(pid_t child, double elapsed) {
+  dprintf(kReport, "Milliseconds: %.6f\n", elapsed);
+  FILE* status = open_status(child);
+  for (char line[256]; status && fgets(line, sizeof line, status);) {
+    if (after("Speculation", line)) dprintf(kReport, "%s", line);
+  }
+}
+
+static void die_of(int number) {
+  sigset_t none;
+  sigemptyset(&none);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  signal(number, SIG_DFL);
+  raise(number);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  exit(kLauncherFailed);
+}
+
+// Forks, and returns in the child. The parent times it, and reports that and its
+// speculation controls on descriptor 3. Then, or when the runner goes, the parent
+// ends all that the child started, and ends as the child did.
+static void keep(void) {
+  sigset_t signals, before;
+  sigfillset(&signals);
+  sigprocmask(SIG_BLOCK, &signals, &before);
+  sigemptyset(&signals);
+  const int awaited[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP};
+  for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++) sigaddset(&signals, awaited[i]);
+
+  end_with(getppid(), SIGTERM);
+  if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail("adopting orphans");
+  fcntl(kReport, F_SETFD, FD_CLOEXEC);
+  // The runner may have gone before we could watch it.
+  struct pollfd runner = {.fd = kReport};
+  if (poll(&runner, 1, 0) > 0 && runner.revents & POLLHUP) exit(kLauncherFailed);
+
+  const pid_t keeper = getpid();
+  const double start = milliseconds();
+  const pid_t child = fork();
+  if (child < 0) fail("fork");
+  if (child == 0) {
+    end_with(keeper, SIGKILL);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return;
+  }
+
+  int signal = await_exit(child, &signals);
+  int status = 0;
+  if (!signal) {
+    report(child, milliseconds() - start);
+    waitpid(child, &status, 0);
+    if (WIFSIGNALED(status)) signal = WTERMSIG(status);
+  }
+  end_descendants();
+  if (signal) die_of(signal);
+  exit(WEXITSTATUS(status));
+}
+
 int main(int argc, char** argv) {
-  die_with_parent();
+  end_with(getppid(), SIGKILL);
+  bool keeps = false;
   int i = 1;
   for (; i < argc && strcmp(argv[i], "--") != 0; i++) {
-    if (apply(argv[i]) != 0) fail(argv[i]);
+    if (!strcmp(argv[i], "--keep")) {
+      keeps = true;
+    } else if (apply(argv[i]) != 0) {
+      fail(argv[i]);
+    }
   }
   if (i + 1 >= argc) {
     errno = EINVAL;
     fail("no program after --");
   }
+  if (keeps) keep();
   execv(argv[i + 1], argv + i + 1);
   fail(argv[i + 1]);
 }

@@ -5,7 +5,8 @@ import { measureAndReport } from "../commands/run.js";
 import { openD8 } from "../engines/d8.js";
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/index.js";
-import { armsFor, comparisonsFor } from "../plan/arms.js";
+import { armsFor } from "../plan/arms.js";
+import { comparisonsFor } from "../plan/designs.js";
 import { makePlan } from "../plan/plan.js";
 import { selectSuite } from "../plan/suites.js";
 import { percent, wholeSuite } from "../report/phrases.js";
@@ -37,7 +38,7 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
   const reference = await engineFor(engine, { flags: [], launcher: [], binary: binaries.off });
   const evidence = await compareBuiltins(reference, engine);
 
-  const workload = selectSuite("octane", "paired");
+  const workload = await selectSuite("octane", "paired");
   const plan = await makePlan({
     study: "flags-off",
     seed: 1,
@@ -46,9 +47,18 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
     mitigations: [patches],
     comparisons: comparisonsFor([patches]),
     arms,
+    notes: [],
   });
   const proofs = [{ engine: "d8", mitigation: subject, proof: "verified" as const, evidence }];
-  const job = { plan, proofs, engine, arms, workload, blocks, limits: { patience: 300_000 } };
+  const job = {
+    plan,
+    proofs,
+    engine,
+    arms,
+    workload,
+    stop: { blocks },
+    limits: { patience: 300_000 },
+  };
   const [effect, control] = (await measureAndReport(job, out)).flatMap(wholeSuite);
 
   const difference = Math.abs(effect?.overhead ?? NaN);

@@ -17,8 +17,9 @@ export async function checkGuards(): Promise<void> {
   const flags = ["--spectre-pointer-poisoning", "--spectre-count-guards", "--single-threaded"];
   const { argv } = await (await openD8()).invoke(flags);
   let output = "";
-  for (const { files } of selectSuite("octane", "official").tests) {
-    output += await outputOf([...argv, ...files]);
+  const octane = await selectSuite("octane", "official");
+  for (const test of octane.tests) {
+    output += await outputOf([...argv, ...octane.argumentsFor([test])]);
   }
   const guards = Array.from(output.matchAll(guardLine), ([, tier, fate, kind]) => {
     return { tier, fate, kind: kind ?? "" };

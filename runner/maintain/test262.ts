@@ -5,9 +5,10 @@ import { join, relative, resolve } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 import { openD8 } from "../engines/d8.js";
-import { Fault, Worker } from "../measure/worker.js";
+import { Fault } from "../measure/child.js";
+import { Worker } from "../measure/worker.js";
 import { patchedMitigations } from "../plan/catalogue.js";
-import { harness } from "../plan/suites.js";
+import { harness } from "../plan/workload.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { inProject } from "../support/paths.js";
 import { Progress } from "../support/progress.js";
@@ -62,7 +63,8 @@ async function endingsOf(argv: string[], tests: Test[], progress: Progress): Pro
     try {
       for (const test of tests.slice(endings.length, endings.length + testsPerProcess)) {
         progress.advance(1);
-        endings.push((await worker.ask(test, z.object({ ending: z.string() }))).ending);
+        const request = { ...test, name: test.path };
+        endings.push((await worker.ask(request, z.object({ ending: z.string() }))).ending);
       }
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

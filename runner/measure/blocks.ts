@@ -1,16 +1,18 @@
-import type { Test, Workload } from "../plan/suites.js";
+import type { Test, Workload } from "../plan/workload.js";
 import { type Entry, type RecordFile, entriesOf } from "../records/format.js";
 import type { Progress } from "../support/progress.js";
 import { seededRandom } from "../support/random.js";
+import type { Limits } from "./child.js";
 import type { Block } from "./heat.js";
 import { runOfficialBlock } from "./official.js";
 import { runLockstepBlock, runWholeBlock } from "./paired.js";
-import type { Limits } from "./worker.js";
+import { runPrintedBlock } from "./printed.js";
 
 const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promise<void>> = {
   lockstep: runLockstepBlock,
   whole: runWholeBlock,
   official: runOfficialBlock,
+  printed: runPrintedBlock,
 };
 
 export interface Bench {
@@ -41,6 +43,7 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
   const { workload, seed, commands, limits, history, progress } = bench;
   const block: Block = {
     number,
+    workload,
     commands,
     limits,
     random: (...key) => seededRandom(seed, number, ...key),
@@ -51,6 +54,8 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
     },
     advance: (activity, tests) => progress.advance(tests, `block ${number}, ${activity}`),
   };
+  const start = performance.now();
   await methods[workload.method](block, testsWorthRunning(bench));
-  bench.record({ type: "block-end", block: number, ended: new Date().toISOString() });
+  const seconds = Math.round(performance.now() - start) / 1000;
+  bench.record({ type: "block-end", block: number, ended: new Date().toISOString(), seconds });
 }

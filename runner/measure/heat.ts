@@ -1,11 +1,13 @@
+import type { Test, Workload } from "../plan/workload.js";
 import type { Entry } from "../records/format.js";
 import { type Random, shuffled } from "../support/random.js";
-import { Fault, type Limits } from "./worker.js";
+import { Fault, type Limits } from "./child.js";
 
 /** What every way of timing needs for one block. */
 export interface Block {
   number: number;
-  /** Each arm's command, to which a test's files are added. */
+  workload: Workload;
+  /** Each arm's command, to which the workload adds. */
   commands: Map<string, string[]>;
   limits: Limits;
   random(...key: string[]): Random;
@@ -13,6 +15,10 @@ export interface Block {
   record(entry: Entry): void;
   /** Reports progress, in tests done by all arms. */
   advance(activity: string, tests: number): void;
+}
+
+export function commandOf({ commands, workload }: Block, arm: string, tests: Test[]): string[] {
+  return [...(commands.get(arm) ?? []), ...workload.argumentsFor(tests)];
 }
 
 /** The arms that run one test in one block. An arm that fails is recorded and drops out. */
@@ -45,6 +51,6 @@ export class Heat {
 }
 
 export function recordFault(block: Block, test: string, arm: string, fault: Fault): void {
-  const { kind, message } = fault;
-  block.record({ type: "failure", block: block.number, test, arm, kind, message });
+  const { kind, message, command } = fault;
+  block.record({ type: "failure", block: block.number, test, arm, kind, message, command });
 }

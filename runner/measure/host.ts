@@ -3,19 +3,9 @@ import { cpus, hostname, release } from "node:os";
 import { join } from "node:path";
 import type { Host } from "../records/format.js";
 import { attempt } from "../support/commands.js";
-import { Failure } from "../support/errors.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
 import { hashOf } from "../support/hash.js";
-
-const cpuFolder = "/sys/devices/system/cpu";
-
-/** The last CPU that this process may use. Interrupts tend to go to the first. */
-export function cpuToPin(): number {
-  const allowed = fieldOf(readIfPossible("/proc/self/status"), "Cpus_allowed_list");
-  const last = /\d+$/.exec(allowed ?? "");
-  if (!last) throw new Failure("/proc/self/status does not say which CPUs may be used");
-  return Number(last[0]);
-}
+import { allowedCpus, cpuFolder } from "./cpus.js";
 
 function readVulnerabilities(): Host["vulnerabilities"] {
   const folder = join(cpuFolder, "vulnerabilities");
@@ -29,7 +19,7 @@ async function findHypervisor(cpuinfo: string | null): Promise<string | null> {
   return fieldOf(stdout, "Hypervisor vendor") ?? "unknown";
 }
 
-export async function describeHost(): Promise<Host> {
+export async function describeHost(cpu = allowedCpus()[0]): Promise<Host> {
   const cpuinfo = readIfPossible("/proc/cpuinfo");
   const numberOf = (name: string): number | null => {
     const value = Number.parseInt(fieldOf(cpuinfo, name) ?? "");
@@ -51,7 +41,7 @@ export async function describeHost(): Promise<Host> {
     kernel: release(),
     commandLine: readIfPossible("/proc/cmdline"),
     vulnerabilities: readVulnerabilities(),
-    governor: readIfPossible(join(cpuFolder, `cpu${cpuToPin()}`, "cpufreq", "scaling_governor")),
+    governor: readIfPossible(join(cpuFolder, `cpu${cpu}`, "cpufreq", "scaling_governor")),
     smt: readIfPossible(join(cpuFolder, "smt", "control")),
     hypervisor: await findHypervisor(cpuinfo),
     node: process.version,

@@ -1,27 +1,22 @@
 import { z } from "zod";
-import type { Test } from "../plan/suites.js";
+import type { Test } from "../plan/workload.js";
 import { shuffled } from "../support/random.js";
-import { type Block, recordFault } from "./heat.js";
-import { Fault, type Worker, withWorker } from "./worker.js";
+import { Fault } from "./child.js";
+import { type Block, commandOf, recordFault } from "./heat.js";
+import { type Worker, withWorker } from "./worker.js";
 
 const reportSchema = z.union([
   z.object({ name: z.string(), score: z.number().positive() }),
   z.object({ name: z.string(), error: z.string() }),
 ]);
 
-/** The tests share their first files and their last, the driver, which must stay last. */
-function filesOf(tests: Test[]): string[] {
-  const drivers = tests.flatMap(({ files }) => files.slice(-1));
-  return [...new Set([...tests.flatMap(({ files }) => files.slice(0, -1)), ...drivers])];
-}
-
 async function receiveScores(block: Block, arm: string, test: Test, worker: Worker): Promise<void> {
   for (const figure of test.figures) {
     const report = await worker.receive(reportSchema);
     if (report.name !== figure) {
-      throw new Fault("bad-output", `it reported ${report.name} where ${figure} was due`);
+      throw worker.fault("bad-output", `it reported ${report.name} where ${figure} was due`);
     }
-    if ("error" in report) throw new Fault("error", report.error);
+    if ("error" in report) throw worker.fault("error", report.error);
     const { score } = report;
     block.record({ type: "score", block: block.number, test: test.name, arm, figure, score });
   }
@@ -29,8 +24,7 @@ async function receiveScores(block: Block, arm: string, test: Test, worker: Work
 
 /** Runs the tests in one process, until one fails. Returns those that are still to run. */
 async function runUntilFailure(block: Block, arm: string, tests: Test[]): Promise<Test[]> {
-  const argv = [...(block.commands.get(arm) ?? []), ...filesOf(tests)];
-  return withWorker(argv, block.limits, async (worker) => {
+  return withWorker(commandOf(block, arm, tests), block.limits, async (worker) => {
     for (const [index, test] of tests.entries()) {
       try {
         await receiveScores(block, arm, test, worker);

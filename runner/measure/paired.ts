@@ -1,34 +1,35 @@
 import { sum } from "d3-array";
 import { z } from "zod";
-import type { Test } from "../plan/suites.js";
+import type { Test } from "../plan/workload.js";
+import { commandLine } from "../support/commands.js";
+import { fieldOf } from "../support/files.js";
 import { shuffled } from "../support/random.js";
-import { type Block, Heat, recordFault } from "./heat.js";
+import { Fault, runToEnd } from "./child.js";
+import { type Block, Heat, commandOf, recordFault } from "./heat.js";
 import { type Turns, takeTurns } from "./turns.js";
-import { Fault, Worker, withWorker } from "./worker.js";
+import { type Request, Worker } from "./worker.js";
 
 const acknowledgement = z.object({});
 const turnAnswer = z.object({ ms: z.number().nonnegative() });
 
 type Timing = (block: Block, test: Test, heat: Heat) => Promise<Map<string, Turns>>;
 
-const commandOf = (block: Block, test: Test, arm: string): string[] => [
-  ...(block.commands.get(arm) ?? []),
-  ...test.files,
-];
-
 /** One process for each arm, which stays for all of the test's turns. */
 const inLockstep: Timing = async (block, test, heat) => {
   const workers = new Map<string, Worker>();
   const workerOf = (arm: string): Worker => {
-    const worker = workers.get(arm) ?? new Worker(commandOf(block, test, arm), block.limits);
+    const worker = workers.get(arm) ?? new Worker(commandOf(block, arm, [test]), block.limits);
     workers.set(arm, worker);
     return worker;
   };
   const parts = new Map<string, Turns>();
   try {
     for (const [name, work] of Object.entries(test.parts)) {
-      const ask = <T>(arm: string, request: object, answer: z.ZodType<T>): Promise<T> =>
-        workerOf(arm).ask({ name, ...request }, answer);
+      const ask = <T>(
+        arm: string,
+        request: Omit<Request, "name">,
+        answer: z.ZodType<T>,
+      ): Promise<T> => workerOf(arm).ask({ name, ...request }, answer);
       const round = (iterations: number): Promise<Map<string, number>> =>
         heat.each(async (arm) => (await ask(arm, { action: "turn", iterations }, turnAnswer)).ms);
 
@@ -43,15 +44,16 @@ const inLockstep: Timing = async (block, test, heat) => {
   return parts;
 };
 
-/** Each iteration is a process, from its start to its exit. */
+/** Each iteration is a process, from its start to its exit, as the launcher times it. */
 const asWholeProcesses: Timing = async (block, test, heat) => {
   const round = (iterations: number): Promise<Map<string, number>> =>
     heat.each(async (arm) => {
-      const start = performance.now();
+      let ms = 0;
       for (let i = 0; i < iterations; i++) {
-        await withWorker(commandOf(block, test, arm), block.limits, (worker) => worker.finish());
+        const { report } = await runToEnd(commandOf(block, arm, [test]), block.limits);
+        ms += Number(fieldOf(report, "Milliseconds"));
       }
-      return performance.now() - start;
+      return ms;
     });
   const parts = new Map<string, Turns>();
   for (const [name, work] of Object.entries(test.parts)) {
@@ -61,13 +63,15 @@ const asWholeProcesses: Timing = async (block, test, heat) => {
 };
 
 /** Times are recorded once the test's own checks have passed, and only for arms that passed. */
-function recordTurns(block: Block, test: string, arm: string, parts: Map<string, Turns>): void {
+function recordTurns(block: Block, timed: Test, arm: string, parts: Map<string, Turns>): void {
+  const test = timed.name;
   for (const [part, { warmup, iterations, ms: byArm }] of parts) {
     const ms = (byArm.get(arm) ?? []).map((time) => Number(time.toFixed(3)));
     if (sum(ms) > 0) {
       block.record({ type: "turns", block: block.number, test, arm, part, warmup, iterations, ms });
     } else {
-      recordFault(block, test, arm, new Fault("bad-output", "it took no time"));
+      const command = commandLine(commandOf(block, arm, [timed]));
+      recordFault(block, test, arm, new Fault("bad-output", "it took no time", command));
     }
   }
 }
@@ -77,7 +81,7 @@ function pairedBy(timing: Timing): (block: Block, tests: Test[]) => Promise<void
     for (const test of shuffled(tests, block.random())) {
       const heat = new Heat(block, test.name);
       const parts = await timing(block, test, heat);
-      for (const arm of heat.arms) recordTurns(block, test.name, arm, parts);
+      for (const arm of heat.arms) recordTurns(block, test, arm, parts);
       block.advance(test.name, 1);
     }
   };

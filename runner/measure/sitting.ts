@@ -1,15 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { type Result, analyse } from "../analyse/results.js";
-import type { Engine } from "../engines/engine.js";
-import { engineFor, launch } from "../engines/index.js";
-import type { LocalArm } from "../plan/arms.js";
-import type { Workload } from "../plan/suites.js";
+import { engineFor } from "../engines/index.js";
+import { differencesBetween } from "../records/differences.js";
 import { readRecords, startRecording } from "../records/folder.js";
 import {
   type Host,
-  type Plan,
-  type Proof,
   type RecordFile,
   type Sitting,
   entriesOf,
@@ -21,37 +17,20 @@ import { hashOf } from "../support/hash.js";
 import { withLock } from "../support/lock.js";
 import { Progress, say } from "../support/progress.js";
 import { type Bench, runBlock, testsWorthRunning } from "./blocks.js";
-import { cpuToPin, describeHost } from "./host.js";
-import type { Limits } from "./worker.js";
+import { allowedCpus, withOwnCpu } from "./cpus.js";
+import { debugBuild, describeHazard, findHazards } from "./hazards.js";
+import { describeHost } from "./host.js";
+import { type Job, invocationsOf, isPinned } from "./job.js";
+import { blocksLeft } from "./stopping.js";
 
-/** A proved plan, ready to measure. */
-export interface Job {
-  plan: Plan;
-  proofs: Proof[];
-  engine: Engine;
-  arms: LocalArm[];
-  workload: Workload;
-  /** How many the folder should hold for this host in the end. */
-  blocks: number;
-  limits: Limits;
-}
-
-async function prepare(job: Job, host: Host): Promise<[Sitting, Bench["commands"]]> {
+async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Bench["commands"]]> {
   const { plan, proofs, engine, arms } = job;
-  // Official scoring keeps the engine's threads, which one CPU would hide.
-  const pinnedCpu = plan.scoring === "paired" ? cpuToPin() : null;
-  const pin = pinnedCpu === null ? [] : [`--cpu=${pinnedCpu}`];
-  const commands: Bench["commands"] = new Map();
-  const blobs: Sitting["blobs"] = {};
-  for (const arm of arms) {
-    const { argv, blobHash } = await launch(engine, {
-      ...arm,
-      launcher: [...pin, ...arm.launcher],
-    });
-    commands.set(arm.name, argv);
-    blobs[arm.name] = blobHash;
-  }
+  const invocations = [...(await invocationsOf(job, pinnedCpu))];
   const [baseline = { flags: [], launcher: [] }] = arms;
+  const cpu = pinnedCpu ?? allowedCpus()[0];
+  const engines = await Promise.all(arms.map((arm) => engineFor(engine, arm)));
+  const hazards = findHazards(cpu, allowedCpus());
+  if (engines.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
   const started = new Date().toISOString();
   const sitting: Sitting = {
     type: "sitting",
@@ -60,47 +39,57 @@ async function prepare(job: Job, host: Host): Promise<[Sitting, Bench["commands"
     started,
     planHash: hashOf(plan),
     plan,
-    host,
+    host: await describeHost(cpu),
     pinnedCpu,
-    blobs,
+    blobs: Object.fromEntries(invocations.map(([arm, { blobHash }]) => [arm, blobHash])),
     engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
     proofs,
+    hazards: hazards.map(describeHazard),
   };
-  return [sitting, commands];
+  return [sitting, new Map(invocations.map(([arm, { argv }]) => [arm, argv]))];
 }
 
-function provisional(results: Result[], total: number): string {
+function provisional(results: Result[], total?: number): string {
   const effects = results.flatMap(wholeSuite).filter(({ proof }) => proof !== "unavailable");
   const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`);
-  return `After block ${results[0]?.blocks} of ${total}, provisional: ${figures.join("; ")}`;
+  const count = `${results[0]?.blocks}${total ? ` of ${total}` : ""}`;
+  return `After block ${count}, provisional: ${figures.join("; ")}`;
 }
 
-async function addBlocks(job: Job, folder: string): Promise<number> {
-  const { plan, workload, blocks, limits } = job;
+/** What `folder` holds of this host. It refuses one that holds another plan. */
+export function historyIn(folder: string, { plan }: Job, host: Host): RecordFile[] {
   const earlier = readRecords(folder);
-  const planHash = hashOf(plan);
-  if (earlier.some(({ sitting }) => sitting.planHash !== planHash)) {
+  const other = earlier.find(({ sitting }) => sitting.planHash !== hashOf(plan));
+  if (other) {
+    const differences = differencesBetween(other.sitting.plan, plan).slice(0, 8);
     throw new BadInput(
-      `${folder} holds a study with another engine, workload, seed or set of arms. ` +
-        "Give --out another folder.",
+      `${folder} holds another plan:\n- ${differences.join("\n- ")}\nGive --out another folder.`,
     );
   }
-  const host = await describeHost();
-  const own = earlier.filter(({ sitting }) => sitting.host.id === host.id);
-  const finished = entriesOf("block-end", own).length;
-  if (finished >= blocks) return 0;
+  return earlier.filter(({ sitting }) => sitting.host.id === host.id);
+}
 
-  const [sitting, commands] = await prepare(job, host);
+async function addBlocks(
+  job: Job,
+  folder: string,
+  earlier: RecordFile[],
+  cpu: number | null,
+): Promise<void> {
+  const { plan, workload, stop, limits } = job;
+  const [sitting, commands] = await prepare(job, cpu);
+  for (const hazard of sitting.hazards ?? []) say(`Warning: ${hazard}`);
   const file: RecordFile = { sitting, entries: [] };
+  const history = [...earlier, file];
+  const finished = (): number => entriesOf("block-end", history).length;
   const append = startRecording(folder, sitting);
-  say(`${finished > 0 ? `Resuming after block ${finished}` : "Recording"} in ${folder}`);
-  const progress = new Progress("Measuring", (blocks - finished) * workload.tests.length);
+  say(`${finished() > 0 ? `Resuming after block ${finished()}` : "Recording"} in ${folder}`);
+  const progress = new Progress("Measuring", 1);
   const bench: Bench = {
     workload,
     seed: plan.seed,
     commands,
     limits,
-    history: [...own, file],
+    history,
     record(entry) {
       append(entry);
       file.entries.push(entry);
@@ -108,20 +97,28 @@ async function addBlocks(job: Job, folder: string): Promise<number> {
     progress,
   };
   try {
-    for (let n = finished + 1; n <= blocks && testsWorthRunning(bench).length > 0; n++) {
-      await runBlock(bench, n);
-      progress.note(provisional(analyse(bench.history), blocks));
+    for (let left; (left = blocksLeft(stop, history)) > 0;) {
+      const tests = testsWorthRunning(bench).length;
+      if (tests === 0) break;
+      progress.expect(left * tests);
+      await runBlock(bench, finished() + 1);
+      progress.note(provisional(analyse(history), stop.blocks));
     }
   } finally {
     progress.stop();
   }
-  return blocks - finished;
 }
 
-/** Runs the blocks that `folder` lacks, and returns how many it lacked. */
-export function measure(job: Job, folder: string): Promise<number> {
+/** Runs the blocks that `folder` lacks. Returns false if it lacked none. */
+export function measure(job: Job, folder: string): Promise<boolean> {
   const refuse = (): never => {
     throw new BadInput(`another spectax is recording in ${folder}`);
   };
-  return withLock(join(folder, ".lock"), refuse, () => addBlocks(job, folder));
+  return withLock(join(folder, ".lock"), refuse, async () => {
+    const earlier = historyIn(folder, job, await describeHost());
+    if (blocksLeft(job.stop, earlier) === 0) return false;
+    const add = (cpu: number | null): Promise<void> => addBlocks(job, folder, earlier, cpu);
+    await (isPinned(job) ? withOwnCpu(add) : add(null));
+    return true;
+  });
 }

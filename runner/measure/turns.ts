@@ -22,11 +22,12 @@ async function warmUp(
   stretch: number,
 ): Promise<{ done: number; msPerIteration: number }> {
   let [done, elapsed, iterations, msPerIteration] = [0, 0, 1, 0];
-  const goal = "warmup" in work ? Math.ceil(work.warmup * stretch) : Infinity;
+  const most = "total" in work ? work.total - 1 : Infinity;
+  const goal = "warmup" in work ? Math.min(Math.ceil(work.warmup * stretch), most) : Infinity;
   const timeGoal = "warmupMs" in work ? work.warmupMs * stretch : Infinity;
   const paces: number[] = [];
-  do {
-    iterations = Math.min(iterations, Math.max(goal - done, 1));
+  while (done < goal && elapsed < timeGoal) {
+    iterations = Math.min(iterations, goal - done);
     const ms = mean((await round(iterations)).values());
     if (ms === undefined) break;
     done += iterations;
@@ -35,7 +36,7 @@ async function warmUp(
     // The best of the last few, so that one pause does not make every timed turn short.
     msPerIteration = Math.min(...paces.slice(-3));
     iterations = Math.min(iterations * 4, iterationsFor(shortestTurnMs, msPerIteration));
-  } while (done < goal && elapsed < timeGoal);
+  }
   return { done, msPerIteration };
 }
 
@@ -44,13 +45,18 @@ function iterationsFor(ms: number, msPerIteration: number): number {
   return Math.ceil(ms / Math.max(msPerIteration, fastestConceivable));
 }
 
+function windowOf(work: Work, warmup: number, msPerIteration: number): number {
+  if ("total" in work) return work.total - warmup;
+  return "window" in work ? work.window : iterationsFor(work.windowMs, msPerIteration);
+}
+
 /**
  * Warms the arms up, then times them in turns of equal work. `stretch` lengthens the warm-up, and
  * should vary between blocks, so that the window does not always meet the same collections.
  */
 export async function takeTurns(round: Round, work: Work, stretch: number): Promise<Turns> {
   const { done: warmup, msPerIteration } = await warmUp(round, work, stretch);
-  const window = "window" in work ? work.window : iterationsFor(work.windowMs, msPerIteration);
+  const window = windowOf(work, warmup, msPerIteration);
   const turnCount = Math.max(1, Math.floor(window / iterationsFor(shortestTurnMs, msPerIteration)));
 
   const turns: Turns = { warmup, iterations: [], ms: new Map() };

@@ -1,68 +1,35 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { StringDecoder } from "node:string_decoder";
+import { randomBytes } from "node:crypto";
 import type { z } from "zod";
-import type { EntryOf } from "../records/format.js";
-import { describeEnding, lastLines } from "../support/commands.js";
+import { commandLine } from "../support/commands.js";
+import { Child, type Limits } from "./child.js";
 
-const marker = "@spectax ";
-const keptCharacters = 4000;
-const longestInterval = 2 ** 31 - 1;
-
-/** Why a process gave no usable result. */
-export class Fault extends Error {
-  constructor(
-    readonly kind: EntryOf<"failure">["kind"],
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export interface Limits {
-  /** Milliseconds of silence that count as a hang. */
-  patience: number;
-  /** Ends the process, and makes whoever waits for it throw the signal's reason. */
-  signal?: AbortSignal;
+export interface Request {
+  name: string;
+  action?: "setUp" | "turn" | "tearDown";
+  iterations?: number;
 }
 
 /** An engine process. suites/harness.js is the other side of `ask` and `receive`. */
-export class Worker {
-  private readonly child: ChildProcessWithoutNullStreams;
+export class Worker extends Child {
   private readonly messages: string[] = [];
-  /** The end of everything else that it printed. */
-  private chatter = "";
-  private hasEnded = false;
-  private wake = (): void => {};
+  /** What it was asked, with each run of turns as one. */
+  private readonly history: Request[] = [];
 
-  constructor(
-    argv: string[],
-    private readonly limits: Limits,
-  ) {
-    limits.signal?.throwIfAborted();
-    const [program = "", ...args] = argv;
-    // Detached, so that Ctrl-C reaches the runner alone and is not recorded as a crash.
-    this.child = spawn(program, args, { detached: true });
-    this.readLines();
-    this.child.stderr.on("data", (data: Buffer) => this.remember(data.toString()));
-    this.child.on("error", (error) => this.remember(error.message));
-    // Writing to a dead process fails; `receive` reports the death.
-    this.child.stdin.on("error", () => {});
-
-    const kill = (): void => this.kill();
-    limits.signal?.addEventListener("abort", kill);
-    this.child.on("close", () => {
-      limits.signal?.removeEventListener("abort", kill);
-      this.hasEnded = true;
-      this.wake();
-    });
+  constructor(argv: string[], limits: Limits) {
+    super(argv, limits);
+    // Only the harness learns the token, so nothing else that is printed can pass for a message.
+    const token = randomBytes(8).toString("hex");
+    const marker = `@spectax${token} `;
+    this.process.stdin.write(`${token}\n`);
+    this.watch = (line) =>
+      line.startsWith(marker) && this.messages.push(line.slice(marker.length)) > 0;
   }
 
-  get pid(): number | undefined {
-    return this.child.pid;
-  }
-
-  ask<T>(request: object, answer: z.ZodType<T>): Promise<T> {
-    this.child.stdin.write(`${JSON.stringify(request)}\n`);
+  ask<T>(request: Request, answer: z.ZodType<T>): Promise<T> {
+    const last = this.history.at(-1);
+    if (last?.iterations && request.iterations) last.iterations += request.iterations;
+    else this.history.push({ ...request });
+    this.process.stdin.write(`${JSON.stringify(request)}\n`);
     return this.receive(answer);
   }
 
@@ -70,81 +37,19 @@ export class Worker {
     await this.until(() => this.messages.length > 0);
     const message = this.messages.shift();
     if (message === undefined) {
-      throw this.abnormalEnd() ?? new Fault("bad-output", "it ended without giving a result");
+      await this.requireCleanEnd();
+      throw this.fault("bad-output", "it ended without giving a result");
     }
     try {
       return schema.parse(JSON.parse(message));
     } catch {
-      throw new Fault("bad-output", `it gave ${message.slice(0, 200)}`);
+      throw this.fault("bad-output", `it gave ${message.slice(0, 200)}`);
     }
   }
 
-  closeInput(): void {
-    this.child.stdin.end();
-  }
-
-  /** Waits for it to exit cleanly. */
-  async finish(): Promise<void> {
-    this.closeInput();
-    await this.until(() => false);
-    const fault = this.abnormalEnd();
-    if (fault) throw fault;
-  }
-
-  kill(): void {
-    this.child.kill("SIGKILL");
-    // A process that it started could hold the pipes open.
-    this.child.stdout.destroy();
-    this.child.stderr.destroy();
-  }
-
-  private async until(isReady: () => boolean): Promise<void> {
-    const { patience, signal } = this.limits;
-    // Counted in ticks, so that time which the runner spends suspended is not taken for a hang.
-    let ticksLeft = 10;
-    const timer = setInterval(
-      () => {
-        ticksLeft--;
-        this.wake();
-      },
-      Math.min(patience / ticksLeft, longestInterval),
-    );
-    while (!isReady() && !this.hasEnded && ticksLeft > 0) {
-      await new Promise<void>((resolve) => (this.wake = resolve));
-    }
-    clearInterval(timer);
-    signal?.throwIfAborted();
-    if (isReady() || this.hasEnded) return;
-    this.kill();
-    throw new Fault("hang", `no answer in ${patience / 1000} s`);
-  }
-
-  private abnormalEnd(): Fault | undefined {
-    const { exitCode, signalCode } = this.child;
-    if (exitCode === 0) return undefined;
-    // Indented lines are stack frames, which would crowd the cause out.
-    const said = lastLines((this.chatter.match(/^\S.*/gm) ?? []).join("\n"), 6);
-    const message = [describeEnding(exitCode, signalCode), said].filter(Boolean).join("\n");
-    return new Fault(signalCode ? "crash" : "error", message);
-  }
-
-  /** Not readline, which would hold an endless line in memory. */
-  private readLines(): void {
-    const decoder = new StringDecoder();
-    let unfinished = "";
-    this.child.stdout.on("data", (data: Buffer) => {
-      const lines = (unfinished + decoder.write(data)).split("\n");
-      unfinished = (lines.pop() ?? "").slice(-keptCharacters);
-      for (const line of lines) {
-        if (line.startsWith(marker)) this.messages.push(line.slice(marker.length));
-        else this.remember(`${line.slice(0, 300)}\n`);
-      }
-      this.wake();
-    });
-  }
-
-  private remember(text: string): void {
-    this.chatter = (this.chatter + text).slice(-keptCharacters);
+  protected override command(): string {
+    const input = ["", ...this.history.map((request) => JSON.stringify(request))];
+    return `${commandLine(["printf", "%s\\n", ...input])} | ${commandLine(this.argv)}`;
   }
 }
 

@@ -1,5 +1,9 @@
 import type { Arm, Comparison } from "../records/format.js";
+import { BadInput } from "../support/errors.js";
+import { hashOf } from "../support/hash.js";
 import { type Binary, type Mitigation, membersOf } from "./catalogue.js";
+import { type Design, armNameOf, comparisonsFor, mixesOf, namesIn } from "./designs.js";
+import { Conflict, mergeSwitches, parseLauncherOption } from "./switches.js";
 
 /** What a process is started with. */
 export type Settings = Pick<Arm, "flags" | "launcher"> & { binary?: Binary };
@@ -7,80 +11,93 @@ export type Settings = Pick<Arm, "flags" | "launcher"> & { binary?: Binary };
 /** An arm on this host. A plan holds its binary's hash instead. */
 export type LocalArm = Pick<Arm, "name" | "on"> & Settings;
 
-/** Each mitigation against the baseline, or each on top of those before it. */
-export const designs = ["alone", "ladder"] as const;
-export type Design = (typeof designs)[number];
-
-const namesIn = (mitigations: Mitigation[]): string[] =>
-  membersOf(mitigations).map(({ name }) => name);
-
 /** States every mitigation, on or off, so that no arm rests on a default or on what it inherits. */
-function settingsFor(engine: string, all: Mitigation[], on: Mitigation[]): Settings {
+function settingsFor(
+  engine: string,
+  all: Mitigation[],
+  on: Mitigation[],
+  flags: string[],
+): Settings {
   const isOn = new Set([...namesIn(on), ...on.map(({ name }) => name)]);
   const side = ({ name }: Mitigation): "on" | "off" => (isOn.has(name) ? "on" : "off");
   const stated = [...membersOf(all), ...all.filter(({ members }) => members)];
-  const [binary] = stated.flatMap((each) => each.engines?.[engine]?.binaries?.[side(each)] ?? []);
+  const byOwner = (of: (each: Mitigation) => string[] | undefined): [string, string[]][] =>
+    stated.map((each) => [`${each.name} (${side(each)})`, of(each) ?? []]);
+
+  const detached = membersOf(on).find(({ detachedFrom = "" }) => isOn.has(detachedFrom));
+  if (detached)
+    throw new Conflict(`${detached.name} and ${detached.detachedFrom} exclude each other`);
+  const binaryOf = (each: Mitigation): Binary | undefined =>
+    each.engines?.[engine]?.binaries?.[side(each)];
+  const [first, second] = stated.filter(binaryOf);
+  if (first && second) throw new Conflict(`${first.name} and ${second.name} each need a binary`);
+
   return {
-    binary,
-    flags: stated.flatMap((mitigation) => mitigation.engines?.[engine]?.[side(mitigation)] ?? []),
-    launcher: stated.flatMap((mitigation) => mitigation.process?.[side(mitigation)] ?? []),
+    binary: first && binaryOf(first),
+    flags: mergeSwitches([
+      ["the scoring", flags],
+      ...byOwner((each) => each.engines?.[engine]?.[side(each)]),
+    ]),
+    launcher: mergeSwitches(
+      byOwner((each) => each.process?.[side(each)]),
+      parseLauncherOption,
+    ),
   };
 }
 
-/** What is on already in the arm that `mitigation` is added to. */
-function below(mitigation: Mitigation, available: Mitigation[], design: Design): Mitigation[] {
-  return design === "ladder" ? available.slice(0, Math.max(available.indexOf(mitigation), 0)) : [];
-}
-
-const armNameOf = (on: Mitigation[]): string => on.map(({ name }) => name).join("+") || "baseline";
-
-/** The baseline, its control, and an arm for each mitigation. `flags` go to every arm. */
+/** The baseline, its control, and the design's other arms. `flags` go to every arm. */
 export function armsFor(
   engine: string,
   mitigations: Mitigation[],
   flags: string[],
-  design: Design = "alone",
+  design: Design = "apart",
 ): LocalArm[] {
   const arm = (on: Mitigation[], name = armNameOf(on)): LocalArm => {
-    const settings = settingsFor(engine, mitigations, on);
-    return { name, on: namesIn(on), ...settings, flags: [...flags, ...settings.flags] };
+    return { name, on: namesIn(on), ...settingsFor(engine, mitigations, on, flags) };
   };
-  return [
-    arm([]),
-    arm([], "control"),
-    ...mitigations.map((each) => arm([...below(each, mitigations, design), each])),
-  ];
+  const [, ...others] = mixesOf(mitigations, design);
+  return [arm([]), arm([], "control"), ...others.map((on) => arm(on))];
 }
 
-/** A step for each mitigation that was asked for, whether or not it is available. */
-export function comparisonsFor(
-  asked: Mitigation[],
-  available: Mitigation[] = asked,
-  design: Design = "alone",
-): Comparison[] {
-  const between = (
-    on: Mitigation[],
-    off: Mitigation[],
-  ): Omit<Comparison, "kind" | "mitigation"> => {
-    const arms = { withArm: armNameOf(on), withoutArm: armNameOf(off) };
-    return { with: namesIn(on), without: namesIn(off), ...arms };
-  };
-  const step = (mitigation: Mitigation, on: Mitigation[], off: Mitigation[]): Comparison => {
-    return { kind: "step", mitigation: mitigation.name, ...between(on, off) };
-  };
+export interface Layout {
+  arms: LocalArm[];
+  comparisons: Comparison[];
+  notes: string[];
+}
 
-  const comparisons = asked.flatMap((mitigation) => {
-    const off = below(mitigation, available, design);
-    // Against its detached variant, a mitigation shows the cost of the data dependency alone.
-    const detached = available.filter(({ detachedFrom }) => detachedFrom === mitigation.name);
-    return [
-      step(mitigation, [...off, mitigation], off),
-      ...detached.map((variant) => step(mitigation, [mitigation], [variant])),
-    ];
-  });
-  if (design === "ladder" && available.length > 1) {
-    comparisons.push({ kind: "total", mitigation: "total", ...between(available, []) });
+function requireDifferences({ arms, comparisons }: Layout): void {
+  const settings = new Map(
+    arms.map(({ name, flags, launcher, binary }) => [name, hashOf([flags, launcher, binary])]),
+  );
+  const idle = comparisons.find(
+    ({ kind, withArm, withoutArm }) =>
+      kind === "step" && settings.get(withArm) === settings.get(withoutArm),
+  );
+  if (idle) throw new BadInput(`${idle.mitigation} adds nothing to the ${idle.withoutArm} arm`);
+}
+
+/** Where the mitigations cannot all be on at once, `alone` does without its total. */
+export function layOut(
+  engine: string,
+  { asked, available }: Record<"asked" | "available", Mitigation[]>,
+  flags: string[],
+  design: Design,
+): Layout {
+  const layoutOf = (chosen: Design, notes: string[]): Layout => {
+    const arms = armsFor(engine, available, flags, chosen);
+    return { arms, comparisons: comparisonsFor(asked, available, chosen), notes };
+  };
+  let layout;
+  try {
+    const isAgainstAll = design === "leave-one-out";
+    layout = layoutOf(
+      design,
+      isAgainstAll ? ["Each step is on top of all the other mitigations."] : [],
+    );
+  } catch (error) {
+    if (!(error instanceof Conflict) || design !== "alone") throw error;
+    layout = layoutOf("apart", [`There is no total, because ${error.message}.`]);
   }
-  const control = { ...between([], []), withArm: "control" };
-  return [...comparisons, { kind: "control", mitigation: "control", ...control }];
+  requireDifferences(layout);
+  return layout;
 }

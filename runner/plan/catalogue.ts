@@ -9,7 +9,10 @@ const words = z.array(z.string());
 const switchSchema = z.strictObject({ on: words, off: words.default([]) });
 
 /** Stands in for the study's engine in some arms. */
-const binarySchema = z.strictObject({ build: z.enum(variants) });
+const binarySchema = z.union([
+  z.strictObject({ build: z.enum(variants) }),
+  z.strictObject({ path: z.string() }),
+]);
 export type Binary = z.infer<typeof binarySchema>;
 
 const engineSwitchSchema = switchSchema.extend({
@@ -50,9 +53,10 @@ export function readSets(): Record<string, Mitigation> {
   );
 }
 
+export const readAll = (): Record<string, Mitigation> => ({ ...readCatalogue(), ...readSets() });
+
 /** Mitigations or sets, in the order given, each once. */
-export function selectMitigations(names: string[]): Mitigation[] {
-  const all = { ...readCatalogue(), ...readSets() };
+export function selectMitigations(names: string[], all = readAll()): Mitigation[] {
   return [...new Set(names.map((name) => lookUp("mitigation", name, all)))];
 }
 

@@ -1,16 +1,14 @@
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/index.js";
 import type { Arm, Plan } from "../records/format.js";
-import { hashOf, hashOfFile } from "../support/hash.js";
-import type { LocalArm } from "./arms.js";
+import type { Layout, LocalArm } from "./arms.js";
 import { type Mitigation, membersOf } from "./catalogue.js";
-import type { Workload } from "./suites.js";
+import type { Workload } from "./workload.js";
 
-export interface Choices extends Pick<Plan, "study" | "seed" | "comparisons"> {
+export interface Choices extends Pick<Plan, "study" | "seed">, Layout {
   engine: Engine;
   workload: Workload;
   mitigations: Mitigation[];
-  arms: LocalArm[];
 }
 
 async function recorded(engine: Engine, arm: LocalArm): Promise<Arm> {
@@ -20,17 +18,21 @@ async function recorded(engine: Engine, arm: LocalArm): Promise<Arm> {
 
 /** Blocks may be pooled exactly when their plans are equal. It holds no path and no block count. */
 export async function makePlan(choices: Choices): Promise<Plan> {
-  const { study, seed, engine, workload, mitigations, arms, comparisons } = choices;
+  const { study, seed, engine, workload, mitigations, arms, comparisons, notes } = choices;
   return {
     study,
     seed,
     engine: { name: engine.name, version: engine.version, hash: engine.hash },
     suite: workload.suite,
-    scoring: workload.method === "official" ? "official" : "paired",
-    tests: workload.tests.map(({ name, files, parts, figures }) => {
-      return { name, hash: hashOf(files.map(hashOfFile)), parts, figures };
-    }),
-    notes: [...workload.notes, ...membersOf(mitigations).flatMap(({ note }) => note ?? [])],
+    scoring: workload.scoring,
+    tests: workload.tests,
+    missing: workload.missing,
+    unit: workload.unit,
+    notes: [
+      ...workload.notes,
+      ...notes,
+      ...membersOf(mitigations).flatMap(({ note }) => note ?? []),
+    ],
     arms: await Promise.all(arms.map((arm) => recorded(engine, arm))),
     comparisons,
   };

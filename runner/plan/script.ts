@@ -1,8 +1,9 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { BadInput, messageOf } from "../support/errors.js";
+import { hashOf, hashOfFile } from "../support/hash.js";
 import { inProject } from "../support/paths.js";
-import { type Workload, harness } from "./suites.js";
+import { type Workload, harness } from "./workload.js";
 
 /** Returns the script's absolute path, which an engine cannot mistake for a flag. */
 export function findScript(path: string): string {
@@ -22,7 +23,10 @@ export function scriptWorkload(path: string, definesRun: boolean): Workload {
   return {
     suite: "script",
     method: definesRun ? "lockstep" : "whole",
-    tests: [{ name, files, parts, figures: [name] }],
+    scoring: "paired",
+    tests: [{ name, hash: hashOf(files.map(hashOfFile)), parts, figures: [name] }],
+    argumentsFor: () => files,
+    secondsPerTest: 1.5,
     notes: [
       definesRun
         ? `${name} was timed by calls to its run().`

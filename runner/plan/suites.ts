@@ -1,87 +1,90 @@
-import { existsSync, readdirSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { z } from "zod";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Scoring } from "../records/format.js";
 import { BadInput } from "../support/errors.js";
+import { hashOf, hashOfFile } from "../support/hash.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
 import { inProject } from "../support/paths.js";
-import { readYaml } from "../support/yaml.js";
-import type { Scoring, Work } from "../records/format.js";
+import { type ListedTest, type Manifest, readManifests } from "./manifests.js";
+import { sourceOf } from "./suite-source.js";
+import { type Test, type Workload, harness } from "./workload.js";
 
-const manifestSchema = z.strictObject({
-  summary: z.string(),
-  source: z.strictObject({ package: z.string(), folder: z.string() }),
-  common: z.array(z.string()),
-  pairedNote: z.string().optional(),
-  tests: z.record(
-    z.string(),
-    z.strictObject({
-      files: z.array(z.string()),
-      parts: z.record(z.string(), z.strictObject({ warmup: z.int(), window: z.int() })),
-      latency: z.string().optional(),
-    }),
-  ),
-});
+/** Runs a suite's lister in an engine, from the suite's folder. */
+export type Lister = (script: string, folder: string) => Promise<ListedTest[]>;
 
-export type Manifest = z.infer<typeof manifestSchema> & { name: string };
-
-export interface Test {
-  name: string;
-  /** What one process loads, in order. */
-  files: string[];
-  /** Timed one after another in the same processes. The test's figure weighs them equally. */
-  parts: Record<string, Work>;
-  /** The names of the figures that it gives. */
-  figures: string[];
+export interface SuiteOptions {
+  source?: string;
+  list?: Lister;
 }
 
-/** What a study runs. */
-export interface Workload {
-  suite: string;
-  /** How it is timed: in turns, by the suite's driver, or as a whole process. */
-  method: "lockstep" | "official" | "whole";
-  tests: Test[];
-  notes: string[];
+async function testsOf(manifest: Manifest, folder: string, list?: Lister): Promise<ListedTest[]> {
+  const { name, lister, tests } = manifest;
+  if (lister && list) return list(inProject("suites", name, lister), folder);
+  return Object.entries(tests).map(([test, entry]) => ({ name: test, ...entry }));
 }
 
-export const harness = inProject("suites", "harness.js");
-
-export function readManifests(): Record<string, Manifest> {
-  const pathOf = (name: string): string => inProject("suites", name, "suite.yaml");
-  return Object.fromEntries(
-    readdirSync(inProject("suites"))
-      .filter((name) => existsSync(pathOf(name)))
-      .map((name) => [name, { name, ...readYaml(pathOf(name), manifestSchema) }]),
-  );
+/** The tests keep the suite's own order. */
+function choose(all: ListedTest[], list?: string): ListedTest[] {
+  const names = all.map(({ name }) => name);
+  const chosen = list?.split(",").map((test) => resolveName("test", test, names)) ?? names;
+  return all.filter(({ name }) => chosen.includes(name));
 }
 
-/** `selection` is NAME or NAME:TEST,TEST. The tests keep the suite's own order. */
-export function selectSuite(selection: string, scoring: Scoring): Workload {
-  const [name, list] = splitOnce(selection, ":");
+const unitOfTime = (operations?: number): Workload["unit"] =>
+  operations ? { name: "ns an operation", perMs: 1e6 / operations } : undefined;
+
+/** `selection` is NAME or NAME:TEST,TEST. */
+export async function selectSuite(
+  selection: string,
+  scoring: Scoring,
+  { source, list }: SuiteOptions = {},
+): Promise<Workload> {
+  const [name, names] = splitOnce(selection, ":");
   const manifest = lookUp("suite", name, readManifests());
-  const all = Object.keys(manifest.tests);
-  if (list?.trim() === "") throw new BadInput(`"${selection}" names no test after its colon`);
-  const chosen = new Set(list?.split(",").map((test) => resolveName("test", test, all)) ?? all);
+  const { common, pairedNote, lister, operations } = manifest;
+  const secondsPerTest = manifest.secondsPerTest[scoring];
+  if (!secondsPerTest) throw new BadInput(`${manifest.name} has no ${scoring} scoring`);
+  if (names?.trim() === "") throw new BadInput(`"${selection}" names no test after its colon`);
 
-  const { source, common, pairedNote } = manifest;
-  const packageFile = createRequire(import.meta.url).resolve(`${source.package}/package.json`);
-  const inSource = (file: string): string => join(dirname(packageFile), source.folder, file);
+  const folder = await sourceOf(manifest, source);
+  const all = await testsOf(manifest, folder, list);
+  const chosen = choose(all, names);
+  const inSource = (file: string): string => resolve(folder, file);
+  const lacks = ({ files }: ListedTest): string[] =>
+    [...common, ...files].filter((file) => !existsSync(inSource(file)));
+  const whole = chosen.filter((test) => lacks(test).length === 0);
+  const missing = chosen.filter((test) => !whole.includes(test));
+  const absent = [...new Set(missing.flatMap(lacks))].join(", ");
+  if (whole.length === 0) throw new BadInput(`no test can run, because ${folder} lacks ${absent}`);
+
   const driver = inProject("suites", manifest.name, `${scoring}.js`);
+  const filesOf = (tests: Pick<Test, "name">[]): string[] => {
+    const own = whole.filter((each) => tests.some((test) => test.name === each.name));
+    return [harness, ...[...common, ...own.flatMap(({ files }) => files)].map(inSource), driver];
+  };
   const isPaired = scoring === "paired";
-  const entries = Object.entries(manifest.tests).filter(([test]) => chosen.has(test));
-  const dropsLatency = isPaired && entries.some(([, { latency }]) => latency);
+  const missingNames = missing.map((test) => test.name);
   return {
     suite: manifest.name,
+    scoring,
     method: isPaired ? "lockstep" : "official",
-    tests: entries.map(([test, { files, parts, latency }]) => ({
-      name: test,
-      files: [harness, ...[...common, ...files].map(inSource), driver],
-      parts: isPaired ? parts : {},
-      figures: latency && !isPaired ? [test, latency] : [test],
+    tests: whole.map((test) => ({
+      name: test.name,
+      hash: hashOf(filesOf([test]).map(hashOfFile)),
+      parts: isPaired ? test.parts : {},
+      figures: test.latency && !isPaired ? [test.name, test.latency] : [test.name],
     })),
+    argumentsFor: (tests) =>
+      lister ? [harness, driver, "--", ...tests.map((test) => test.name)] : filesOf(tests),
+    launcher: lister ? [`--cwd=${folder}`] : [],
+    secondsPerTest,
+    unit: isPaired ? unitOfTime(operations) : { name: "score" },
+    missing: missing.length > 0 ? missingNames : undefined,
     notes: [
-      ...(dropsLatency && pairedNote ? [pairedNote] : []),
-      ...(chosen.size < all.length ? [`This is ${chosen.size} of ${all.length} tests.`] : []),
-    ],
+      isPaired && pairedNote,
+      chosen.length < all.length && `This is ${chosen.length} of ${all.length} tests.`,
+      missing.length > 0 &&
+        `The score is partial. It leaves out ${missingNames.join(", ")}, for lack of ${absent}.`,
+    ].filter((note) => typeof note === "string"),
   };
 }

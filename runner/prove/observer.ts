@@ -10,6 +10,8 @@ export interface Observer {
   obstacle?(): string | undefined;
   /** `argv` starts the engine exactly as a timed run would. */
   observe(argv: string[]): Promise<Observation>;
+  /** For a native program, which runs no probe: reads the launcher's report of one run. */
+  readReport?(report: string): Observation;
 }
 
 /** The accesses that one probe made in one tier. */

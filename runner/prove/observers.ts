@@ -1,3 +1,5 @@
+import type { Mitigation } from "../plan/catalogue.js";
+import { lookUp } from "../support/names.js";
 import { coarseClock, noSharedMemory, withoutTiers } from "./behaviour.js";
 import { type RuleName, codeRules } from "./code-rules.js";
 import { hardenedCode, sandboxedPointers } from "./hardened-code.js";
@@ -24,3 +26,6 @@ export const observers: Record<string, Observer> = {
   "store-bypass": storeBypass,
   "indirect-branch": indirectBranch,
 };
+
+export const observerOf = ({ proof }: Mitigation): Observer | undefined =>
+  proof === undefined ? undefined : lookUp("proof", proof, observers);

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { withWorker } from "../measure/worker.js";
-import { harness } from "../plan/suites.js";
+import { harness } from "../plan/workload.js";
 import { inProject } from "../support/paths.js";
 import { type Trace, trace } from "./trace.js";
 

@@ -1,47 +1,21 @@
+import pMap from "p-map";
 import type { Engine } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
-import { type Design, type LocalArm, armsFor, comparisonsFor } from "../plan/arms.js";
-import { type EngineSwitch, type Mitigation, membersOf } from "../plan/catalogue.js";
-import type { Plan, Proof, Scoring } from "../records/format.js";
+import { type Layout, type LocalArm, layOut } from "../plan/arms.js";
+import { type Mitigation, membersOf } from "../plan/catalogue.js";
+import type { Design } from "../plan/designs.js";
+import type { Proof, Scoring } from "../records/format.js";
 import { describeProof } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
-import { lookUp } from "../support/names.js";
+import { obstacleTo } from "./obstacles.js";
 import type { Observation, Observer } from "./observer.js";
-import { observers } from "./observers.js";
+import { observerOf } from "./observers.js";
+import { contradictionBetween } from "./settings.js";
 import { TracingRefused } from "./trace.js";
 
 type Verdict = Pick<Proof, "proof" | "evidence">;
 
-const observerOf = ({ proof }: Mitigation): Observer | undefined =>
-  proof === undefined ? undefined : lookUp("proof", proof, observers);
-
-async function objectionTo(settings: EngineSwitch, engine: Engine): Promise<string | undefined> {
-  for (const side of ["on", "off"] as const) {
-    const binary = settings.binaries?.[side];
-    const found = binary ? await engine.from(binary) : engine;
-    const objection = typeof found === "string" ? found : await found.objectionTo(settings[side]);
-    if (objection) return objection;
-  }
-  return undefined;
-}
-
-async function obstacleTo(
-  mitigation: Mitigation,
-  engine: Engine,
-  scoring?: Scoring,
-): Promise<string | undefined> {
-  for (const member of mitigation.members ?? []) {
-    const obstacle = await obstacleTo(member, engine, scoring);
-    if (obstacle) return `it holds ${member.name}, and ${obstacle}`;
-  }
-  const { engines, process, members, needs } = mitigation;
-  const settings = engines?.[engine.name];
-  if (!settings && !process && !members) return `${engine.name} does not have it`;
-  const obstacle =
-    observerOf(mitigation)?.obstacle?.() ?? (settings && (await objectionTo(settings, engine)));
-  if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;
-  return `it needs --scoring ${needs.scoring}, because ${needs.because}`;
-}
+const atOnce = { concurrency: 6 };
 
 export interface Sighting extends Observation {
   arm: string;
@@ -61,36 +35,53 @@ export function judge(sightings: Sighting[]): Verdict {
   return { proof: "verified", evidence: `on: ${evidenceOf("on")}; off: ${evidenceOf("off")}` };
 }
 
-async function observe(observer: Observer, argv: string[]): Promise<Observation> {
+/** The arms of a study, before they are proved. */
+export interface Setting extends Layout {
+  engine: Engine;
+  asked: Mitigation[];
+  /** By the names of the mitigations that are unavailable. */
+  obstacles: Map<string, string>;
+  /** For a native program: runs it once, and returns the launcher's report. */
+  reportOf?: (arm: LocalArm) => Promise<string>;
+}
+
+async function observe(observer: Observer, arm: LocalArm, setting: Setting): Promise<Observation> {
+  const { engine, reportOf } = setting;
+  if (reportOf && observer.readReport) return observer.readReport(await reportOf(arm));
   try {
-    return await observer.observe(argv);
+    return await observer.observe((await launch(engine, arm)).argv);
   } catch (error) {
     if (!(error instanceof TracingRefused)) throw error;
     return { state: "unseen", evidence: `the engine cannot be traced here (${error.message})` };
   }
 }
 
+async function verdictWithoutObserver({ name }: Mitigation, setting: Setting): Promise<Verdict> {
+  const step = setting.comparisons.find(({ mitigation }) => mitigation === name);
+  const [on, off] = [step?.withArm, step?.withoutArm].map((arm) =>
+    setting.arms.find((each) => each.name === arm),
+  );
+  const contradiction = on && off && (await contradictionBetween(setting.engine, on, off));
+  if (contradiction) return { proof: "contradicted", evidence: contradiction };
+  return { proof: "unverified", evidence: "its arms differ, but there is no way to observe it" };
+}
+
 /** Looks at every arm, since a mitigation must also be off in those that do not name it. */
-async function verdictOn(
-  mitigation: Mitigation,
-  all: Mitigation[],
-  engine: Engine,
-  arms: LocalArm[],
-): Promise<Verdict> {
+async function verdictOn(mitigation: Mitigation, setting: Setting): Promise<Verdict> {
   const observer = observerOf(mitigation);
-  if (!observer) return { proof: "unverified", evidence: "there is no way to observe it" };
-  const causes = all.filter((each) =>
+  if (!observer) return verdictWithoutObserver(mitigation, setting);
+  const causes = membersOf(setting.asked).filter((each) =>
     [each.name, ...(each.implies ?? [])].includes(mitigation.name),
   );
-  // The control's command is the baseline's.
-  const distinct = arms.filter(({ name }) => name !== "control");
-  const commands = [];
-  for (const arm of distinct) commands.push({ arm, ...(await launch(engine, arm)) });
-  const sightings = commands.map(async ({ arm, argv }): Promise<Sighting> => {
+  const sight = async (arm: LocalArm): Promise<Sighting> => {
     const expected = causes.some(({ name }) => arm.on.includes(name)) ? "on" : "off";
-    return { arm: arm.name, expected, ...(await observe(observer, argv)) };
-  });
-  return judge(await Promise.all(sightings));
+    return { arm: arm.name, expected, ...(await observe(observer, arm, setting)) };
+  };
+  // The control's command is the baseline's.
+  const distinct = setting.arms.filter(({ name }) => name !== "control");
+  // One at a time, so that no file which they need is made twice.
+  for (const arm of distinct) await launch(setting.engine, arm);
+  return judge(await pMap(distinct, sight, setting.reportOf ? { concurrency: 1 } : atOnce));
 }
 
 export interface ProofOptions {
@@ -100,32 +91,32 @@ export interface ProofOptions {
   scoring?: Scoring;
 }
 
-/**
- * Makes arms of the mitigations that can be toggled here, and proves them in untimed runs. A set
- * has its members' proofs, unless it is unavailable.
- */
-export async function proveArms(
+/** Makes arms of the mitigations that can be toggled here. */
+export async function arrange(
   engine: Engine,
-  mitigations: Mitigation[],
-  { flags = [], design, scoring }: ProofOptions = {},
-): Promise<Pick<Plan, "comparisons"> & { arms: LocalArm[]; proofs: Proof[] }> {
-  const obstacles = await Promise.all(mitigations.map((each) => obstacleTo(each, engine, scoring)));
-  const available = mitigations.filter((_, index) => !obstacles[index]);
-  const arms = armsFor(engine.name, available, flags, design);
+  asked: Mitigation[],
+  { flags = [], design = "apart", scoring }: ProofOptions = {},
+): Promise<Setting> {
+  const obstacles = new Map<string, string>();
+  const found = await pMap(asked, (each) => obstacleTo(each, engine, scoring), atOnce);
+  asked.forEach(({ name }, index) => found[index] && obstacles.set(name, found[index]));
+  const available = asked.filter(({ name }) => !obstacles.has(name));
+  return { engine, asked, obstacles, ...layOut(engine.name, { asked, available }, flags, design) };
+}
 
+/** Proves the arms in untimed runs. A set has its members' proofs, unless it is unavailable. */
+export async function prove(setting: Setting): Promise<Proof[]> {
   const verdicts = new Map<string, Verdict>();
-  for (const [index, mitigation] of mitigations.entries()) {
-    const obstacle = obstacles[index];
+  for (const mitigation of setting.asked) {
+    const obstacle = setting.obstacles.get(mitigation.name);
     if (obstacle) verdicts.set(mitigation.name, { proof: "unavailable", evidence: obstacle });
     for (const member of obstacle ? [] : membersOf([mitigation])) {
-      if (verdicts.has(member.name)) continue;
-      verdicts.set(member.name, await verdictOn(member, membersOf(available), engine, arms));
+      if (!verdicts.has(member.name)) verdicts.set(member.name, await verdictOn(member, setting));
     }
   }
-  const proofs = [...verdicts].map(([mitigation, verdict]) => {
-    return { engine: engine.name, mitigation, ...verdict };
+  return [...verdicts].map(([mitigation, verdict]) => {
+    return { engine: setting.engine.name, mitigation, ...verdict };
   });
-  return { arms, comparisons: comparisonsFor(mitigations, available, design), proofs };
 }
 
 /** A study goes on without an unavailable mitigation, unless the user asked for it by name. */

@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { z } from "zod";
 import { withWorker } from "../measure/worker.js";
-import { harness } from "../plan/suites.js";
+import { harness } from "../plan/workload.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
 import type { Observation, Observer } from "./observer.js";
 
@@ -64,6 +64,7 @@ export function statusOfThreads(argv: string[], field: string): Promise<string[]
 export const storeBypass: Observer = {
   obstacle: () => obstacleIn(statusOf("self", storeBypassField)),
   observe: async (argv) => observeThreads(await statusOfThreads(argv, storeBypassField)),
+  readReport: (report) => observeThreads([fieldOf(report, storeBypassField) ?? "nothing"]),
 };
 
 export const indirectBranch: Observer = {
@@ -71,4 +72,5 @@ export const indirectBranch: Observer = {
     obstacleToStibp(readIfPossible("/sys/devices/system/cpu/vulnerabilities/spectre_v2")) ??
     obstacleIn(statusOf("self", indirectBranchField)),
   observe: async (argv) => observeThreads(await statusOfThreads(argv, indirectBranchField)),
+  readReport: (report) => observeThreads([fieldOf(report, indirectBranchField) ?? "nothing"]),
 };

@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, readdirSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readdirSync,
+} from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { BadInput, messageOf } from "../support/errors.js";
@@ -11,13 +20,29 @@ import {
   sittingSchema,
 } from "./format.js";
 
+function flush(path: string): void {
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Starts a file of its own for the sitting, so that nothing is ever added after a torn line. */
 export function startRecording(folder: string, sitting: Sitting): (entry: Entry) => void {
-  const path = join(folder, "records", `${sitting.id}.jsonl`);
+  const records = join(folder, "records");
+  const path = join(records, `${sitting.id}.jsonl`);
   const append = (line: Sitting | Entry): void => appendFileSync(path, `${JSON.stringify(line)}\n`);
-  mkdirSync(join(folder, "records"), { recursive: true });
+  mkdirSync(records, { recursive: true });
   append(sitting);
-  return append;
+  [records, folder].forEach(flush);
+  return (entry) => {
+    // A power cut can then neither lose a finished block nor leave the end of an incomplete one.
+    if (entry.type === "block-end") flush(path);
+    append(entry);
+    if (entry.type === "block-end") flush(path);
+  };
 }
 
 function parseLine<T>(schema: z.ZodType<T>, line: string, where: string): T {
@@ -42,7 +67,10 @@ function isJson(text: string): boolean {
 }
 
 function readRecordFile(path: string): RecordFile[] {
-  const lines = new TextDecoder().decode(readFileSync(path)).split("\n");
+  const text = new TextDecoder().decode(readFileSync(path));
+  // A power cut can leave zeros in place of what was written after the last finished block.
+  const hole = text.indexOf("\0", Math.max(text.lastIndexOf('"block-end"'), 0));
+  const lines = (hole < 0 ? text : text.slice(0, hole)).split("\n");
   // A kill or a full disk can tear the last line, which then belongs to no finished block.
   if (!isJson(lines.at(-1) ?? "")) lines.pop();
   const [first, ...rest] = lines

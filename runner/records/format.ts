@@ -11,7 +11,8 @@ export const scorings = ["paired", "official"] as const;
 export type Scoring = (typeof scorings)[number];
 
 /** In iterations, or in time where the cost of one is not known beforehand. */
-const workSchema = z.union([
+export const workSchema = z.union([
+  z.object({ warmup: z.int(), total: z.int() }),
   z.object({ warmup: z.int(), window: z.int() }),
   z.object({ warmupMs: z.number(), windowMs: z.number() }),
 ]);
@@ -28,12 +29,16 @@ const armSchema = z.object({
 export type Arm = z.infer<typeof armSchema>;
 
 const comparisonSchema = z.object({
-  kind: z.enum(["step", "total", "control"]),
+  kind: z.enum(["step", "total", "interaction", "control"]),
   mitigation: z.string(),
   with: names,
   without: names,
   withArm: z.string(),
   withoutArm: z.string(),
+  /** Each arm's weight, where the figure is more than the ratio of those two. */
+  weights: z.record(z.string(), z.number()).optional(),
+  /** The mitigations of one interaction, in a design that has several. */
+  among: names.optional(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
@@ -51,6 +56,10 @@ const planSchema = z.object({
       figures: names,
     }),
   ),
+  /** Tests that were asked for and lack files. */
+  missing: names.optional(),
+  /** For showing each arm's own level: a multiple of its time, or else its score. */
+  unit: z.object({ name: z.string(), perMs: z.number().optional() }).optional(),
   notes: names,
   arms: z.array(armSchema),
   comparisons: z.array(comparisonSchema),
@@ -103,6 +112,8 @@ export const sittingSchema = z.object({
   /** The baseline's flags in force, defaults included. */
   engineFlags: names,
   proofs: z.array(proofSchema),
+  /** What could spoil the measurement, as it began. */
+  hazards: names.optional(),
 });
 export type Sitting = z.infer<typeof sittingSchema>;
 
@@ -124,8 +135,14 @@ export const entrySchema = z.discriminatedUnion("type", [
     ...place,
     kind: z.enum(["crash", "hang", "error", "bad-output"]),
     message: z.string(),
+    command: z.string().optional(),
   }),
-  z.object({ type: z.literal("block-end"), block: z.int(), ended: z.string() }),
+  z.object({
+    type: z.literal("block-end"),
+    block: z.int(),
+    ended: z.string(),
+    seconds: z.number().optional(),
+  }),
 ]);
 export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;

@@ -1,15 +1,7 @@
 import { parseHTML } from "linkedom";
 import type { Result } from "../analyse/results.js";
 import { drawIntervals } from "./chart.js";
-import {
-  type Table,
-  byTestCaption,
-  byTestTable,
-  labelOf,
-  remarksOn,
-  summaryTable,
-  titleOf,
-} from "./phrases.js";
+import { type Table, detailsOf, labelOf, remarksOn, summaryTable, titleOf } from "./phrases.js";
 
 const page = `<!doctype html>
 <html lang="en">
@@ -45,15 +37,14 @@ export function render(results: Result[]): string {
     );
 
   for (const result of results) {
-    const byTest = byTestTable(result);
-    const hasTests = byTest.length > 0;
+    const hasTests = result.plan.tests.flatMap(({ figures }) => figures).length > 1;
     const charted = result.effects.filter(({ test }) => hasTests || test === null);
     document.body.append(
       element("h2", titleOf(result)),
       element("p", labelOf(result.host)),
       table(summaryTable(result)),
       drawIntervals(charted, document),
-      ...(hasTests ? [element("p", byTestCaption), table(byTest)] : []),
+      ...detailsOf(result).flatMap(([caption, rows]) => [element("p", caption), table(rows)]),
       ...remarksOn(result).flatMap(([heading, items]) => [
         element("h3", heading),
         element("ul", ...items.map((item) => element("li", item))),

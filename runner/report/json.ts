@@ -13,8 +13,11 @@ export function render(results: Result[]): string {
     effects: results.flatMap(({ planHash, effects }) =>
       effects.map((effect) => ({ ...effect, plan: planHash })),
     ),
+    levels: results.flatMap(({ planHash, plan, host, levels }) =>
+      levels.map((level) => ({ host: host.id, plan: planHash, suite: plan.suite, ...level })),
+    ),
     studies: results.map(({ planHash, plan, host, proofs, failures, warnings }) => {
-      const { study, engine, seed, notes } = plan;
+      const { study, engine, seed, notes, missing = [] } = plan;
       return {
         plan: planHash,
         host: host.id,
@@ -25,6 +28,7 @@ export function render(results: Result[]): string {
         failures,
         warnings,
         notes,
+        missing,
       };
     }),
   };

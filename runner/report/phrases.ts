@@ -1,5 +1,6 @@
 // Wording that every format shares.
 
+import { groups } from "d3-array";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Host, Proof } from "../records/format.js";
@@ -23,7 +24,8 @@ export function figureOf(effect: Effect): string {
 }
 
 /** Says what the mitigation is set against, unless that is the baseline. */
-function stepOf({ mitigation, with: on, without }: Effect): string {
+function stepOf({ mitigation, among, with: on, without }: Effect): string {
+  if (among) return `${mitigation} of ${among.join(", ")}`;
   if (without.length === 0) return mitigation;
   const isOnTop = without.every((name) => on.includes(name));
   return isOnTop ? `+ ${mitigation}` : `${mitigation}, dependency alone`;
@@ -38,7 +40,7 @@ export function nameOf(effect: Effect): string {
 function readingOf({ kind, reason, proof, low, high }: Effect): string {
   if (reason !== null) return proof === "unavailable" ? "see Proofs" : reason;
   if (kind === "control") return "the noise floor";
-  if (low === null || high === null || low > 0) return "";
+  if (kind === "interaction" || low === null || high === null || low > 0) return "";
   return high < 0 ? "faster" : `at most ${percent(Math.ceil(high * 1000) / 1000)}`;
 }
 
@@ -53,7 +55,8 @@ export function describeProof({ mitigation, proof, evidence }: Proof): string {
 
 export function titleOf({ plan, blocks }: Result): string {
   const count = `${blocks} ${blocks === 1 ? "block" : "blocks"}`;
-  return `${plan.suite} on ${plan.engine.name} ${plan.engine.version}, ${plan.scoring}, ${count}`;
+  const suite = plan.missing ? `${plan.suite} (partial)` : plan.suite;
+  return `${suite} on ${plan.engine.name} ${plan.engine.version}, ${plan.scoring}, ${count}`;
 }
 
 export const wholeSuite = (result: Result): Effect[] =>
@@ -62,23 +65,27 @@ export const wholeSuite = (result: Result): Effect[] =>
 /** The first row is the heading. */
 export type Table = string[][];
 
+const shareOf = ({ share }: Effect): string =>
+  share ? `${percent(share.value)} [${percent(share.low)}, ${percent(share.high)}]` : "";
+
 export function summaryTable(result: Result): Table {
+  const effects = wholeSuite(result);
+  const ifShared = (cell: string): string[] => (effects.some(({ share }) => share) ? [cell] : []);
   return [
-    ["Mitigation", "Overhead", "95% interval", "Proof", ""],
-    ...wholeSuite(result).map((effect) => [
+    ["Mitigation", "Overhead", "95% interval", "Proof", ...ifShared("Share of total"), ""],
+    ...effects.map((effect) => [
       stepOf(effect),
       overheadOf(effect),
       intervalOf(effect),
       effect.kind === "control" ? "" : effect.proof,
+      ...ifShared(shareOf(effect)),
       readingOf(effect),
     ]),
   ];
 }
 
-export const byTestCaption = "By test. Each column's intervals hold together at 95%.";
-
 /** Empty where it would repeat the summary. */
-export function byTestTable(result: Result): Table {
+function byTestTable(result: Result): Table {
   const figures = result.plan.tests.flatMap((test) => test.figures);
   if (figures.length < 2) return [];
   const measured = result.effects.filter(({ proof }) => proof !== "unavailable");
@@ -89,14 +96,40 @@ export function byTestTable(result: Result): Table {
   ];
 }
 
+function levelsTable({ levels, plan }: Result): Table {
+  const significant = (value: number): string => String(Number(value.toPrecision(4)));
+  const rows = groups(levels, ({ test }) => test).map(([test, row]) => [
+    test ?? "Whole suite",
+    ...row.map(({ value }) => (value === null ? "n/a" : significant(value))),
+  ]);
+  return rows.length === 0 ? [] : [["Test", ...plan.arms.map(({ name }) => name)], ...rows];
+}
+
+/** Tables by their captions, without the empty ones. */
+export function detailsOf(result: Result): [string, Table][] {
+  const tables: [string, Table][] = [
+    ["By test. Each column's intervals hold together at 95%.", byTestTable(result)],
+    [`By arm: ${result.plan.unit?.name}.`, levelsTable(result)],
+  ];
+  return tables.filter(([, table]) => table.length > 0);
+}
+
+function describeFailures({ failures }: Result): string[] {
+  return groups(failures, ({ arm }) => arm).flatMap(([arm, own]) => [
+    `${own.length} in the ${arm} arm`,
+    ...own.map(({ test, block, kind, message, command }) => {
+      const again = command === undefined ? "" : `\nTo reproduce it: ${command}`;
+      return `${test}, ${arm} arm, block ${block} (${kind}): ${message}${again}`;
+    }),
+  ]);
+}
+
 /** Lists by their headings, without the empty ones. */
-export function remarksOn({ plan, proofs, failures, warnings }: Result): [string, string[]][] {
+export function remarksOn(result: Result): [string, string[]][] {
+  const { plan, proofs, warnings } = result;
   const lists = {
     Proofs: proofs.map(describeProof),
-    Failures: failures.map(
-      ({ test, arm, block, kind, message }) =>
-        `${test}, ${arm} arm, block ${block} (${kind}): ${message}`,
-    ),
+    Failures: describeFailures(result),
     Warnings: warnings,
     Notes: ["Overhead is time with / time without - 1.", ...plan.notes],
   };

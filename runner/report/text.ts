@@ -1,14 +1,6 @@
 import { max } from "d3-array";
 import type { Result } from "../analyse/results.js";
-import {
-  type Table,
-  byTestCaption,
-  byTestTable,
-  labelOf,
-  remarksOn,
-  summaryTable,
-  titleOf,
-} from "./phrases.js";
+import { type Table, detailsOf, labelOf, remarksOn, summaryTable, titleOf } from "./phrases.js";
 
 /** A script's name or error must not be able to drive the reader's terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
@@ -22,11 +14,10 @@ export function alignColumns(rows: Table): string {
 
 /** The summary comes last, where a terminal leaves it in view. */
 function renderResult(result: Result): string {
-  const byTest = byTestTable(result);
   const bullet = (item: string): string => `- ${item.replaceAll("\n", "\n  ")}`;
   return [
     `${titleOf(result)}\n${labelOf(result.host)}`,
-    ...(byTest.length > 0 ? [`${byTestCaption}\n${alignColumns(byTest)}`] : []),
+    ...detailsOf(result).map(([caption, table]) => `${caption}\n${alignColumns(table)}`),
     ...remarksOn(result).map(([heading, items]) => [heading, ...items.map(bullet)].join("\n")),
     alignColumns(summaryTable(result)),
   ].join("\n\n");

@@ -1,4 +1,11 @@
-export const exitStatus = { done: 0, failed: 1, badInput: 2, stopped: 3 } as const;
+export const exitStatus = {
+  done: 0,
+  failed: 1,
+  badInput: 2,
+  stopped: 3,
+  above: 4,
+  undecided: 5,
+} as const;
 
 /** A fault that its message explains in full, so that no stack trace is shown. */
 export class Failure extends Error {
@@ -12,8 +19,8 @@ export class BadInput extends Failure {
 export class Stopped extends Failure {
   override readonly status = exitStatus.stopped;
 
-  constructor(what: string) {
-    super(`${what} was stopped. The same command resumes it.`);
+  constructor(what: string, cause?: string) {
+    super(`${what} was stopped${cause ? ` (${cause})` : ""}. The same command resumes it.`);
   }
 }
 

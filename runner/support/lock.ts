@@ -14,6 +14,9 @@ async function flock(file: number, ...options: string[]): Promise<boolean> {
   return child.exitCode === 0;
 }
 
+/** The lock lasts until the descriptor is closed. */
+export const tryToLock = (descriptor: number): Promise<boolean> => flock(descriptor, "--nonblock");
+
 /**
  * Does `work` while holding the kernel's lock on `path`, which no crash can leave stale.
  * `whenHeld` is called before waiting for another holder, and may throw instead.
@@ -27,7 +30,7 @@ export async function withLock<T>(
   mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, "a");
   try {
-    if (!(await flock(file, "--nonblock"))) {
+    if (!(await tryToLock(file))) {
       whenHeld();
       await flock(file);
     }

@@ -11,10 +11,13 @@ export function resolveName<Name extends string>(
   const wanted = given.trim().toLowerCase();
   const name = byLowerCase.get(wanted);
   if (name !== undefined) return name;
-  const nearest = byLowerCase.get(closest(wanted, [...byLowerCase.keys()]));
-  throw new BadInput(
-    `unknown ${kind} "${given}". Did you mean "${nearest}"? The choices are: ${valid.join(", ")}`,
-  );
+  throw new BadInput(describeUnknown(kind, given, valid));
+}
+
+export function describeUnknown(kind: string, given: string, valid: readonly string[]): string {
+  const lowerCase = valid.map((name) => name.toLowerCase());
+  const nearest = valid[lowerCase.indexOf(closest(given.trim().toLowerCase(), lowerCase))];
+  return `unknown ${kind} "${given}". Did you mean "${nearest}"? The choices are: ${valid.join(", ")}`;
 }
 
 /** Looks up a table by a name in any letter case. */

@@ -1,10 +1,14 @@
 import { InvalidArgumentError } from "commander";
+import { messageOf } from "./errors.js";
 
-export function wholeNumberFrom(least: number): (text: string) => number {
-  const most = 2 ** 32 - 1;
+/** Has commander name the option when `parse` refuses its value. */
+export function checked<T>(parse: (text: string) => T): (text: string) => T {
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
   };
 }
 

@@ -24,7 +24,7 @@ export class Progress {
   /** `total` is in any unit that takes about the same time throughout. */
   constructor(
     private readonly title: string,
-    private readonly total: number,
+    private total: number,
     private readonly stream: NodeJS.WriteStream = process.stderr,
   ) {
     if (!stream.isTTY || process.env.TERM === "dumb") return;
@@ -37,6 +37,12 @@ export class Progress {
       linewrap: true,
     });
     this.draw();
+  }
+
+  /** Corrects the total, by how much is now thought to be left. */
+  expect(left: number): void {
+    this.total = this.done + left;
+    this.bar?.setTotal(this.total);
   }
 
   advance(amount: number, activity = ""): void {

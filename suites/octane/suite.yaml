@@ -1,6 +1,7 @@
 summary: Octane 2, from the npm package benchmark-octane
 source: { package: benchmark-octane, folder: lib/octane }
 common: [base.js]
+secondsPerTest: { paired: 1.1, official: 2.2 }
 pairedNote: The paired figure leaves out Octane's two latency scores; --scoring official has them.
 
 # A part is one of Octane's Benchmark objects. Its warm-up and timed window are counts of

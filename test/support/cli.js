@@ -32,3 +32,7 @@ export async function spectax(args, { cwd = scratchFolder(), env, nodeFlags = []
   const [status] = await once(child, "close");
   return { status, stdout, stderr, cwd };
 }
+
+export async function reportOn(folder) {
+  return JSON.parse((await spectax(["report", folder, "--format", "json"])).stdout);
+}

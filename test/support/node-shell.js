@@ -5,13 +5,13 @@ import { appendFileSync, readFileSync, readSync, writeSync } from "node:fs";
 import { runInThisContext } from "node:vm";
 
 const [arm, ...files] = process.argv.slice(2);
-const buffer = Buffer.alloc(1000);
 
-Object.assign(globalThis, {
-  arm,
-  appendFileSync,
-  print: (text) => writeSync(1, `${text}\n`),
-  // The runner sends one line, then waits.
-  readline: () => buffer.toString("utf8", 0, readSync(0, buffer)).trim(),
-});
+function readline() {
+  const [byte, line] = [Buffer.alloc(1), []];
+  while (readSync(0, byte) && byte[0] !== 10) line.push(byte[0]);
+  return Buffer.from(line).toString();
+}
+
+const print = (text) => writeSync(1, `${text}\n`);
+Object.assign(globalThis, { arm, appendFileSync, print, readline });
 for (const file of files) runInThisContext(readFileSync(file, "utf8"), file);

@@ -1,7 +1,14 @@
-import { comparisonsFor } from "../../dist/plan/arms.js";
+import { comparisonsFor } from "../../dist/plan/designs.js";
 
 /** A synthetic sitting, for tests of the analysis. */
-export function sittingOf({ tests = ["A"], mitigations = ["m"], id = "1", host = "h" } = {}) {
+export function sittingOf({
+  tests = ["A"],
+  mitigations = ["m"],
+  design,
+  id = "1",
+  host = "h",
+} = {}) {
+  const asked = mitigations.map((name) => ({ name }));
   return {
     id,
     planHash: "plan",
@@ -11,7 +18,7 @@ export function sittingOf({ tests = ["A"], mitigations = ["m"], id = "1", host =
       scoring: "paired",
       notes: [],
       tests: tests.map((name) => ({ name, figures: [name] })),
-      comparisons: comparisonsFor(mitigations.map((name) => ({ name }))),
+      comparisons: comparisonsFor(asked, asked, design),
     },
     proofs: mitigations.map((mitigation) => ({ mitigation, proof: "verified", evidence: "" })),
   };

@@ -1,19 +1,15 @@
 // The command line from end to end, with the real engine.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { readRecords } from "../../dist/records/folder.js";
 import { entriesOf } from "../../dist/records/format.js";
-import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
-import { describeWithEngine } from "./engine.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
+import { bareD8, describeWithEngine } from "./engine.js";
 
 const masking = ["--mitigation", "index-masking"];
-
-async function reportOn(folder) {
-  return JSON.parse((await spectax(["report", folder, "--format", "json"])).stdout);
-}
 
 async function runScript(source, ...args) {
   const [script, out] = [scratchFile("my script.js", source), scratchFolder()];
@@ -55,7 +51,7 @@ describeWithEngine("spectax run", () => {
     assert.ok(engineFlags.includes("--single-threaded"));
 
     const other = await spectax([...command, "--seed", "2", "--out", folder]);
-    assert.match(other.stderr, /holds a study with another/);
+    assert.match(other.stderr, /the seed is 1 there, and 2 here/);
     assert.equal(other.status, 2);
   });
 
@@ -118,5 +114,51 @@ describeWithEngine("spectax run", () => {
       assert.doesNotMatch(stdout, /^index-masking +-?\d/m);
       assert.equal(status, 1);
     }
+  });
+});
+
+describeWithEngine("a study's own mitigations", () => {
+  async function runOwn(definitions) {
+    const script = scratchFile("x.js", "function run() { return [1, 2].map(String) }");
+    const study = scratchFile(
+      "own.yaml",
+      `script: ${script}\nblocks: 1\ndesign: apart\ndefine:\n${definitions}`,
+    );
+    return spectax(["run", study]);
+  }
+
+  test("are measured and marked, with their flags passed exactly", async () => {
+    const log = join(scratchFolder(), `it's "a  b"`);
+    const flags = ["--log", "--no-logfile-per-isolate", `--logfile=${log}`];
+    const { status, stdout } = await runOwn(
+      `  logging: { on: { flags: ${JSON.stringify(flags)} } }`,
+    );
+    assert.match(stdout, /^logging +-?[\d.]+% .* unverified/m);
+    assert.deepEqual([status, existsSync(log)], [0, true]);
+  });
+
+  test("are never measured if they do nothing", async () => {
+    for (const [on, reason] of [
+      ["flags: --no-such-thing", /unavailable \(this d8 has no flag --no-such-thing/],
+      ["flags: --logfile", /unavailable \(--logfile takes a value/],
+      ["flags: --lazy", /contradicted .*same binary, environment and flags in force/],
+      ["flags: [--jitless, --sparkplug]", /d8 refuses .*implied by --jitless/],
+      [`binary: ${bareD8}`, /contradicted .*same binary/],
+    ]) {
+      const { status, stdout, stderr } = await runOwn(`  mine: { on: { ${on} } }`);
+      assert.match(stderr, reason);
+      assert.deepEqual([status > 0, stdout], [true, ""]);
+    }
+  });
+});
+
+describeWithEngine("spectax doctor", () => {
+  test("says what the engine can toggle, and whether it is a debug build", async () => {
+    const { engines, hazards } = JSON.parse((await spectax(["doctor", "--json"])).stdout);
+    assert.deepEqual(engines[0].mitigations[0], { name: "index-masking", obstacle: null });
+    assert.equal(
+      hazards.some(({ name }) => name === "debug-build"),
+      Boolean(process.env.SPECTAX_DCHECKS),
+    );
   });
 });

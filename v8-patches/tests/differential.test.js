@@ -67,7 +67,8 @@ describeWithEngine("generated programs give the same results", () => {
 
 /** Few iterations of each test, in one process each. Returns what was recorded. */
 async function runOctane(command) {
-  const { tests } = selectSuite("octane", "paired");
+  const workload = await selectSuite("octane", "paired");
+  const { tests } = workload;
   for (const work of tests.flatMap(({ parts }) => Object.values(parts))) {
     Object.assign(work, { warmup: 0, window: Math.ceil(work.window / 40) });
   }
@@ -76,6 +77,7 @@ async function runOctane(command) {
   const entries = [];
   const block = {
     number: 1,
+    workload,
     commands: new Map([["only", command]]),
     limits: { patience: 600_000 },
     random: seededRandom,

@@ -75,7 +75,9 @@ describeWithEngine("behaviour: with no bounds check, an access past the end", ()
   });
 
   test("does not without", async () => {
-    assert.deepEqual(await cellsOtherThan(false), []);
+    // With DCHECKs, V8's own assertions catch the access.
+    if (process.env.SPECTAX_DCHECKS) await assert.rejects(cellsOtherThan(false), /SIGTRAP/);
+    else assert.deepEqual(await cellsOtherThan(false), []);
   });
 });
 

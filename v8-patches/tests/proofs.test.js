@@ -5,7 +5,7 @@ import { findBuiltD8 } from "../../dist/build/build.js";
 import { openD8 } from "../../dist/engines/d8.js";
 import { patchedMitigations, readCatalogue, selectMitigations } from "../../dist/plan/catalogue.js";
 import { observers } from "../../dist/prove/observers.js";
-import { proveArms } from "../../dist/prove/prove.js";
+import { arrange, prove } from "../../dist/prove/prove.js";
 import { statusOfThreads } from "../../dist/prove/speculation-control.js";
 import { fieldOf } from "../../dist/support/files.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
@@ -14,6 +14,8 @@ import { bareD8, d8With, describeWithEngine } from "./engine.js";
 const catalogue = Object.values(readCatalogue());
 const hasSecondBuild = !process.env.SPECTAX_DCHECKS && Boolean(findBuiltD8("no-sandbox"));
 const masking = ["--mitigation", "index-masking"];
+
+const proofsOf = async (mitigations) => prove(await arrange(await openD8(), mitigations));
 
 /** A faulty engine: a shell script that stands before the real d8, in a cache of its own. */
 async function faultyD8(body) {
@@ -53,7 +55,7 @@ describeWithEngine("spectax verify", () => {
   for (const mitigation of catalogue.filter(({ engines }) => engines?.d8.on.length > 0)) {
     test(`the proof of ${mitigation.name} fails if its flag does nothing`, async () => {
       const inert = { ...mitigation, engines: { d8: { on: mitigation.engines.d8.off, off: [] } } };
-      const [{ proof, evidence }] = (await proveArms(await openD8(), [inert])).proofs;
+      const [{ proof, evidence }] = await proofsOf([inert]);
       assert.equal(proof, "contradicted");
       assert.match(evidence, /^it should be on/);
     });
@@ -63,7 +65,7 @@ describeWithEngine("spectax verify", () => {
     const [sandbox] = selectMitigations(["v8-sandbox"]);
     const proofIn = async (binaries) => {
       const inert = { ...sandbox, engines: { d8: { on: [], off: [], binaries } } };
-      return (await proveArms(await openD8(), [inert])).proofs[0];
+      return (await proofsOf([inert]))[0];
     };
     const { proof, evidence } = await proofIn({});
     assert.equal(proof, "contradicted");
@@ -75,7 +77,7 @@ describeWithEngine("spectax verify", () => {
   });
 
   test("no mitigation is mistaken for another", async () => {
-    const { proofs } = await proveArms(await openD8(), patchedMitigations());
+    const proofs = await proofsOf(patchedMitigations());
     assert.deepEqual(
       proofs.filter(({ proof }) => proof !== "verified"),
       [],
@@ -84,7 +86,7 @@ describeWithEngine("spectax verify", () => {
 
   test("proves V8's switches beside the patches, and the sets", async () => {
     const names = ["jitless", "no-optimizer", "pointer-poisoning", "cross-origin-isolated"];
-    const { proofs } = await proveArms(await openD8(), selectMitigations(names));
+    const proofs = await proofsOf(selectMitigations(names));
     assert.deepEqual(
       proofs.map(({ proof }) => proof),
       names.map(() => "verified"),

@@ -1,0 +1,38 @@
+import { mean } from "d3-array";
+import { type Plan, type RecordFile, entriesOf } from "../records/format.js";
+import { costsOfFinishedBlocks } from "./costs.js";
+
+/** One arm's own figure, as a geometric mean over blocks. It holds for this host and its load. */
+export interface Level {
+  /** Null for the whole suite. */
+  test: string | null;
+  arm: string;
+  value: number | null;
+  unit: string;
+}
+
+export function levelsOf({ unit, tests, arms }: Plan, files: RecordFile[]): Level[] {
+  if (!unit) return [];
+  const blocks = costsOfFinishedBlocks(files);
+  const failures = entriesOf("failure", files);
+  const logCost = (figure: string, arm: string): number => {
+    const test = tests.find(({ figures }) => figures.includes(figure))?.name;
+    if (failures.some((each) => each.test === test && each.arm === arm)) return NaN;
+    return mean(blocks, (costs) => costs.get(figure)?.get(arm)) ?? NaN;
+  };
+  const all = tests.flatMap(({ figures }) => figures);
+  // Only scores have a mean that their suite defines.
+  const rows = unit.name === "score" && all.length > 1 ? [null, ...all] : all;
+  return rows.flatMap((test) =>
+    arms.map(({ name: arm }) => {
+      const logs = (test === null ? all : [test]).map((figure) => logCost(figure, arm));
+      const cost = logs.every(Number.isFinite) ? Math.exp(mean(logs) ?? NaN) : null;
+      return {
+        test,
+        arm,
+        value: cost && (unit.perMs ? cost * unit.perMs : 1 / cost),
+        unit: unit.name,
+      };
+    }),
+  );
+}

@@ -1,0 +1,64 @@
+import { engines, findEngine, parseEngine } from "../engines/index.js";
+import { allowedCpus } from "../measure/cpus.js";
+import {
+  type Hazard,
+  debugBuild,
+  describeHazard,
+  findHazards,
+  hazardNames,
+} from "../measure/hazards.js";
+import { describeHost } from "../measure/host.js";
+import { readCatalogue } from "../plan/catalogue.js";
+import { obstacleTo } from "../prove/obstacles.js";
+import { labelOf } from "../report/phrases.js";
+import { alignColumns } from "../report/text.js";
+
+interface Examined {
+  name: string;
+  /** Null if it is not here. */
+  version: string | null;
+  isDebugBuild: boolean;
+  mitigations: { name: string; obstacle: string | null }[];
+}
+
+async function examine(selection: string): Promise<Examined> {
+  const { name } = parseEngine(selection);
+  const engine = await findEngine(selection);
+  if (!engine) return { name, version: null, isDebugBuild: false, mitigations: [] };
+  const mitigations = [];
+  for (const each of Object.values(readCatalogue())) {
+    mitigations.push({ name: each.name, obstacle: (await obstacleTo(each, engine)) ?? null });
+  }
+  return { name, version: engine.version, isDebugBuild: engine.isDebugBuild === true, mitigations };
+}
+
+function describeEngine({ name, version, mitigations }: Examined): string {
+  if (version === null) return `${name} is not built. \`spectax build\` builds it.`;
+  const rows = mitigations.map((each) => [
+    "",
+    each.name,
+    each.obstacle ? `no: ${each.obstacle}` : "yes",
+  ]);
+  return `What ${name} ${version} can toggle here\n${alignColumns(rows)}`;
+}
+
+function describeHazards(hazards: Hazard[]): string {
+  const clear = [...hazardNames, debugBuild.name].filter(
+    (name) => !hazards.some((h) => h.name === name),
+  );
+  const lines = [...hazards.map(describeHazard), `Not found: ${clear.join(", ")}`];
+  return ["What would spoil a measurement", ...lines].join("\n- ");
+}
+
+/** Builds and times nothing. */
+export async function doctor(options: { engine?: string; json?: boolean }): Promise<void> {
+  const found = await Promise.all(
+    (options.engine ? [options.engine] : Object.keys(engines)).map(examine),
+  );
+  const cpus = allowedCpus();
+  const hazards = findHazards(cpus[0], cpus);
+  if (found.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
+  const host = await describeHost();
+  if (options.json) return console.log(JSON.stringify({ host, engines: found, hazards }, null, 2));
+  console.log([labelOf(host), ...found.map(describeEngine), describeHazards(hazards)].join("\n\n"));
+}

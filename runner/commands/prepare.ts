@@ -1,0 +1,137 @@
+// From a study to a job.
+
+import { requireLinuxX64 } from "../build/system-packages.js";
+import type { Engine } from "../engines/engine.js";
+import { findEngine, launch, openEngine, parseEngine, placeholderFor } from "../engines/index.js";
+import { nativeEngine } from "../engines/native.js";
+import { Fault, type Limits, runToEnd } from "../measure/child.js";
+import { definesRun, listTests } from "../measure/inspect.js";
+import type { Job } from "../measure/job.js";
+import type { StoppingRule } from "../measure/stopping.js";
+import type { LocalArm } from "../plan/arms.js";
+import { commandWorkload, parseCommand } from "../plan/command.js";
+import { mixesOf } from "../plan/designs.js";
+import { mitigationsOf } from "../plan/own-mitigations.js";
+import { makePlan } from "../plan/plan.js";
+import { findScript, scriptWorkload } from "../plan/script.js";
+import type { Study } from "../plan/study.js";
+import { type Lister, selectSuite } from "../plan/suites.js";
+import type { PrintedFigure, Workload } from "../plan/workload.js";
+import { arrange, prove, requireSound } from "../prove/prove.js";
+import { BadInput, Failure } from "../support/errors.js";
+import { memoise } from "../support/memoise.js";
+import { say } from "../support/progress.js";
+
+export interface Intent {
+  /** Nothing is built, proved or timed. */
+  isDryRun: boolean;
+  /** The user named the mitigations, so one that is unavailable is a failure. */
+  wereNamed: boolean;
+}
+
+function printedFigureOf(study: Study): PrintedFigure | undefined {
+  const { "time-figure": time, "rate-figure": rate } = study;
+  if (time !== undefined) return { pattern: time, meaning: "time" };
+  return rate === undefined ? undefined : { pattern: rate, meaning: "rate" };
+}
+
+function stoppingRuleOf({ blocks, budget, precision }: Study): StoppingRule {
+  return { blocks: blocks ?? ((budget ?? precision) ? undefined : 10), budget, precision };
+}
+
+/** The engine is opened as late as can be, since that may build it. */
+async function subjectOf(
+  study: Study,
+  limits: Limits,
+  isDryRun: boolean,
+): Promise<[Engine, Workload]> {
+  const { script, command, source, scoring = "paired", engine: selection = "d8" } = study;
+  const printed = printedFigureOf(study);
+  if (source !== undefined && (script ?? command) !== undefined)
+    throw new BadInput("only a suite has a source");
+  if (command !== undefined) {
+    if (study.engine !== undefined) throw new BadInput("a command runs in no engine");
+    const parsed = await study.blame(["command"], () => parseCommand(command, study.folder));
+    requireLinuxX64();
+    return [nativeEngine(parsed.program), commandWorkload(parsed, scoring, printed)];
+  }
+  if (printed) throw new BadInput("only a command has a printed figure");
+
+  const open = memoise(async (chosen: string) => {
+    const engine = await study.blame(["engine"], () =>
+      (isDryRun ? findEngine : openEngine)(chosen),
+    );
+    return engine ?? placeholderFor(chosen);
+  });
+  if (script !== undefined) {
+    if (scoring === "official")
+      throw new BadInput("a script has no official score; drop --scoring");
+    const path = await study.blame(["script"], () => findScript(script));
+    const engine = await open(selection);
+    return [
+      engine,
+      scriptWorkload(path, engine.hash !== "" && (await definesRun(engine, path, limits))),
+    ];
+  }
+  const list: Lister = async (lister, folder) => {
+    const engine = await open(selection);
+    if (engine.hash === "")
+      throw new Failure("this suite's tests are listed by the engine: run `spectax build`");
+    return listTests(engine, lister, folder);
+  };
+  const workload = await study.blame(["suite"], () =>
+    selectSuite(study.suite ?? "octane", scoring, { source, list }),
+  );
+  return [await open(selection), workload];
+}
+
+/** Runs a native program once in an arm, for what the launcher reports of it. */
+function reporterOf(
+  engine: Engine,
+  workload: Workload,
+  limits: Limits,
+): (arm: LocalArm) => Promise<string> {
+  return memoise(async (arm) => {
+    const launcher = ["--keep", ...(workload.launcher ?? []), ...arm.launcher];
+    const { argv } = await launch(engine, { ...arm, launcher });
+    try {
+      return (await runToEnd([...argv, ...workload.argumentsFor(workload.tests)], limits)).report;
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      throw new Failure(`the ${arm.name} arm ${error.describe()}`);
+    }
+  });
+}
+
+export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent): Promise<Job> {
+  const { design = "alone", scoring = "paired", seed = 1, timeout = 300 } = study;
+  const isNative = study.command !== undefined;
+  const kind = isNative
+    ? "native"
+    : (await study.blame(["engine"], () => parseEngine(study.engine ?? "d8"))).name;
+  const mitigations = await mitigationsOf(study, kind);
+  await study.blame(["design"], () => mixesOf(mitigations, design));
+  const limits = { patience: timeout * 1000 };
+
+  const [engine, workload] = await subjectOf(study, limits, isDryRun);
+  const flags = scoring === "paired" ? engine.singleThreadedFlags : [];
+  const setting = await arrange(engine, mitigations, { flags, design, scoring });
+  const reportOf = isNative ? reporterOf(engine, workload, limits) : undefined;
+  const toProve = isDryRun
+    ? mitigations.filter(({ name }) => setting.obstacles.has(name))
+    : mitigations;
+  const proofs = await prove({ ...setting, asked: toProve, reportOf });
+  requireSound(proofs, wereNamed || setting.obstacles.size === mitigations.length);
+  for (const { mitigation, proof } of proofs) say(`${mitigation} is ${proof}`);
+
+  const plan = await makePlan({ ...setting, study: study.name, seed, workload, mitigations });
+  return {
+    plan,
+    proofs,
+    engine,
+    arms: setting.arms,
+    workload,
+    limits,
+    stop: stoppingRuleOf(study),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Engine, Invocation } from "../engines/engine.js";
+import { launch } from "../engines/index.js";
+import type { LocalArm } from "../plan/arms.js";
+import type { Workload } from "../plan/workload.js";
+import type { Plan, Proof } from "../records/format.js";
+import type { Limits } from "./child.js";
+import type { StoppingRule } from "./stopping.js";
+
+/** A proved plan, ready to measure. */
+export interface Job {
+  plan: Plan;
+  proofs: Proof[];
+  engine: Engine;
+  arms: LocalArm[];
+  workload: Workload;
+  stop: StoppingRule;
+  limits: Limits;
+}
+
+/** Official scoring keeps a program's threads, which one CPU would hide. */
+export const isPinned = ({ plan }: Job): boolean => plan.scoring === "paired";
+
+/** How each arm's timed processes start. */
+export async function invocationsOf(
+  job: Job,
+  cpu: number | null,
+): Promise<Map<string, Invocation>> {
+  const common = [
+    "--keep",
+    ...(cpu === null ? [] : [`--cpu=${cpu}`]),
+    ...(job.workload.launcher ?? []),
+  ];
+  const invocations = new Map<string, Invocation>();
+  for (const arm of job.arms) {
+    const launcher = [...common, ...arm.launcher];
+    invocations.set(arm.name, await launch(job.engine, { ...arm, launcher }));
+  }
+  return invocations;
+}

@@ -1,0 +1,48 @@
+import { statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
+import { outputOf } from "../support/commands.js";
+import { BadInput, Failure, messageOf } from "../support/errors.js";
+import { makeOnce } from "../support/files.js";
+import { hashOf } from "../support/hash.js";
+import { splitOnce } from "../support/names.js";
+import { inCache, inProject } from "../support/paths.js";
+import { say } from "../support/progress.js";
+import type { Manifest } from "./manifests.js";
+
+export const isGitUrl = (source: string): boolean => /^(\w+:\/\/|[\w.-]+@[\w.-]+:)/.test(source);
+
+/** With the user's own git configuration, which may hold a proxy or credentials. */
+function ensureClone(url: string, revision: string): Promise<string> {
+  return makeOnce(inCache("suites", hashOf([url, revision]).slice(0, 16)), async (draft) => {
+    const git = (...args: string[]): Promise<string> =>
+      outputOf(["git", "-C", draft, "-c", "core.autocrlf=false", ...args]);
+    say(`Cloning ${url} at ${revision}`);
+    await outputOf(["git", "init", "--quiet", draft]);
+    try {
+      await git("fetch", "--quiet", "--depth=1", "--", url, revision);
+    } catch (error) {
+      throw new Failure(`${messageOf(error)}\nGive --source a folder, or URL#REVISION.`);
+    }
+    await git("checkout", "--quiet", "FETCH_HEAD");
+  });
+}
+
+/** The folder of a suite's files. `chosen` is the user's: a folder, or URL or URL#REVISION. */
+export async function sourceOf({ name, source }: Manifest, chosen?: string): Promise<string> {
+  if (source === undefined) {
+    if (chosen !== undefined) throw new BadInput(`${name} is part of spectax, and takes no source`);
+    return inProject("suites", name);
+  }
+  if (chosen === undefined) {
+    if ("git" in source) return ensureClone(source.git, source.commit);
+    const packageFile = createRequire(import.meta.url).resolve(`${source.package}/package.json`);
+    return join(dirname(packageFile), source.folder);
+  }
+  if (isGitUrl(chosen)) {
+    const [url, revision = "git" in source ? source.commit : "HEAD"] = splitOnce(chosen, "#");
+    return ensureClone(url, revision);
+  }
+  if (statSync(chosen, { throwIfNoEntry: false })?.isDirectory()) return resolve(chosen);
+  throw new BadInput(`the source ${chosen} is neither a folder nor a git URL`);
+}

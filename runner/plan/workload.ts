@@ -1,0 +1,36 @@
+import type { Plan, Scoring, Work } from "../records/format.js";
+import { inProject } from "../support/paths.js";
+
+export const harness = inProject("suites", "harness.js");
+
+export interface Test {
+  name: string;
+  /** Of everything that decides what it does. */
+  hash: string;
+  /** Timed one after another in the same processes. The test's figure weighs them equally. */
+  parts: Record<string, Work>;
+  /** The names of the figures that it gives. */
+  figures: string[];
+}
+
+/** What a study runs. */
+export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missing"> {
+  scoring: Scoring;
+  /** How it is timed: in turns, by the suite's driver, as a whole process, or by its output. */
+  method: "lockstep" | "official" | "whole" | "printed";
+  tests: Test[];
+  /** What follows an arm's command, for one process that runs these tests. */
+  argumentsFor(tests: Test[]): string[];
+  /** The launcher's options, for every arm. */
+  launcher?: string[];
+  /** Where the "printed" method finds its figure. */
+  printed?: PrintedFigure;
+  /** A rough time for one arm of one test, before anything has been measured. */
+  secondsPerTest: number;
+}
+
+export interface PrintedFigure {
+  /** Its first group is the number. */
+  pattern: string;
+  meaning: "time" | "rate";
+}

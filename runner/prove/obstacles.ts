@@ -1,0 +1,35 @@
+// Why an engine or host cannot toggle a mitigation.
+
+import type { Engine } from "../engines/engine.js";
+import type { EngineSwitch, Mitigation } from "../plan/catalogue.js";
+import type { Scoring } from "../records/format.js";
+import { observerOf } from "./observers.js";
+
+async function objectionTo(settings: EngineSwitch, engine: Engine): Promise<string | undefined> {
+  for (const side of ["on", "off"] as const) {
+    const binary = settings.binaries?.[side];
+    if (!binary && settings[side].length === 0) continue;
+    const found = binary ? await engine.from(binary) : engine;
+    const objection = typeof found === "string" ? found : await found.objectionTo(settings[side]);
+    if (objection) return objection;
+  }
+  return undefined;
+}
+
+export async function obstacleTo(
+  mitigation: Mitigation,
+  engine: Engine,
+  scoring?: Scoring,
+): Promise<string | undefined> {
+  for (const member of mitigation.members ?? []) {
+    const obstacle = await obstacleTo(member, engine, scoring);
+    if (obstacle) return `it holds ${member.name}, and ${obstacle}`;
+  }
+  const { engines, process, members, needs } = mitigation;
+  const settings = engines?.[engine.name];
+  if (!settings && !process && !members) return `${engine.name} does not have it`;
+  const obstacle =
+    observerOf(mitigation)?.obstacle?.() ?? (settings && (await objectionTo(settings, engine)));
+  if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;
+  return `it needs --scoring ${needs.scoring}, because ${needs.because}`;
+}

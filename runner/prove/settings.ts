@@ -1,0 +1,44 @@
+// What can be checked of a mitigation that has no observer: that its settings reach the engine.
+
+import type { Engine } from "../engines/engine.js";
+import { engineFor, launch } from "../engines/index.js";
+import type { LocalArm } from "../plan/arms.js";
+import { parseFlag } from "../plan/switches.js";
+import { hashOf } from "../support/hash.js";
+
+interface Reading {
+  /** A flag that the arm states, and that the engine has the other way. */
+  overridden?: string;
+  fingerprint: string;
+}
+
+async function read(engine: Engine, arm: LocalArm): Promise<Reading> {
+  // The engine may need files that launching makes.
+  await launch(engine, arm);
+  const own = await engineFor(engine, arm);
+  const inForce = await own.flagsInForce(arm.flags);
+  const values = new Map(inForce.map(parseFlag).map(({ name, value }) => [name, value]));
+  const overridden = arm.flags.find((flag) => {
+    const { name, value } = parseFlag(flag);
+    return typeof value === "boolean" && values.get(name) === !value;
+  });
+  const unlisted = arm.flags.filter((flag) => !values.has(parseFlag(flag).name));
+  return { overridden, fingerprint: hashOf([own.hash, inForce, unlisted, arm.launcher]) };
+}
+
+/** Why two arms do not differ as they are meant to, if they do not. */
+export async function contradictionBetween(
+  engine: Engine,
+  on: LocalArm,
+  off: LocalArm,
+): Promise<string | undefined> {
+  const [first, second] = [await read(engine, on), await read(engine, off)];
+  for (const [{ name }, { overridden }] of [
+    [on, first],
+    [off, second],
+  ] as const) {
+    if (overridden) return `another flag overrides ${overridden} in the ${name} arm`;
+  }
+  if (first.fingerprint !== second.fingerprint) return undefined;
+  return `the ${on.name} and ${off.name} arms have the same binary, environment and flags in force`;
+}

@@ -1,0 +1,205 @@
+// Native programs, through the real command line and launcher. They need no engine, so they also
+// carry the tests of stopping and resuming.
+
+import assert from "node:assert/strict";
+import { appendFileSync, existsSync, readFileSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { allowedCpus, withOwnCpu } from "../dist/measure/cpus.js";
+import { storeBypass } from "../dist/prove/speculation-control.js";
+import { readRecords } from "../dist/records/folder.js";
+import { entriesOf } from "../dist/records/format.js";
+import { attempt } from "../dist/support/commands.js";
+import { inProject } from "../dist/support/paths.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
+
+/** A study of a shell script, whose one mitigation sets $SLOW. */
+function studyOf(script, more = "time-figure: took (\\S+)") {
+  const program = scratchFile("my program", `#!/bin/sh\n${script}\n`, 0o755);
+  const [folder, file] = [dirname(program), join(dirname(program), "study.yaml")];
+  appendFileSync(
+    file,
+    `command: "'./my program' 'a b'"\ndefine:\n  slow: {on: {env: {SLOW: 5}}}\n${more}\n`,
+  );
+  const out = join(folder, "out");
+  return { folder, out, args: ["run", file, "--out", out] };
+}
+
+const printing = 'echo "took 1 at first"; echo "$1 took 10${SLOW:-0}" >&2';
+const blocksIn = (out) => entriesOf("block-end", readRecords(out)).map(({ block }) => block);
+const until = async (isSo) => {
+  while (!isSo()) await sleep(20);
+};
+
+describe("a command", () => {
+  test("is measured by the last time or rate that it prints, whatever the locale or environment", async () => {
+    for (const [meaning, expected] of [
+      ["time", 105 / 100],
+      ["rate", 100 / 105],
+    ]) {
+      const { args, out } = studyOf(
+        `[ "$LC_ALL" = C ] || exit 1; ${printing}`,
+        `${meaning}-figure: took (\\S+)`,
+      );
+      const { status, stdout } = await spectax([...args, "--blocks", "2"], {
+        env: { SLOW: "9", LC_ALL: "de_DE.UTF-8" },
+      });
+      assert.equal(status, 0);
+      assert.match(stdout, /^slow .* unverified/m);
+      const { effects, levels } = await reportOn(out);
+      assert.ok(Math.abs(effects[0].overhead + 1 - expected) < 1e-12);
+      assert.deepEqual(
+        levels.map(({ value }) => Math.round(value)),
+        [100, 100, 105],
+      );
+    }
+  });
+
+  test("is timed whole, under SSBD where the host allows it", async () => {
+    const out = scratchFolder();
+    const { status, stdout, stderr } = await spectax([
+      "run",
+      "--command",
+      "sleep 0.3",
+      "--blocks",
+      "1",
+      "--out",
+      out,
+    ]);
+    assert.match(stdout + stderr, /index-masking is unavailable \(native does not have it/);
+    if (storeBypass.obstacle()) return assert.equal(status, 1);
+    assert.match(stdout, /ssbd is verified .*"thread mitigated".*"thread vulnerable"/);
+    assert.ok((await reportOn(out)).levels.every(({ value }) => value >= 300));
+  });
+
+  for (const [figure, message] of [
+    ["0", /no positive number/],
+    ["nan", /no positive/],
+    ["1,5", /no positive/],
+    ["", /no line matches/],
+  ]) {
+    test(`whose figure is "${figure}" fails in that arm, with a command that repeats it`, async () => {
+      const { args, out } = studyOf(`[ -z "$SLOW" ] && echo took 1 || echo took ${figure}`);
+      const { status, stdout } = await spectax([...args, "--blocks", "2"]);
+      assert.match(stdout, /- 1 in the slow arm/);
+      const { effects, studies } = await reportOn(out);
+      const [failure] = studies[0].failures;
+      assert.match(failure.message, message);
+      assert.equal(
+        (await attempt(["sh", "-c", failure.command])).stdout.trim(),
+        `took ${figure}`.trim(),
+      );
+      assert.deepEqual([status, effects[0].overhead, effects[1].overhead], [1, null, 0]);
+    });
+  }
+});
+
+test("--max-overhead exits with 0, 4 or 5", async () => {
+  const { args } = studyOf(printing);
+  for (const [blocks, limit, status, verdict] of [
+    [1, "6%", 5, "undecided"],
+    [2, "6%", 0, "below"],
+    [2, "4 %", 4, "above"],
+  ]) {
+    const run = await spectax([...args, "--blocks", blocks, "--max-overhead", limit]);
+    assert.match(run.stdout, new RegExp(`limit of \\d%: ${verdict} \\(slow`));
+    assert.equal(run.status, status);
+  }
+});
+
+test("--precision takes ten blocks at least, and a dry run then expects none", async () => {
+  const { args, out } = studyOf(printing);
+  await spectax([...args, "--precision", "1%"]);
+  assert.equal(blocksIn(out).length, 10);
+  assert.match(
+    (await spectax([...args, "--precision", "1%", "--dry-run"])).stdout,
+    /for 0 more blocks/,
+  );
+});
+
+describe("the same command resumes, and counts each block once,", { timeout: 120_000 }, () => {
+  const resume = async ({ args, out }) => {
+    assert.equal((await spectax([...args, "--blocks", "12"])).status, 0);
+    assert.deepEqual(
+      blocksIn(out),
+      Array.from({ length: 12 }, (_, n) => n + 1),
+    );
+    assert.equal((await reportOn(out)).effects[0].blocks, 12);
+  };
+
+  for (const [signal, status] of [
+    ["SIGINT", 3],
+    ["SIGTERM", 3],
+    ["SIGHUP", null],
+    ["SIGKILL", null],
+  ]) {
+    test(`after ${signal}, which no descendant outlives`, async () => {
+      // In its eighth run it starts a daemon, and waits.
+      const study = studyOf(`echo >>runs; ${printing}
+        [ "$(wc -l <runs)" = 8 ] || exit 0
+        (setsid sh -c 'trap "" TERM; echo $$ >>pids; exec sleep 600' >/dev/null 2>&1 &)
+        echo $$ >>pids; exec sleep 600`);
+      const list = join(study.folder, "pids");
+      const pids = () => (existsSync(list) ? (readFileSync(list, "utf8").match(/\d+/g) ?? []) : []);
+      let stopping;
+      const watch = (runner) =>
+        (stopping ??= until(() => pids().length === 2).then(() => runner.kill(signal)));
+      assert.equal((await spectax([...study.args, "--blocks", "12"], { watch })).status, status);
+      await until(() => pids().every((pid) => !existsSync(`/proc/${pid}`)));
+      assert.deepEqual(blocksIn(study.out), [1, 2]);
+      await resume(study);
+    });
+  }
+
+  test("after the disk has filled in mid-record", async () => {
+    const study = studyOf(printing);
+    await spectax([...study.args, "--blocks", "1"]);
+    const records = join(study.out, "records");
+    const size = readFileSync(join(records, readdirSync(records)[0])).length;
+    const limited = [
+      "prlimit",
+      `--fsize=${size + 600}`,
+      process.execPath,
+      inProject("dist", "main.js"),
+    ];
+    const { ending, stderr } = await attempt([...limited, ...study.args, "--blocks", "12"]);
+    assert.match(stderr, /no room in .*The same command resumes/);
+    assert.equal(ending, "exit status 3");
+    assert.ok(blocksIn(study.out).length > 1);
+    await resume(study);
+  });
+});
+
+test("a folder of another plan is refused, and the difference named", async () => {
+  const { args, folder } = studyOf(printing);
+  await spectax([...args, "--blocks", "1"]);
+  assert.match((await spectax([...args, "--seed", "2"])).stderr, /the seed is 1 there, and 2 here/);
+  assert.match(
+    (await spectax([...args, "--rate-figure", "(1)"])).stderr,
+    /the test my program is /,
+  );
+  appendFileSync(join(folder, "my program"), "# rebuilt\n");
+  const { status, stderr } = await spectax(args);
+  assert.match(stderr, /the engine is native my program \(\w+\) there/);
+  assert.equal(status, 2);
+});
+
+test("two runs share neither a folder nor a CPU", { timeout: 60_000 }, async () => {
+  const first = studyOf(`touch started; until [ -e go ]; do sleep 0.05; done; ${printing}`);
+  const running = spectax([...first.args, "--blocks", "1"]);
+  await until(() => existsSync(join(first.folder, "started")));
+  const sharing = await spectax(first.args);
+  const second = studyOf(printing);
+  const beside = await spectax([...second.args, "--blocks", "1"]);
+  appendFileSync(join(first.folder, "go"), "");
+  await running;
+
+  assert.match(sharing.stderr, /another spectax is recording in/);
+  const cpuOf = ({ out }) => readRecords(out)[0].sitting.pinnedCpu;
+  if (beside.status === 0) assert.notEqual(cpuOf(first), cpuOf(second));
+  else assert.match(beside.stderr, /pinned each CPU/);
+
+  const takeAll = (left) => withOwnCpu(() => left > 0 && takeAll(left - 1));
+  await assert.rejects(takeAll(allowedCpus().length), /pinned each CPU/);
+});
