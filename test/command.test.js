@@ -68,8 +68,9 @@ describe("a command", () => {
       out,
     ]);
     assert.match(stdout + stderr, /index-masking is unavailable \(native does not have it/);
-    if (storeBypass.obstacle()) return assert.equal(status, 1);
-    assert.match(stdout, /ssbd is verified .*"thread mitigated".*"thread vulnerable"/);
+    const proved = /ssbd is verified .*"thread mitigated".*"thread vulnerable"/;
+    assert.match(stdout, storeBypass.obstacle() ? /ssbd is unavailable/ : proved);
+    assert.equal(status, 0);
     assert.ok((await reportOn(out)).levels.every(({ value }) => value >= 300));
   });
 

@@ -5,7 +5,7 @@ import { scratchFolder, spectax } from "./support/cli.js";
 
 const cpu = "/sys/devices/system/cpu";
 const quiet = {
-  "/proc/loadavg": "0.20 3.00 3.00 1/80 900",
+  "/proc/loadavg": "3.00 3.00 3.00 1/80 900",
   "/proc/self/cgroup": "4:cpu,cpuacct:/old\n0::/outer/inner",
   "/proc/self/status": "Speculation_Store_Bypass:\tthread vulnerable",
   "/sys/fs/cgroup/outer/inner/cpu.max": "max 100000",
@@ -24,7 +24,7 @@ test("a quiet host has no hazard, nor has one that shows nothing", () => {
 });
 
 for (const [path, contents, expected] of [
-  ["/proc/loadavg", "3.50 0.1 0.1", /^load: .*3\.5 on 4 CPUs/],
+  ["/proc/loadavg", "3.50 0.1 0.1 4/80 900", /^load: .*3\.5 on 4 CPUs/],
   [`${cpu}/cpu3/cpufreq/scaling_governor`, "powersave", /^governor: .*powersave.*cpupower/],
   [`${cpu}/cpu3/topology/thread_siblings_list`, "1,3", /^smt-sibling: .*with CPU 1\./],
   ["/sys/devices/cpu_atom/cpus", "2-3", /^mixed-cores: .*efficiency core.*taskset/],

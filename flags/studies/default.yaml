@@ -1,6 +1,5 @@
 version: 1
 summary: Masking, poisoning, call fences and SSBD, each on top of the last, on Octane
-engine: d8
 suite: octane
 mitigations: [index-masking, pointer-poisoning, call-fence, ssbd]
 design: ladder

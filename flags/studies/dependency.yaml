@@ -1,6 +1,6 @@
 version: 1
 summary: Splits the costs of masking and poisoning into instructions and data dependency
-engine: d8
 suite: octane
 mitigations: [index-masking-detached, index-masking, pointer-poisoning-detached, pointer-poisoning]
+design: apart
 blocks: 10

@@ -79,9 +79,8 @@ async function subjectOf(
       throw new Failure("this suite's tests are listed by the engine: run `spectax build`");
     return listTests(engine, lister, folder);
   };
-  const workload = await study.blame(["suite"], () =>
-    selectSuite(study.suite ?? "octane", scoring, { source, list }),
-  );
+  const { suite = "octane", blame } = study;
+  const workload = await selectSuite(suite, scoring, { source, list, blame });
   return [await open(selection), workload];
 }
 
@@ -121,7 +120,7 @@ export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent):
     ? mitigations.filter(({ name }) => setting.obstacles.has(name))
     : mitigations;
   const proofs = await prove({ ...setting, asked: toProve, reportOf });
-  requireSound(proofs, wereNamed || setting.obstacles.size === mitigations.length);
+  requireSound(proofs, wereNamed);
   for (const { mitigation, proof } of proofs) say(`${mitigation} is ${proof}`);
 
   const plan = await makePlan({ ...setting, study: study.name, seed, workload, mitigations });

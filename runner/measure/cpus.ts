@@ -1,4 +1,5 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { range } from "d3-array";
 import { Failure } from "../support/errors.js";
@@ -26,7 +27,10 @@ export function allowedCpus(): [number, ...number[]] {
 /** Gives `work` a CPU that no other spectax has pinned, whichever user runs it. */
 export async function withOwnCpu<T>(work: (cpu: number) => Promise<T>): Promise<T> {
   for (const cpu of allowedCpus()) {
-    const descriptor = openSync(join(cpuFolder, `cpu${cpu}`), "r");
+    const entry = join(cpuFolder, `cpu${cpu}`);
+    const descriptor = existsSync(entry)
+      ? openSync(entry, "r")
+      : openSync(join(tmpdir(), `spectax-cpu${cpu}`), "a");
     try {
       if (await tryToLock(descriptor)) return await work(cpu);
     } finally {

@@ -39,10 +39,10 @@ function quotaOf({ read }: Place): number {
 
 const checks: Record<string, Check> = {
   load({ read }) {
-    const load = Number(read("/proc/loadavg")?.split(" ")[0]);
+    const [load = 0, , , running = 0] = read("/proc/loadavg")?.split(/[ /]/).map(Number) ?? [];
     const cpus = parseCpuList(read(join(cpuFolder, "online"))).length;
-    // One CPU's worth is a build or a study that has just ended, as often as not.
-    if (!(load > Math.max(1.2, cpus / 2))) return undefined;
+    // The average outlasts a build that has just ended, and the count includes this process.
+    if (load < cpus / 2 || running < 2) return undefined;
     return {
       finding: `the load was ${load} on ${cpus} CPUs over the last minute`,
       advice: "Stop other work: it widens the intervals, and changes some costs.",

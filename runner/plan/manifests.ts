@@ -21,7 +21,7 @@ const manifestSchema = z.strictObject({
     ])
     .optional(),
   common: z.array(z.string()).default([]),
-  /** Has a key for each scoring that the suite offers. */
+  /** A guess for --dry-run, for each scoring that the suite offers. */
   secondsPerTest: z.partialRecord(z.enum(scorings), z.number()),
   pairedNote: z.string().optional(),
   /** In one iteration, for a suite that is reported by the operation. */

@@ -17,7 +17,7 @@ export interface Study extends StudyFields {
   /** Where its command runs. */
   folder: string;
   /** Does `work`, and has any BadInput from it name the file and line of a value. */
-  blame<T>(path: KeyPath, work: () => T | Promise<T>): Promise<T>;
+  blame: <T>(path: KeyPath, work: () => T | Promise<T>) => Promise<T>;
 }
 
 const workloads = ["suite", "script", "command"] as const;

@@ -6,6 +6,7 @@ import { hashOf, hashOfFile } from "../support/hash.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
 import { inProject } from "../support/paths.js";
 import { type ListedTest, type Manifest, readManifests } from "./manifests.js";
+import type { Study } from "./study.js";
 import { sourceOf } from "./suite-source.js";
 import { type Test, type Workload, harness } from "./workload.js";
 
@@ -15,6 +16,7 @@ export type Lister = (script: string, folder: string) => Promise<ListedTest[]>;
 export interface SuiteOptions {
   source?: string;
   list?: Lister;
+  blame?: Study["blame"];
 }
 
 async function testsOf(manifest: Manifest, folder: string, list?: Lister): Promise<ListedTest[]> {
@@ -37,18 +39,18 @@ const unitOfTime = (operations?: number): Workload["unit"] =>
 export async function selectSuite(
   selection: string,
   scoring: Scoring,
-  { source, list }: SuiteOptions = {},
+  { source, list, blame = (_, work) => Promise.resolve(work()) }: SuiteOptions = {},
 ): Promise<Workload> {
   const [name, names] = splitOnce(selection, ":");
-  const manifest = lookUp("suite", name, readManifests());
+  const manifest = await blame(["suite"], () => lookUp("suite", name, readManifests()));
   const { common, pairedNote, lister, operations } = manifest;
   const secondsPerTest = manifest.secondsPerTest[scoring];
   if (!secondsPerTest) throw new BadInput(`${manifest.name} has no ${scoring} scoring`);
   if (names?.trim() === "") throw new BadInput(`"${selection}" names no test after its colon`);
 
-  const folder = await sourceOf(manifest, source);
+  const folder = await blame(["source"], () => sourceOf(manifest, source));
   const all = await testsOf(manifest, folder, list);
-  const chosen = choose(all, names);
+  const chosen = await blame(["suite"], () => choose(all, names));
   const inSource = (file: string): string => resolve(folder, file);
   const lacks = ({ files }: ListedTest): string[] =>
     [...common, ...files].filter((file) => !existsSync(inSource(file)));

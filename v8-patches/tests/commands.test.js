@@ -124,16 +124,14 @@ describeWithEngine("a study's own mitigations", () => {
       "own.yaml",
       `script: ${script}\nblocks: 1\ndesign: apart\ndefine:\n${definitions}`,
     );
-    return spectax(["run", study]);
+    return spectax(["run", study, "--mitigation", "mine"]);
   }
 
   test("are measured and marked, with their flags passed exactly", async () => {
     const log = join(scratchFolder(), `it's "a  b"`);
     const flags = ["--log", "--no-logfile-per-isolate", `--logfile=${log}`];
-    const { status, stdout } = await runOwn(
-      `  logging: { on: { flags: ${JSON.stringify(flags)} } }`,
-    );
-    assert.match(stdout, /^logging +-?[\d.]+% .* unverified/m);
+    const { status, stdout } = await runOwn(`  mine: { on: { flags: ${JSON.stringify(flags)} } }`);
+    assert.match(stdout, /^mine +-?[\d.]+% .* unverified/m);
     assert.deepEqual([status, existsSync(log)], [0, true]);
   });
 
