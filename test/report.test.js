@@ -51,6 +51,7 @@ test("the JSON report has the promised fields", async () => {
     blocks: 3,
     proof: "verified",
     share: null,
+    bySpeed: null,
     partial: false,
     reason: null,
   });

@@ -16,7 +16,7 @@ function logCostOf(sample: Sample): number {
 }
 
 /** Unfinished blocks are left out: a block is one pass over every test, in one boot. */
-export function costsOfFinishedBlocks(files: RecordFile[]): BlockCosts[] {
+export function costsOfFinishedBlocks(files: Pick<RecordFile, "entries">[]): BlockCosts[] {
   return files.flatMap((file) => {
     const samples = [...entriesOf("turns", [file]), ...entriesOf("score", [file])];
     const byBlock = group(samples, ({ block }) => block);
@@ -28,5 +28,22 @@ export function costsOfFinishedBlocks(files: RecordFile[]): BlockCosts[] {
         ({ arm }) => arm,
       ),
     );
+  });
+}
+
+/**
+ * Each block's weighted sum of the arms' log costs. The figures weigh equally, as in a geometric
+ * mean of scores. A block that lacks one gives NaN.
+ */
+export function contrastOf(
+  blocks: BlockCosts[],
+  figures: string[],
+  weights: Record<string, number>,
+): number[] {
+  return blocks.map((costs) => {
+    const terms = figures.flatMap((figure) =>
+      Object.entries(weights).map(([arm, weight]) => weight * (costs.get(figure)?.get(arm) ?? NaN)),
+    );
+    return terms.every(Number.isFinite) ? sum(terms) / figures.length : NaN;
   });
 }

@@ -1,4 +1,4 @@
-import { difference, least, sum } from "d3-array";
+import { difference, least } from "d3-array";
 import {
   type Comparison,
   type Proof,
@@ -7,7 +7,8 @@ import {
   type Sitting,
   entriesOf,
 } from "../records/format.js";
-import { type BlockCosts, costsOfFinishedBlocks } from "./costs.js";
+import { type BySpeed, splitBySpeed } from "./by-speed.js";
+import { contrastOf, costsOfFinishedBlocks } from "./costs.js";
 import { type Estimate, type Share, estimateOverhead, estimateShare } from "./statistics.js";
 
 export interface Effect extends Estimate, Omit<Comparison, "withArm" | "withoutArm" | "weights"> {
@@ -22,25 +23,15 @@ export interface Effect extends Estimate, Omit<Comparison, "withArm" | "withoutA
   proof: Proof["proof"];
   /** Of the total's log ratio, for a step or interaction of the whole suite. */
   share: Share | null;
+  bySpeed: BySpeed | null;
   /** True for the figure of a suite that lacks some tests' files. */
   partial: boolean;
   /** Why there is no figure. */
   reason: string | null;
 }
 
-const weightsOf = ({ weights, withArm, withoutArm }: Comparison): [string, number][] =>
-  Object.entries(weights ?? { [withArm]: 1, [withoutArm]: -1 });
-
-/** The figures weigh equally, as in a geometric mean of scores. A block that lacks one gives NaN. */
-function logRatios(blocks: BlockCosts[], figures: string[], comparison: Comparison): number[] {
-  const weights = weightsOf(comparison);
-  return blocks.map((costs) => {
-    const terms = figures.flatMap((figure) =>
-      weights.map(([arm, weight]) => weight * (costs.get(figure)?.get(arm) ?? NaN)),
-    );
-    return terms.every(Number.isFinite) ? sum(terms) / figures.length : NaN;
-  });
-}
+const weightsOf = ({ weights, withArm, withoutArm }: Comparison): Record<string, number> =>
+  weights ?? { [withArm]: 1, [withoutArm]: -1 };
 
 const weakestFirst = ["contradicted", "unavailable", "unverified", "verified"];
 
@@ -63,11 +54,13 @@ export function effectsOf(sitting: Sitting, files: RecordFile[]): Effect[] {
   const allFigures = plan.tests.flatMap(({ figures }) => figures);
   const total = plan.comparisons.find(({ kind }) => kind === "total");
   const totalFailed = failures.some(({ arm }) => [total?.withArm, total?.withoutArm].includes(arm));
-  const totals = total && !totalFailed ? logRatios(blocks, allFigures, total) : [];
+  const totals = total && !totalFailed ? contrastOf(blocks, allFigures, weightsOf(total)) : [];
+  const controlTimes = contrastOf(blocks, allFigures, { control: 1 });
 
   const effectOf = (comparison: Comparison, figure: string | null): Effect => {
     const { kind, mitigation, among, without } = comparison;
-    const arms = weightsOf(comparison).map(([arm]) => arm);
+    const weights = weightsOf(comparison);
+    const arms = Object.keys(weights);
     const { proof, evidence } = proofOf(sitting, comparison);
     const tests = plan.tests.filter(({ figures }) => figure === null || figures.includes(figure));
     // What survives a failure is not a fair sample, so it gives no figure.
@@ -76,9 +69,10 @@ export function effectsOf(sitting: Sitting, files: RecordFile[]): Effect[] {
     );
     let reason = failure ? `${failure.test} failed in the ${failure.arm} arm` : null;
     if (proof === "unavailable" || proof === "contradicted") reason = evidence;
-    const byBlock = reason ? [] : logRatios(blocks, figure ? [figure] : allFigures, comparison);
+    const byBlock = reason ? [] : contrastOf(blocks, figure ? [figure] : allFigures, weights);
     const values = byBlock.filter(Number.isFinite);
     const hasShare = figure === null && ["step", "interaction"].includes(kind) && reason === null;
+    const isHeadline = figure === null && ["step", "total"].includes(kind);
     return {
       host: host.id,
       engine: plan.engine.name,
@@ -98,6 +92,8 @@ export function effectsOf(sitting: Sitting, files: RecordFile[]): Effect[] {
         hasShare && [...byBlock, ...totals].every(Number.isFinite)
           ? estimateShare(byBlock, totals)
           : null,
+      // Only in lockstep does the control run at the same moments as the other arms.
+      bySpeed: isHeadline && plan.scoring === "paired" ? splitBySpeed(byBlock, controlTimes) : null,
       partial: figure === null && plan.missing !== undefined,
       reason: reason ?? (values.length === 0 ? "no block has finished" : null),
     };

@@ -154,7 +154,7 @@ export interface RecordFile {
 
 export function entriesOf<Type extends Entry["type"]>(
   type: Type,
-  files: RecordFile[],
+  files: Pick<RecordFile, "entries">[],
 ): EntryOf<Type>[] {
   return files
     .flatMap(({ entries }) => entries)

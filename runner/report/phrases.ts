@@ -3,6 +3,7 @@
 import { groups } from "d3-array";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
+import type { Estimate } from "../analyse/statistics.js";
 import type { Host, Proof } from "../records/format.js";
 
 export function percent(fraction: number): string {
@@ -10,17 +11,17 @@ export function percent(fraction: number): string {
   return `${digits === "-0.0" ? "0.0" : digits}%`;
 }
 
-export function overheadOf({ overhead }: Effect): string {
+export function overheadOf({ overhead }: Estimate): string {
   return overhead === null ? "n/a" : percent(overhead);
 }
 
-export function intervalOf({ overhead, low, high }: Effect): string {
+export function intervalOf({ overhead, low, high }: Estimate): string {
   if (low !== null && high !== null) return `[${percent(low)}, ${percent(high)}]`;
   return overhead === null ? "" : "[needs 2 blocks]";
 }
 
-export function figureOf(effect: Effect): string {
-  return `${overheadOf(effect)} ${intervalOf(effect)}`.trim();
+export function figureOf(estimate: Estimate): string {
+  return `${overheadOf(estimate)} ${intervalOf(estimate)}`.trim();
 }
 
 /** Says what the mitigation is set against, unless that is the baseline. */
@@ -105,11 +106,24 @@ function levelsTable({ levels, plan }: Result): Table {
   return rows.length === 0 ? [] : [["Test", ...plan.arms.map(({ name }) => name)], ...rows];
 }
 
+function bySpeedTable({ effects }: Result): Table {
+  const rows = effects.flatMap((effect) => {
+    if (!effect.bySpeed) return [];
+    const { faster, slower, correlation } = effect.bySpeed;
+    return [[nameOf(effect), figureOf(faster), figureOf(slower), correlation.toFixed(2)]];
+  });
+  const slowdown = effects.find(({ bySpeed }) => bySpeed)?.bySpeed?.slowdown;
+  if (slowdown === undefined) return [];
+  const slower = `Slower half (by ${percent(slowdown)})`;
+  return [["Mitigation", "Faster half", slower, "Correlation with time"], ...rows];
+}
+
 /** Tables by their captions, without the empty ones. */
 export function detailsOf(result: Result): [string, Table][] {
   const tables: [string, Table][] = [
     ["By test. Each column's intervals hold together at 95%.", byTestTable(result)],
     [`By arm: ${result.plan.unit?.name}.`, levelsTable(result)],
+    ["By the machine's speed in each block, as the control tells it.", bySpeedTable(result)],
   ];
   return tables.filter(([, table]) => table.length > 0);
 }
