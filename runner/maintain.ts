@@ -4,8 +4,10 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
+import { checkExtraWork, compareTurnLengths } from "./maintain/bias.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
 import { checkGuards } from "./maintain/guards.js";
+import { benchmarkSpeed } from "./maintain/speed.js";
 import { checkTest262 } from "./maintain/test262.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
 import { studyJsonSchema } from "./plan/study-schema.js";
@@ -30,11 +32,28 @@ program
   .argument(...workTree)
   .action((tree: string) => exportWorkTree(resolve(tree), seriesFolder));
 
-program
-  .command("check:flags-off")
-  .option("--blocks <n>", "how many passes to make in all", checked(wholeNumberFrom(2)), 10)
+const inBlocks = (name: string): Command =>
+  program
+    .command(name)
+    .option("--blocks <n>", "how many passes to make in all", checked(wholeNumberFrom(2)), 10);
+
+inBlocks("check:flags-off")
   .option("--out <dir>", "the results folder")
   .action(({ blocks, out }: { blocks: number; out?: string }) => checkFlagsOff(blocks, out));
+
+const tests = ["--tests <a,b>", "some of Octane's tests (default: all)"] as const;
+const effect = ["--mitigation <name>", "the real effect", "ssbd"] as const;
+inBlocks("bench:speed")
+  .option(...tests)
+  .option(...effect)
+  .action(benchmarkSpeed);
+inBlocks("bench:turns")
+  .option(...tests)
+  .option(...effect)
+  .action(compareTurnLengths);
+inBlocks("check:extra-work")
+  .option(...tests)
+  .action(checkExtraWork);
 
 program.command("check:guards").action(checkGuards);
 

@@ -88,6 +88,12 @@ describe("lockstep", () => {
     }
   });
 
+  test("a benchmark can ask for other turns", async () => {
+    const round = async (n) => new Map([["arm", n]]);
+    const { iterations } = await takeTurns(round, { warmup: 10, window: 100 }, 1, 50);
+    assert.deepEqual(iterations, [50, 50]);
+  });
+
   test("a fixed total is split between the warm-up and the window", async () => {
     const round = async (n) => new Map([["arm", n]]);
     for (const [work, warmup] of [

@@ -34,7 +34,7 @@ const inLockstep: Timing = async (block, test, heat) => {
         heat.each(async (arm) => (await ask(arm, { action: "turn", iterations }, turnAnswer)).ms);
 
       await heat.each((arm) => ask(arm, { action: "setUp" }, acknowledgement));
-      parts.set(name, await takeTurns(round, work, 1 + heat.random() / 2));
+      parts.set(name, await takeTurns(round, work, 1 + heat.random() / 2, block.workload.turnMs));
       await heat.each((arm) => ask(arm, { action: "tearDown" }, acknowledgement));
     }
     await heat.each((arm) => workerOf(arm).finish());

@@ -4,7 +4,7 @@ import { mean, sum } from "d3-array";
 import type { Work } from "../records/format.js";
 
 /** Shorter turns understate costs: each begins with cold caches and predictors. */
-const shortestTurnMs = 10;
+const usualTurnMs = 10;
 
 /** Has every arm do `iterations`, in random order. Returns the times of the arms that remain. */
 export type Round = (iterations: number) => Promise<Map<string, number>>;
@@ -20,6 +20,7 @@ async function warmUp(
   round: Round,
   work: Work,
   stretch: number,
+  turnMs: number,
 ): Promise<{ done: number; msPerIteration: number }> {
   let [done, elapsed, iterations, msPerIteration] = [0, 0, 1, 0];
   const most = "total" in work ? work.total - 1 : Infinity;
@@ -35,7 +36,7 @@ async function warmUp(
     paces.push(ms / iterations);
     // The best of the last few, so that one pause does not make every timed turn short.
     msPerIteration = Math.min(...paces.slice(-3));
-    iterations = Math.min(iterations * 4, iterationsFor(shortestTurnMs, msPerIteration));
+    iterations = Math.min(iterations * 4, iterationsFor(turnMs, msPerIteration));
   }
   return { done, msPerIteration };
 }
@@ -54,10 +55,15 @@ function windowOf(work: Work, warmup: number, msPerIteration: number): number {
  * Warms the arms up, then times them in turns of equal work. `stretch` lengthens the warm-up, and
  * should vary between blocks, so that the window does not always meet the same collections.
  */
-export async function takeTurns(round: Round, work: Work, stretch: number): Promise<Turns> {
-  const { done: warmup, msPerIteration } = await warmUp(round, work, stretch);
+export async function takeTurns(
+  round: Round,
+  work: Work,
+  stretch: number,
+  turnMs = usualTurnMs,
+): Promise<Turns> {
+  const { done: warmup, msPerIteration } = await warmUp(round, work, stretch, turnMs);
   const window = windowOf(work, warmup, msPerIteration);
-  const turnCount = Math.max(1, Math.floor(window / iterationsFor(shortestTurnMs, msPerIteration)));
+  const turnCount = Math.max(1, Math.floor(window / iterationsFor(turnMs, msPerIteration)));
 
   const turns: Turns = { warmup, iterations: [], ms: new Map() };
   for (let left = turnCount; left > 0; left--) {

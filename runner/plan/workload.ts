@@ -23,6 +23,8 @@ export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missi
   argumentsFor(tests: Test[]): string[];
   /** The launcher's options, for every arm. */
   launcher?: string[];
+  /** The shortest turn in lockstep, for the benchmark that varies it. */
+  turnMs?: number;
   /** Where the "printed" method finds its figure. */
   printed?: PrintedFigure;
   /** A rough time for one arm of one test, before anything has been measured. */

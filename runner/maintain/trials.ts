@@ -1,0 +1,115 @@
+// Puts ways of measuring on trial. They alternate, so that all meet the same machine.
+
+import { readFileSync } from "node:fs";
+import { range } from "d3-array";
+import { type BlockCosts, contrastOf, costsOfFinishedBlocks } from "../analyse/costs.js";
+import { prepareJob } from "../commands/prepare.js";
+import { runBlock } from "../measure/blocks.js";
+import { withOwnCpu } from "../measure/cpus.js";
+import { type Job, invocationsOf } from "../measure/job.js";
+import { findStudy } from "../plan/study.js";
+import type { Workload } from "../plan/workload.js";
+import type { Entry } from "../records/format.js";
+import { Failure } from "../support/errors.js";
+import { inProject } from "../support/paths.js";
+import { say } from "../support/progress.js";
+import { seededRandom, shuffled } from "../support/random.js";
+
+export interface TrialOptions {
+  blocks: number;
+  mitigation: string;
+  /** Some of Octane's, as TEST,TEST. */
+  tests?: string;
+}
+
+/** The pinned commands of the baseline, the control and the mitigation, on Octane. */
+export interface Rig extends Pick<Job, "workload" | "limits"> {
+  commands: Map<string, string[]>;
+}
+
+/** Runs the block of that number. */
+export type Method = (block: number) => Promise<BlockCosts>;
+
+export interface Trial {
+  blocks: BlockCosts[];
+  seconds: number;
+  /** The CPU time of the processes that it started. */
+  childSeconds: number;
+}
+
+export const octaneOf = ({ tests }: Pick<TrialOptions, "tests">): string =>
+  tests === undefined ? "octane" : `octane:${tests}`;
+
+export async function withRig<T>(
+  options: TrialOptions,
+  use: (rig: Rig, arm: string) => Promise<T>,
+): Promise<T> {
+  const study = findStudy("default", {
+    suite: octaneOf(options),
+    mitigations: [options.mitigation],
+  });
+  const job = await prepareJob(study, { isDryRun: false, wereNamed: true });
+  const arm = job.arms.find(({ on }) => on.length > 0)?.name ?? "";
+  return withOwnCpu(async (cpu) => {
+    const invocations = [...(await invocationsOf(job, cpu))];
+    const commands = new Map(invocations.map(([name, { argv }]) => [name, argv]));
+    return use({ workload: job.workload, limits: job.limits, commands }, arm);
+  });
+}
+
+/** The workload, with a file of in-engine/ loaded just before its driver. */
+export function wrapped(workload: Workload, file: string): Workload {
+  const path = inProject("runner", "maintain", "in-engine", file);
+  return {
+    ...workload,
+    argumentsFor: (tests) => workload.argumentsFor(tests).toSpliced(-1, 0, path),
+  };
+}
+
+/** What a study does with the rig's workload, less the records. */
+export function asStudy(rig: Rig): Method {
+  return async (block) => {
+    const entries: Entry[] = [];
+    const record = (entry: Entry): void => {
+      if (entry.type === "failure")
+        throw new Failure(`${entry.test} failed in the ${entry.arm} arm: ${entry.message}`);
+      entries.push(entry);
+    };
+    const progress = { advance() {}, note() {} };
+    await runBlock({ ...rig, seed: 1, history: [], record, progress }, block);
+    return costsOfFinishedBlocks([{ entries }])[0] as BlockCosts;
+  };
+}
+
+/** cutime and cstime of proc(5), which are in hundredths of a second. */
+function childSeconds(): number {
+  const afterName = readFileSync("/proc/self/stat", "utf8").split(") ").at(-1)?.split(" ") ?? [];
+  return (Number(afterName[13]) + Number(afterName[14])) / 100;
+}
+
+/** Runs one block of each method in turn, in a new random order each time. */
+export async function alternate<Name extends string>(
+  methods: Record<Name, Method>,
+  blocks: number,
+): Promise<Record<Name, Trial>> {
+  const names = Object.keys(methods) as Name[];
+  const trials = Object.fromEntries(
+    names.map((name): [Name, Trial] => [name, { blocks: [], seconds: 0, childSeconds: 0 }]),
+  ) as Record<Name, Trial>;
+  for (const block of range(1, blocks + 1)) {
+    for (const name of shuffled(names, seededRandom("methods", block))) {
+      say(`Block ${block} of ${blocks}: ${name}`);
+      const [start, childStart] = [performance.now(), childSeconds()];
+      trials[name].blocks.push(await methods[name](block));
+      trials[name].seconds += (performance.now() - start) / 1000;
+      trials[name].childSeconds += childSeconds() - childStart;
+    }
+  }
+  return trials;
+}
+
+/** Of an arm to the baseline. Octane's latency scores are left out, as only one method has them. */
+export function logRatiosOf({ blocks }: Trial, tests: { name: string }[], arm: string): number[] {
+  const figures = tests.map(({ name }) => name);
+  return contrastOf(blocks, figures, { [arm]: 1, baseline: -1 });
+}

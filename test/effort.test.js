@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { range } from "d3-array";
+import { randomNormal } from "d3-random";
+import { secondsToReach, timesLonger } from "../dist/analyse/effort.js";
+import { seededRandom } from "../dist/support/random.js";
+
+test("an SD of 5% needs 96 blocks for ±1%", () => {
+  const seconds = secondsToReach(0.01, { logRatios: [-0.05, 0, 0.05], secondsPerBlock: 10 });
+  assert.equal(Math.round(seconds), 960);
+});
+
+test("the interval of a ratio of times covers the truth 95% of the time", (t) => {
+  const normal = randomNormal.source(seededRandom("effort"))();
+  const effort = (blocks, sd, secondsPerBlock) => ({
+    logRatios: range(blocks).map(() => sd * normal()),
+    secondsPerBlock,
+  });
+  const truth = 5 ** 2 * 2;
+  const intervals = range(2000).map(() => timesLonger(effort(6, 0.1, 2), effort(12, 0.02, 1)));
+  const above = intervals.filter(({ low }) => low > truth).length;
+  const below = intervals.filter(({ high }) => high < truth).length;
+  t.diagnostic(`of 2000, ${above} lie above and ${below} below`);
+  for (const misses of [above, below]) assert.ok(misses > 30 && misses < 70);
+});

@@ -1,0 +1,44 @@
+// The benchmarks of the method, at their smallest. No figure is asserted.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { attempt, onPath, outputOf } from "../../dist/support/commands.js";
+import { inProject } from "../../dist/support/paths.js";
+import { bareD8, describeWithEngine } from "./engine.js";
+
+const maintain = (...args) =>
+  attempt([process.execPath, inProject("dist", "maintain.js"), ...args, "--blocks", "2"]);
+const figure = String.raw`-?[\d.]+% \[-?[\d.]+%, -?[\d.]+%\]`;
+const rowsLike = (pattern, text) => text.match(new RegExp(`^${pattern}`, "gm"))?.length;
+
+/** How many iterations a part does, if the harness would ask for 100. */
+async function iterationsUnder(file, setting) {
+  const harness = `spectax = { serve({ a }) { for (let i = 0; i < 100; i++) a.run(); } }`;
+  const driver = `let n = 0; spectax.serve({ a: { setUp() {}, run: () => n++, tearDown() {} } }); print(n)`;
+  const path = inProject("runner", "maintain", "in-engine", file);
+  return Number(await outputOf([bareD8, "-e", setting, "-e", harness, path, "-e", driver]));
+}
+
+describeWithEngine("the method's trials", () => {
+  test("extra work is exactly 5%, and fixed work is the warm-up and the window", async () => {
+    assert.equal(await iterationsUnder("extra-work.js", "0"), 100);
+    assert.equal(await iterationsUnder("extra-work.js", "extraPeriod = 20"), 105);
+    assert.equal(await iterationsUnder("fixed-work.js", "work = {a: {warmup: 3, window: 4}}"), 7);
+  });
+
+  test("check:extra-work fails exactly when an interval misses 5%", async () => {
+    const { ok, stdout } = await maintain("check:extra-work", "--tests", "richards");
+    const [low, high] = /^Richards .*\[(.*)%, (.*)%\]/m.exec(stdout).slice(1).map(Number);
+    // A bound that is printed as 5.0% may lie on either side.
+    assert.ok(ok ? low <= 5 && high >= 5 : low >= 5 || high <= 5);
+  });
+
+  const skip = !onPath("hyperfine")[0] && process.getuid() !== 0 && "hyperfine is not installed";
+  test("bench:speed sets three methods side by side", { skip }, async () => {
+    const options = ["--tests", "richards", "--mitigation", "pointer-xor"];
+    const { stdout, stderr } = await maintain("bench:speed", ...options);
+    assert.equal(rowsLike(`(control|pointer-xor) +lockstep +${figure}`, stdout), 2, stderr);
+    assert.equal(rowsLike(`\\S+ +(whole suite|hyperfine) +${figure}.*\\]$`, stdout), 4);
+    assert.match(stdout, /engines ran for [\d.]+% of the wall time.* \d+ MiB/);
+  });
+});
