@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { ensureLauncher } from "../dist/engines/index.js";
-import { runToEnd } from "../dist/measure/child.js";
+import { Child, runToEnd } from "../dist/measure/child.js";
 import { allowedCpus } from "../dist/measure/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
 import { attempt, outputOf } from "../dist/support/commands.js";
@@ -94,3 +94,12 @@ test("as a keeper it reports on the program, and ends as the program did", async
   assert.equal((await attempt(kept("kill -SEGV $$"))).ending, "SIGSEGV");
   assert.equal((await attempt(kept("kill -KILL $$"))).ending, "SIGKILL");
 });
+
+for (const options of [[], ["--keep"]]) {
+  test(`a program that ignores SIGTERM is ended, under [${options}]`, async () => {
+    const deaf = ["/bin/sh", "-c", "trap '' TERM; echo ready; exec sleep 600"];
+    const child = new Child([launcher, ...options, "--", ...deaf], { patience: 20_000 });
+    child.watch = () => child.kill();
+    await assert.rejects(child.finish(), { kind: "crash" });
+  });
+}

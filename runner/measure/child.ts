@@ -102,9 +102,12 @@ export class Child {
     await this.requireCleanEnd();
   }
 
-  /** The launcher answers SIGTERM by killing the program and all that it started. */
+  /**
+   * A launcher with --keep answers SIGTERM by killing the program and all that it started. Nothing
+   * else can be trusted with it: d8's handler allocates, and deadlocks if it interrupts malloc.
+   */
   kill(): void {
-    this.process.kill("SIGTERM");
+    this.process.kill(this.argv[1] === "--keep" ? "SIGTERM" : "SIGKILL");
     for (const stream of this.process.stdio) stream?.destroy();
   }
 
