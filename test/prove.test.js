@@ -7,27 +7,30 @@ import { findObjectAccesses } from "../dist/prove/poison-flow.js";
 import { contradictionBetween } from "../dist/prove/settings.js";
 import { judge } from "../dist/prove/prove.js";
 import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
-import { trace } from "../dist/prove/trace.js";
+import { ownSteps, trace } from "../dist/prove/trace.js";
 import { outputOf } from "../dist/support/commands.js";
 import { scratchFile } from "./support/cli.js";
 
 /** Assembles and traces `code`, with the index in rdi, the length in rsi and the array in rdx. */
-async function tracesOf(code) {
+async function tracesOf(code, before = "") {
   const source = scratchFile(
     "probe.c",
     `#include <stdio.h>
+    #include <string.h>
     long array[64];
     __attribute__((noinline)) void probe(long index) {
       long length = 64, *base = array;
-      __asm__ volatile("int3; .intel_syntax noprefix; ${code}; .att_syntax; int3"
+      __asm__ volatile("int3");
+      ${before};
+      __asm__ volatile(".intel_syntax noprefix; ${code}; .att_syntax; int3"
                        : "+D"(index), "+S"(length), "+d"(base) : : "rax", "rcx", "memory");
     }
     int main(void) { probe(3); probe(20); puts("@spectax {}"); }`,
   );
   const program = source.slice(0, -2);
-  await outputOf([await ensureCompiler(), "-mno-red-zone", "-o", program, source]);
+  await outputOf([await ensureCompiler(), "-mno-red-zone", "-Wl,-z,now", "-o", program, source]);
   const [{ traces }] = await trace([program]);
-  return traces.map(({ steps }) => steps);
+  return traces.map(ownSteps);
 }
 
 const masksIn = async (code) =>
@@ -65,6 +68,11 @@ describe("an access is masked only if the index reaches its address through the 
   for (const [name, [code, expected]] of Object.entries(cases)) {
     test(name, async () => assert.deepEqual(await masksIn(code), [expected]));
   }
+
+  test("even after paths that part in the C library", async () => {
+    const traces = await tracesOf(cases["a mask"][0], "memset(array, 0, index * 20)");
+    assert.equal(findAccesses(...traces, 17n * 8n).at(-1).mask, "cmovb rax,rdi");
+  });
 });
 
 describe("an access is poisoned only through a cmov on its own guard's flags", () => {

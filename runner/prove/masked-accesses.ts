@@ -2,7 +2,7 @@ import { memoise } from "../support/memoise.js";
 import { type Access, findAccesses } from "./mask-flow.js";
 import { type Cell, type Observation, cellObserver, stateOf } from "./observer.js";
 import { traceProbes } from "./probes.js";
-import { fileAt } from "./trace.js";
+import { fileAt, ownSteps } from "./trace.js";
 
 /** One of each family of sites. The engine tests take every probe. */
 const probesBeforeTiming = [
@@ -18,9 +18,11 @@ type MaskCell = Cell<Access & { file: string }>;
 export async function traceAccesses(argv: string[], probes: string[] = []): Promise<MaskCell[]> {
   const cells = await traceProbes(argv, ["accesses.js", "wasm-accesses.js"], probes);
   return cells.map(({ probe, tier, reached, distance, first, second }) => {
-    const accesses = findAccesses(first.steps, second.steps, BigInt(distance)).map((access) => {
-      return { ...access, file: fileAt(first, access.pc) };
-    });
+    const accesses = findAccesses(ownSteps(first), ownSteps(second), BigInt(distance)).map(
+      (access) => {
+        return { ...access, file: fileAt(first, access.pc) };
+      },
+    );
     return { probe, tier, reached, accesses };
   });
 }

@@ -2,6 +2,7 @@ import { memoise } from "../support/memoise.js";
 import { type Cell, type Observation, cellObserver, stateOf } from "./observer.js";
 import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { traceProbes } from "./probes.js";
+import { ownSteps } from "./trace.js";
 
 /** The engine tests take every probe. */
 const probesBeforeTiming = ["Field read", "Field write", "Field read, polymorphic"];
@@ -12,7 +13,12 @@ type GuardedCell = Cell<ObjectAccess>;
 export async function traceGuards(argv: string[], probes: string[] = []): Promise<GuardedCell[]> {
   const cells = await traceProbes(argv, ["guards.js"], probes);
   return cells.map(({ probe, tier, reached, first, second }) => {
-    return { probe, tier, reached, accesses: findObjectAccesses(first.steps, second.steps) };
+    return {
+      probe,
+      tier,
+      reached,
+      accesses: findObjectAccesses(ownSteps(first), ownSteps(second)),
+    };
   });
 }
 

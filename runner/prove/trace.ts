@@ -66,3 +66,11 @@ export async function trace(argv: string[]): Promise<Traced[]> {
   const said = stdout.replace(/^(trace|step|map)\b.*\n/gm, "") + stderr;
   throw new Failure(`the engine failed under the tracer (${ending})\n${lastLines(said, 12)}`);
 }
+
+/**
+ * The steps outside shared libraries, whose paths depend on alignment, as where an AVX-512 memset
+ * nears the end of a page. They would part two traces that are otherwise twins.
+ */
+export function ownSteps(traced: Trace): Step[] {
+  return traced.steps.filter(({ pc }) => !/\.so[.\d]*$/.test(fileAt(traced, pc)));
+}
