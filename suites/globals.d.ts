@@ -53,8 +53,8 @@ interface JetStreamTest {
   subTimes(): Record<string, number>;
   run(): Promise<void>;
 }
-declare const DefaultBenchmark: new () => JetStreamTest;
-declare const AsyncBenchmark: new () => JetStreamTest;
+declare const DefaultBenchmark: new () => JetStreamTest & { worstCaseCount: number };
+declare const AsyncBenchmark: new () => JetStreamTest & { runnerCode: string };
 declare const JetStream: {
   benchmarks: JetStreamTest[];
   initialize(): Promise<void>;

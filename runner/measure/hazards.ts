@@ -14,7 +14,7 @@ interface Place {
   /** The CPU that a study would pin, among those that it may use. */
   cpu: number;
   allowed: number[];
-  read(path: string): string | null;
+  read: (path: string) => string | null;
 }
 
 type Check = (place: Place) => Omit<Hazard, "name"> | undefined;

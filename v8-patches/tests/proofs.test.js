@@ -17,6 +17,9 @@ const masking = ["--mitigation", "index-masking"];
 
 const proofsOf = async (mitigations) => prove(await arrange(await openD8(), mitigations));
 
+/** Makes arms differ, since a study with equal ones is refused before any proof. */
+const harmless = "--random-seed=1";
+
 /** A faulty engine: a shell script that stands before the real d8, in a cache of its own. */
 async function faultyD8(body) {
   await d8With("--spectre-index-masking");
@@ -54,7 +57,8 @@ describeWithEngine("spectax verify", () => {
 
   for (const mitigation of catalogue.filter(({ engines }) => engines?.d8.on.length > 0)) {
     test(`the proof of ${mitigation.name} fails if its flag does nothing`, async () => {
-      const inert = { ...mitigation, engines: { d8: { on: mitigation.engines.d8.off, off: [] } } };
+      const on = [...mitigation.engines.d8.off, harmless];
+      const inert = { ...mitigation, engines: { d8: { on, off: [] } } };
       const [{ proof, evidence }] = await proofsOf([inert]);
       assert.equal(proof, "contradicted");
       assert.match(evidence, /^it should be on/);
@@ -64,7 +68,7 @@ describeWithEngine("spectax verify", () => {
   test("the proof of v8-sandbox fails if both arms run one build", async () => {
     const [sandbox] = selectMitigations(["v8-sandbox"]);
     const proofIn = async (binaries) => {
-      const inert = { ...sandbox, engines: { d8: { on: [], off: [], binaries } } };
+      const inert = { ...sandbox, engines: { d8: { on: [harmless], off: [], binaries } } };
       return (await proofsOf([inert]))[0];
     };
     const { proof, evidence } = await proofIn({});
@@ -105,7 +109,7 @@ describeWithEngine("spectax verify", () => {
     const [engine, options] = await faultyD8(`
       [[ $1 == --spectre-blob-recipe ]] && { echo "unknown flag $1"; exit; }
       exec "$d8" "\${@/#--spectre-index-masking/--no-spectre-index-masking}"`);
-    const { status, stdout, stderr, cwd } = await spectax(["run", ...engine], options);
+    const { status, stdout, stderr, cwd } = await spectax(["run", ...engine, ...masking], options);
     assert.match(stderr, /index-masking is contradicted .*none of 14 traced accesses/);
     assert.deepEqual([status, stdout, readdirSync(cwd)], [1, "", []]);
   });
