@@ -19,9 +19,16 @@ export default ts.config(
     },
   },
   { files: ["**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
+  {
+    files: ["suites/pageload/**/*.js", "**/in-page/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
+  { files: ["**/in-page/*.js"], languageOptions: { sourceType: "script" } },
   {
     // These run inside the engine's shell.
     files: ["suites/**/*.js", "**/in-engine/*.js", "test/samples/*/*.js"],
+    ignores: ["suites/pageload/**"],
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
     languageOptions: {
       sourceType: "script",

@@ -1,5 +1,7 @@
 # The catalogue. For each mitigation:
-#   engines       its flags, on and off, in each engine that has it, and any other `binaries`
+#   engines       its flags, on and off, in each engine that has it. Also, for that engine: other
+#                 `binaries`; a `variable` that is set to true or false; a `proof` of its own; and
+#                 `alwaysStated`, which turns it off in a study that does not name it
 #   process       its launcher options instead, which apply to any engine
 #   proof         the observer in runner/prove/ that tells on from off; without one it is "unverified"
 #   implies       other mitigations that it brings into force
@@ -11,13 +13,49 @@ index-masking:
   summary: Each index is made data-dependent on its bounds check
   engines:
     d8: { on: [--spectre-index-masking], off: [--no-spectre-index-masking] }
+    spidermonkey:
+      { variable: JIT_OPTION_spectreIndexMasking, alwaysStated: true, proof: marked-bounds }
+    firefox:
+      on: [--javascript.options.spectre.index_masking=true]
+      off: [--javascript.options.spectre.index_masking=false]
+      alwaysStated: true
+      proof: marked-bounds
   proof: masked-accesses
 
 pointer-poisoning:
   summary: Each object pointer is made data-dependent on its type guard
   engines:
     d8: { on: [--spectre-pointer-poisoning], off: [--no-spectre-pointer-poisoning] }
+    spidermonkey:
+      { variable: JIT_OPTION_spectreObjectMitigations, alwaysStated: true, proof: marked-shape }
+    firefox:
+      on: [--javascript.options.spectre.object_mitigations=true]
+      off: [--javascript.options.spectre.object_mitigations=false]
+      alwaysStated: true
+      proof: marked-shape
   proof: poisoned-accesses
+
+string-poisoning:
+  summary: Each string pointer is made data-dependent on the test of its kind
+  engines:
+    spidermonkey:
+      { variable: JIT_OPTION_spectreStringMitigations, alwaysStated: true, proof: marked-string }
+    firefox:
+      on: [--javascript.options.spectre.string_mitigations=true]
+      off: [--javascript.options.spectre.string_mitigations=false]
+      alwaysStated: true
+      proof: marked-string
+
+value-masking:
+  summary: A double is clamped as it is boxed, so that it cannot pass for a pointer
+  engines:
+    spidermonkey:
+      { variable: JIT_OPTION_spectreValueMasking, alwaysStated: true, proof: marked-boxing }
+    firefox:
+      on: [--javascript.options.spectre.value_masking=true]
+      off: [--javascript.options.spectre.value_masking=false]
+      alwaysStated: true
+      proof: marked-boxing
 
 pointer-xor:
   summary: Buffer pointers are stored XORed with a key
@@ -30,6 +68,13 @@ call-fence:
   summary: A fence follows each call into C++
   engines:
     d8: { on: [--spectre-call-fence], off: [--no-spectre-call-fence] }
+    spidermonkey:
+      { variable: JIT_OPTION_spectreJitToCxxCalls, alwaysStated: true, proof: marked-call }
+    firefox:
+      on: [--javascript.options.spectre.jit_to_cxx_calls=true]
+      off: [--javascript.options.spectre.jit_to_cxx_calls=false]
+      alwaysStated: true
+      proof: marked-call
   proof: call-fence
 
 branch-fence:
@@ -89,6 +134,8 @@ jitless:
   summary: V8 generates no code as it runs, and has no WebAssembly
   engines:
     d8: { on: [--jitless] }
+    node: { on: [--jitless], proof: any-v8-no-compilers }
+    chromium: { on: [--js-flags=--jitless], proof: any-v8-no-compilers }
   proof: no-compilers
   implies: [no-optimizer]
 
@@ -96,12 +143,15 @@ no-optimizer:
   summary: V8 keeps its baseline compilers alone
   engines:
     d8: { on: [--disable-optimizing-compilers] }
+    node: { on: [--disable-optimizing-compilers], proof: any-v8-no-optimisers }
+    chromium: { on: [--js-flags=--disable-optimizing-compilers], proof: any-v8-no-optimisers }
   proof: no-optimisers
 
 wasm-bounds-checks:
   summary: WebAssembly checks each memory access, in place of relying on guard regions
   engines:
     d8: { on: [--wasm-enforce-bounds-checks] }
+    node: { on: [--wasm-enforce-bounds-checks], proof: marked-wasm-check }
   proof: checked-wasm-memory
   note: wasm-bounds-checks touches WebAssembly alone, of which Octane has none.
 
@@ -111,6 +161,41 @@ v8-sandbox:
     d8: { on: [], binaries: { off: { build: no-sandbox } } }
   proof: sandboxed-pointers
   note: v8-sandbox compares two builds. Every arm that does not name it runs without the sandbox.
+
+untrusted-code:
+  summary: The poisoning that V8 itself shipped until 9.5
+  engines:
+    node: { on: [--untrusted-code-mitigations], off: [--no-untrusted-code-mitigations] }
+  proof: marked-bounds
+  note: untrusted-code does not reach the builtins, which were compiled without it.
+
+site-isolation:
+  summary: Each site has its own process
+  engines:
+    chromium: { on: [--site-per-process], off: [--disable-site-isolation-trials] }
+  proof: sites-apart
+
+origin-isolation:
+  summary: Each origin has its own process
+  engines:
+    chromium:
+      on: [--enable-features=StrictOriginIsolation]
+      off: [--disable-features=StrictOriginIsolation]
+  proof: origins-apart
+  implies: [site-isolation]
+
+cross-origin-isolation:
+  summary: Every page is served with the COOP and COEP headers
+  engines:
+    chromium: { on: [--spectax-isolate-pages] }
+  proof: isolated-page
+
+renderer-sandbox:
+  summary: Renderers run in namespaces, behind a seccomp filter
+  engines:
+    chromium: { off: [--no-sandbox] }
+  proof: filtered-renderer
+  note: Every arm that does not name renderer-sandbox runs without the sandbox.
 
 index-masking-detached:
   summary: Masking's instructions, unused by the access. It protects nothing

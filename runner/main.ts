@@ -44,7 +44,7 @@ program
   .option("--mitigation <a,b>", "the mitigations, or sets of them", names)
   .option(`--design <${designs.join("|")}>`, "how they are combined", oneOf("design", designs))
   .option("--suite <name[:test,test]>", "a suite, or some of its tests")
-  .option("--source <dir|url>", "where the suite's files come from")
+  .option("--source <dir|url>", "where the suite's files come from, or your own pages")
   .addOption(new Option("--script <file>", "your own code, in place of a suite").conflicts("suite"))
   .addOption(new Option("--command <line>", "a native program").conflicts(["suite", "script"]))
   .addOption(figure("time", "a time"))

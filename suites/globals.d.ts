@@ -26,6 +26,8 @@ interface Harness {
   send(message: object): void;
   /** Obeys the runner until it closes standard input. */
   serve(parts: Record<string, Part>): void;
+  /** Keeps the engine from ending before this work has. */
+  wait(work: Promise<unknown> | void): void;
 }
 
 // eslint-disable-next-line no-var -- only a var is a property of globalThis
@@ -39,6 +41,7 @@ declare const BenchmarkSuite: {
   scores: number[];
   ResetRNG(): void;
   RunSuites(listener: {
+    NotifyScore(): void;
     NotifyResult(name: string): void;
     NotifyError(name: string, error: unknown): void;
   }): void;

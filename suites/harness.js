@@ -11,6 +11,10 @@ globalThis.spectax = (() => {
   /** @type {unknown[]} A compiler may delete work whose result goes nowhere. */
   const kept = [null];
 
+  // A shell runs until nothing is pending. A page cannot tell, so it is told.
+  /** @type {Harness["wait"]} */
+  const wait = Reflect.get(globalThis, "keepOpenFor") ?? (() => {});
+
   /** @param {object} message */
   function send(message) {
     // The code under test may have left a line unfinished.
@@ -52,15 +56,15 @@ globalThis.spectax = (() => {
       if (action === "tearDown") part.tearDown();
       if (action === "turn" && (part.isAsync || part.prepare)) {
         // The shell's event loop has to run meanwhile.
-        timeEach(part, iterations).then((ms) => {
+        const turn = timeEach(part, iterations).then((ms) => {
           send({ ms });
           serve(parts);
         });
-        return;
+        return wait(turn);
       }
       send(action === "turn" ? { ms: time(part, iterations) } : {});
     }
   }
 
-  return { now, send, serve };
+  return { now, send, serve, wait };
 })();

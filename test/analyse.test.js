@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyse } from "../dist/analyse/results.js";
-import { summaryTable } from "../dist/report/phrases.js";
+import { summaryTable } from "../dist/report/tables.js";
 import { findEffect, sittingOf } from "./support/records.js";
 
 /** `times` is { test: { arm: ms } }. Arms that it omits take 100 ms. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { ensureLauncher } from "../dist/engines/index.js";
+import { ensureLauncher } from "../dist/build/native.js";
 import { Child, runToEnd } from "../dist/measure/child.js";
 import { allowedCpus } from "../dist/measure/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";

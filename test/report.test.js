@@ -34,7 +34,7 @@ test("the JSON report has the promised fields", async () => {
   const { version, confidence, hosts, effects } = JSON.parse(stdout);
   assert.deepEqual([status, version, confidence], [0, 1, 0.95]);
   assert.match(hosts[0].label, /family 25, model 1, stepping 1/);
-  assert.equal(hosts[0].microarchitecture, null);
+  assert.equal(hosts[0].microarchitecture, "Zen 3");
 
   const [{ overhead, low, high, plan, ...masking }, ssbd, control] = effects;
   assert.deepEqual(masking, {

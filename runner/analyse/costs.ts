@@ -1,29 +1,37 @@
 import { group, mean, rollup, sum } from "d3-array";
-import { type EntryOf, type RecordFile, entriesOf } from "../records/format.js";
+import { type EntryOf, type Plan, type RecordFile, entriesOf } from "../records/format.js";
 
 /** The logarithm of what one block took, by figure and then by arm. */
 export type BlockCosts = Map<string, Map<string, number>>;
 
-type Sample = EntryOf<"turns" | "score">;
+export const metricsOf = ({ metrics }: Plan): string[] => Object.keys(metrics ?? { time: "" });
+
+type Sample = EntryOf<"turns" | "score" | "load">;
 
 const figureOf = (sample: Sample): string =>
   sample.type === "score" ? sample.figure : sample.test;
 
 /** A sum and not a median, which would discard the cost of garbage collection. */
-function logCostOf(sample: Sample): number {
+function logCostOf(sample: Sample, metric: string): number {
+  if (sample.type === "load") return Math.log(sample.values[metric] ?? NaN);
   if (sample.type === "score") return -Math.log(sample.score);
   return Math.log(sum(sample.ms) / sum(sample.iterations));
 }
 
 /** Unfinished blocks are left out: a block is one pass over every test, in one boot. */
-export function costsOfFinishedBlocks(files: Pick<RecordFile, "entries">[]): BlockCosts[] {
+export function costsOfFinishedBlocks(
+  files: Pick<RecordFile, "entries">[],
+  metric = "time",
+): BlockCosts[] {
   return files.flatMap((file) => {
-    const samples = [...entriesOf("turns", [file]), ...entriesOf("score", [file])];
+    const samples = (["turns", "score", "load"] as const).flatMap((type) =>
+      entriesOf(type, [file]),
+    );
     const byBlock = group(samples, ({ block }) => block);
     return entriesOf("block-end", [file]).map(({ block }) =>
       rollup(
         byBlock.get(block) ?? [],
-        (parts) => mean(parts, logCostOf) ?? NaN,
+        (parts) => mean(parts, (part) => logCostOf(part, metric)) ?? NaN,
         figureOf,
         ({ arm }) => arm,
       ),

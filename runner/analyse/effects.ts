@@ -17,7 +17,7 @@ export interface Effect extends Estimate, Omit<Comparison, "withArm" | "withoutA
   suite: string;
   /** Null for the whole suite. */
   test: string | null;
-  metric: "time";
+  metric: string;
   scoring: Scoring;
   blocks: number;
   proof: Proof["proof"];
@@ -47,15 +47,18 @@ function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proo
 }
 
 /** The effects in the sittings of one plan on one host, of which `sitting` is the latest. */
-export function effectsOf(sitting: Sitting, files: RecordFile[]): Effect[] {
+export function effectsOf(sitting: Sitting, files: RecordFile[], metric: string): Effect[] {
   const { plan, host } = sitting;
-  const blocks = costsOfFinishedBlocks(files);
+  const blocks = costsOfFinishedBlocks(files, metric);
   const failures = entriesOf("failure", files);
   const allFigures = plan.tests.flatMap(({ figures }) => figures);
   const total = plan.comparisons.find(({ kind }) => kind === "total");
   const totalFailed = failures.some(({ arm }) => [total?.withArm, total?.withoutArm].includes(arm));
   const totals = total && !totalFailed ? contrastOf(blocks, allFigures, weightsOf(total)) : [];
   const controlTimes = contrastOf(blocks, allFigures, { control: 1 });
+  // Only then does the control run at the same moments as the other arms.
+  const isInLockstep = plan.scoring === "paired" && plan.metrics === undefined;
+  const lack = blocks.length === 0 ? "no block has finished" : `no block has its ${metric}`;
 
   const effectOf = (comparison: Comparison, figure: string | null): Effect => {
     const { kind, mitigation, among, without } = comparison;
@@ -78,7 +81,7 @@ export function effectsOf(sitting: Sitting, files: RecordFile[]): Effect[] {
       engine: plan.engine.name,
       suite: plan.suite,
       test: figure,
-      metric: "time",
+      metric,
       scoring: plan.scoring,
       kind,
       mitigation,
@@ -92,10 +95,9 @@ export function effectsOf(sitting: Sitting, files: RecordFile[]): Effect[] {
         hasShare && [...byBlock, ...totals].every(Number.isFinite)
           ? estimateShare(byBlock, totals)
           : null,
-      // Only in lockstep does the control run at the same moments as the other arms.
-      bySpeed: isHeadline && plan.scoring === "paired" ? splitBySpeed(byBlock, controlTimes) : null,
+      bySpeed: isHeadline && isInLockstep ? splitBySpeed(byBlock, controlTimes) : null,
       partial: figure === null && plan.missing !== undefined,
-      reason: reason ?? (values.length === 0 ? "no block has finished" : null),
+      reason: reason ?? (values.length === 0 ? lack : null),
     };
   };
 

@@ -6,14 +6,17 @@ import { costsOfFinishedBlocks } from "./costs.js";
 export interface Level {
   /** Null for the whole suite. */
   test: string | null;
+  metric: string;
   arm: string;
   value: number | null;
   unit: string;
 }
 
-export function levelsOf({ unit, tests, arms }: Plan, files: RecordFile[]): Level[] {
+export function levelsOf(plan: Plan, files: RecordFile[], metric: string): Level[] {
+  const { tests, arms, metrics } = plan;
+  const unit = metrics ? { name: metrics[metric] ?? "", perMs: 1 } : plan.unit;
   if (!unit) return [];
-  const blocks = costsOfFinishedBlocks(files);
+  const blocks = costsOfFinishedBlocks(files, metric);
   const failures = entriesOf("failure", files);
   const logCost = (figure: string, arm: string): number => {
     const test = tests.find(({ figures }) => figures.includes(figure))?.name;
@@ -29,6 +32,7 @@ export function levelsOf({ unit, tests, arms }: Plan, files: RecordFile[]): Leve
       const cost = logs.every(Number.isFinite) ? Math.exp(mean(logs) ?? NaN) : null;
       return {
         test,
+        metric,
         arm,
         value: cost && (unit.perMs ? cost * unit.perMs : 1 / cost),
         unit: unit.name,

@@ -7,8 +7,11 @@ import {
   type RecordFile,
   entriesOf,
 } from "../records/format.js";
+import { metricsOf } from "./costs.js";
 import { type Effect, effectsOf } from "./effects.js";
 import { type Level, levelsOf } from "./levels.js";
+import { type SiteCost, siteCostsOf } from "./per-site.js";
+import { type BesidePublished, besidePublished } from "./published.js";
 
 export const fewestSoundBlocks = 10;
 
@@ -21,13 +24,18 @@ export interface Result {
   blocks: number;
   effects: Effect[];
   levels: Level[];
+  siteCosts: SiteCost[];
+  published: BesidePublished | null;
   failures: EntryOf<"failure">[];
   warnings: string[];
 }
 
-/** The whole suite's steps and total, which stopping rules and limits look at. */
+/** The times of the whole suite's steps and total, which stopping rules and limits look at. */
 export const headlineEffects = ({ effects }: Result): Effect[] =>
-  effects.filter(({ test, kind }) => test === null && (kind === "step" || kind === "total"));
+  effects.filter(
+    ({ test, kind, metric }) =>
+      test === null && metric === "time" && (kind === "step" || kind === "total"),
+  );
 
 function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): string[] {
   const control = effects.find(({ kind, test }) => kind === "control" && test === null);
@@ -57,12 +65,16 @@ export function analyse(records: RecordFile[]): Result[] {
     ([, files]) => {
       const { sitting } = files.at(-1) as RecordFile;
       const { planHash, plan, host, proofs } = sitting;
-      const effects = effectsOf(sitting, files);
+      const metrics = metricsOf(plan);
+      const effects = metrics.flatMap((metric) => effectsOf(sitting, files, metric));
       const blocks = entriesOf("block-end", files).length;
       const failures = entriesOf("failure", files);
       const warnings = warningsFor(files, effects, blocks);
-      const levels = levelsOf(plan, files);
-      return { planHash, plan, host, proofs, blocks, effects, levels, failures, warnings };
+      const levels = metrics.flatMap((metric) => levelsOf(plan, files, metric));
+      const siteCosts = metrics.flatMap((metric) => siteCostsOf(plan, files, metric));
+      const published = besidePublished(sitting, files);
+      const figures = { effects, levels, siteCosts, published };
+      return { planHash, plan, host, proofs, blocks, ...figures, failures, warnings };
     },
   );
 }

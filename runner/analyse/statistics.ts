@@ -10,22 +10,28 @@ export interface Estimate {
   high: number | null;
 }
 
+export interface Mean {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+}
+
 /**
- * Student's interval on the mean of one log ratio for each block. With `family` above one, it is
+ * Student's interval on the mean of one value for each block. With `family` above one, it is
  * widened (Bonferroni) so that all the intervals of a family hold together.
  */
-export function estimateOverhead(logRatios: number[], family = 1): Estimate {
-  const centre = mean(logRatios);
-  const spread = deviation(logRatios);
-  if (centre === undefined) return { overhead: null, low: null, high: null };
-  if (spread === undefined) return { overhead: Math.expm1(centre), low: null, high: null };
+export function estimateMean(values: number[], family = 1): Mean {
+  const [value = null, spread] = [mean(values), deviation(values)];
+  if (value === null || spread === undefined) return { value, low: null, high: null };
   const tail = (1 - confidence) / family / 2;
-  const margin = (tQuantile(1 - tail, logRatios.length - 1) * spread) / Math.sqrt(logRatios.length);
-  return {
-    overhead: Math.expm1(centre),
-    low: Math.expm1(centre - margin),
-    high: Math.expm1(centre + margin),
-  };
+  const margin = (tQuantile(1 - tail, values.length - 1) * spread) / Math.sqrt(values.length);
+  return { value, low: value - margin, high: value + margin };
+}
+
+export function estimateOverhead(logRatios: number[], family = 1): Estimate {
+  const { value, low, high } = estimateMean(logRatios, family);
+  const ratio = (log: number | null): number | null => (log === null ? null : Math.expm1(log));
+  return { overhead: ratio(value), low: ratio(low), high: ratio(high) };
 }
 
 /** A fraction of a total, which may be negative or above one. */

@@ -19,3 +19,5 @@ export async function ensureProgram(...place: string[]): Promise<string> {
     await outputOf([await ensureCompiler(), "-O2", "-static", "-o", draft, source]);
   });
 }
+
+export const ensureLauncher = (): Promise<string> => ensureProgram("engines", "launcher.c");

@@ -8,32 +8,45 @@ import {
   hazardNames,
 } from "../measure/hazards.js";
 import { describeHost } from "../measure/host.js";
-import { readCatalogue } from "../plan/catalogue.js";
+import { mitigationsIn } from "../plan/catalogue.js";
 import { obstacleTo } from "../prove/obstacles.js";
 import { labelOf } from "../report/phrases.js";
 import { alignColumns } from "../report/text.js";
+import { Failure } from "../support/errors.js";
 
 interface Examined {
   name: string;
   /** Null if it is not here. */
   version: string | null;
+  /** Why it cannot be used, if it is here. */
+  problem?: string;
   isDebugBuild: boolean;
   mitigations: { name: string; obstacle: string | null }[];
 }
 
 async function examine(selection: string): Promise<Examined> {
   const { name } = parseEngine(selection);
-  const engine = await findEngine(selection);
-  if (!engine) return { name, version: null, isDebugBuild: false, mitigations: [] };
+  const absent = { name, version: null, isDebugBuild: false, mitigations: [] };
+  let engine;
+  try {
+    engine = await findEngine(selection);
+  } catch (error) {
+    // One broken engine must not hide the others.
+    if (!(error instanceof Failure) || selection !== name) throw error;
+    return { ...absent, problem: error.message };
+  }
+  if (!engine) return absent;
   const mitigations = [];
-  for (const each of Object.values(readCatalogue())) {
+  for (const each of mitigationsIn(name)) {
     mitigations.push({ name: each.name, obstacle: (await obstacleTo(each, engine)) ?? null });
   }
   return { name, version: engine.version, isDebugBuild: engine.isDebugBuild === true, mitigations };
 }
 
-function describeEngine({ name, version, mitigations }: Examined): string {
-  if (version === null) return `${name} is not built. \`spectax build\` builds it.`;
+function describeEngine({ name, version, problem, mitigations }: Examined): string {
+  if (problem) return `${name} cannot be used: ${problem}`;
+  if (version === null && name === "d8") return "d8 is not built. `spectax build` builds it.";
+  if (version === null) return `${name} is not on PATH. A study that needs it installs it.`;
   const rows = mitigations.map((each) => [
     "",
     each.name,

@@ -32,6 +32,8 @@ export async function dryRun(job: Job, folder: string): Promise<void> {
       console.log(commandLine([...argv, ...workload.argumentsFor(tests)]));
   }
   if (engine.hash === "")
-    console.log(`# ${engine.name} is not built yet. That comes first, and adds paths.`);
+    console.log(
+      `# ${engine.name} is not built or installed yet. That comes first, and adds paths.`,
+    );
   console.log(`# ${expectation}`);
 }

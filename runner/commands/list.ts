@@ -1,6 +1,7 @@
 import { engines } from "../engines/index.js";
 import { readCatalogue, readSets } from "../plan/catalogue.js";
 import { readManifests } from "../plan/manifests.js";
+import { ownPages, readPages } from "../plan/pages.js";
 import { readStudies } from "../plan/study.js";
 import { alignColumns } from "../report/text.js";
 
@@ -19,7 +20,10 @@ export function list(): void {
     section("Suites", suites),
     ...Object.values(suites)
       .filter(({ lister }) => !lister)
-      .map(({ name, tests }) => `Tests of ${name}\n  ${Object.keys(tests).join(", ")}`),
+      .map(({ name, tests, hasPages }) => {
+        const names = Object.keys(hasPages ? readPages(ownPages).pages : tests).join(", ");
+        return `Tests of ${name}\n  ${names}${hasPages ? "; each as NAME-warm; all" : ""}`;
+      }),
   ];
   console.log(sections.join("\n\n"));
 }

@@ -10,7 +10,7 @@ import type { Job } from "../measure/job.js";
 import type { StoppingRule } from "../measure/stopping.js";
 import type { LocalArm } from "../plan/arms.js";
 import { commandWorkload, parseCommand } from "../plan/command.js";
-import { mixesOf } from "../plan/designs.js";
+import { mixesOf, namesIn } from "../plan/designs.js";
 import { mitigationsOf } from "../plan/own-mitigations.js";
 import { makePlan } from "../plan/plan.js";
 import { findScript, scriptWorkload } from "../plan/script.js";
@@ -44,6 +44,7 @@ async function subjectOf(
   study: Study,
   limits: Limits,
   isDryRun: boolean,
+  mitigations: string[],
 ): Promise<[Engine, Workload]> {
   const { script, command, source, scoring = "paired", engine: selection = "d8" } = study;
   const printed = printedFigureOf(study);
@@ -59,7 +60,7 @@ async function subjectOf(
 
   const open = memoise(async (chosen: string) => {
     const engine = await study.blame(["engine"], () =>
-      (isDryRun ? findEngine : openEngine)(chosen),
+      isDryRun ? findEngine(chosen, mitigations) : openEngine(chosen, mitigations),
     );
     return engine ?? placeholderFor(chosen);
   });
@@ -68,19 +69,23 @@ async function subjectOf(
       throw new BadInput("a script has no official score; drop --scoring");
     const path = await study.blame(["script"], () => findScript(script));
     const engine = await open(selection);
-    return [
-      engine,
-      scriptWorkload(path, engine.hash !== "" && (await definesRun(engine, path, limits))),
-    ];
+    const hasRun = engine.hash !== "" && (await definesRun(engine, path, limits));
+    if (engine.isBrowser && engine.hash !== "" && !hasRun) {
+      throw new BadInput(
+        "in a browser a script must define run(), or the start-up is what is timed",
+      );
+    }
+    return [engine, scriptWorkload(path, hasRun)];
   }
   const list: Lister = async (lister, folder) => {
     const engine = await open(selection);
     if (engine.hash === "")
-      throw new Failure("this suite's tests are listed by the engine: run `spectax build`");
+      throw new Failure("this suite's tests are listed by the engine: set that up first");
     return listTests(engine, lister, folder);
   };
   const { suite = "octane", blame } = study;
-  const workload = await selectSuite(suite, scoring, { source, list, blame });
+  const { name: engine } = parseEngine(selection);
+  const workload = await selectSuite(suite, scoring, { engine, source, list, blame });
   return [await open(selection), workload];
 }
 
@@ -112,7 +117,7 @@ export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent):
   await study.blame(["design"], () => mixesOf(mitigations, design));
   const limits = { patience: timeout * 1000 };
 
-  const [engine, workload] = await subjectOf(study, limits, isDryRun);
+  const [engine, workload] = await subjectOf(study, limits, isDryRun, namesIn(mitigations));
   const flags = scoring === "paired" ? engine.singleThreadedFlags : [];
   const setting = await arrange(engine, mitigations, { flags, design, scoring });
   const reportOf = isNative ? reporterOf(engine, workload, limits) : undefined;

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { analyse } from "../analyse/results.js";
-import { readRecords } from "../records/folder.js";
+import { readAllRecords } from "../records/folder.js";
 import { renderReport } from "../report/index.js";
 import { BadInput } from "../support/errors.js";
 
@@ -10,7 +10,7 @@ export async function report(
   { format, out }: { format: string; out?: string },
 ): Promise<void> {
   const records = folders.flatMap((folder) => {
-    const files = readRecords(folder);
+    const files = readAllRecords(folder);
     if (files.length > 0) return files;
     throw new BadInput(
       `${folder} is not a results folder: ${join(folder, "records")} has no records`,

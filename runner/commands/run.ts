@@ -4,7 +4,7 @@ import { judgeAgainst } from "../analyse/limit.js";
 import { type Result, analyse, headlineEffects } from "../analyse/results.js";
 import { describeHost } from "../measure/host.js";
 import type { Job } from "../measure/job.js";
-import { measure } from "../measure/sitting.js";
+import { historyIn, measure } from "../measure/sitting.js";
 import { type StudyFields, findStudy } from "../plan/study.js";
 import { readRecords } from "../records/folder.js";
 import { renderReport } from "../report/index.js";
@@ -50,14 +50,28 @@ async function measureUntilStopped(job: Job, folder: string): Promise<Stopped | 
   }
 }
 
-const folderOf = ({ plan }: Job): string =>
-  join("results", `${plan.study}-${hashOf(plan).slice(0, 10)}`);
+function folderOf(jobs: Job[]): string {
+  const plans = jobs.map(({ plan }) => plan);
+  return join(
+    "results",
+    `${plans[0]?.study}-${hashOf(plans.length > 1 ? plans : plans[0]).slice(0, 10)}`,
+  );
+}
 
-/** Measures what the job's folder lacks, then reports on all that it holds. Returns this host's. */
-export async function measureAndReport(job: Job, folder = folderOf(job)): Promise<Result[]> {
-  let stopped = await measureUntilStopped(job, folder);
+/** A folder holds one plan, so each part of a study has its own. */
+const placesOf = (jobs: Job[], folder: string): [Job, string][] =>
+  jobs.map((job, n) => [job, jobs.length > 1 ? join(folder, `part-${n + 1}`) : folder]);
 
-  const results = analyse(readRecords(folder));
+/** Measures what the folder lacks, then reports on all that it holds. Returns this host's. */
+export async function measureAndReport(jobs: Job[], folder = folderOf(jobs)): Promise<Result[]> {
+  const places = placesOf(jobs, folder);
+  const { id } = await describeHost();
+  // A later part's folder may hold another plan, which must not come out hours from now.
+  for (const [job, place] of places) historyIn(place, job, { id });
+  let stopped;
+  for (const [job, place] of places) stopped ??= await measureUntilStopped(job, place);
+
+  const results = analyse(places.flatMap(([, place]) => readRecords(place)));
   process.stdout.write(await renderReport("text", results));
   try {
     const page = resolve(folder, "report.html");
@@ -69,7 +83,6 @@ export async function measureAndReport(job: Job, folder = folderOf(job)): Promis
   }
 
   if (stopped) throw stopped;
-  const { id } = await describeHost();
   const own = results.filter(({ host }) => host.id === id);
   if (own.some(({ failures }) => failures.length > 0)) {
     throw new Failure("some runs failed, and the report names them. To retry, use a new --out.");
@@ -89,8 +102,14 @@ function applyLimit(limit: number, results: Result[]): void {
 export async function run(given: string, options: RunOptions): Promise<void> {
   const study = findStudy(given, options.fields);
   const isDryRun = options.dryRun === true;
-  const job = await prepareJob(study, { isDryRun, wereNamed: "mitigations" in options.fields });
-  if (isDryRun) return dryRun(job, options.out ?? folderOf(job));
-  const results = await measureAndReport(job, options.out);
+  const intent = { isDryRun, wereNamed: "mitigations" in options.fields };
+  const jobs: Job[] = [];
+  for (const part of study.parts ?? [study]) jobs.push(await prepareJob(part, intent));
+  if (isDryRun) {
+    for (const [job, place] of placesOf(jobs, options.out ?? folderOf(jobs)))
+      await dryRun(job, place);
+    return;
+  }
+  const results = await measureAndReport(jobs, options.out);
   if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results);
 }

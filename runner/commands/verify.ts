@@ -1,5 +1,6 @@
 import { openEngine } from "../engines/index.js";
-import { readCatalogue, selectMitigations } from "../plan/catalogue.js";
+import { mitigationsIn, selectMitigations } from "../plan/catalogue.js";
+import { namesIn } from "../plan/designs.js";
 import { arrange, prove, requireSound } from "../prove/prove.js";
 import type { Proof } from "../records/format.js";
 import { alignColumns } from "../report/text.js";
@@ -11,8 +12,9 @@ export interface VerifyOptions {
 }
 
 export async function verify(options: VerifyOptions): Promise<void> {
-  const mitigations = selectMitigations(options.mitigation ?? Object.keys(readCatalogue()));
-  const engine = await openEngine(options.engine);
+  const named = options.mitigation && selectMitigations(options.mitigation);
+  const engine = await openEngine(options.engine, namesIn(named ?? []));
+  const mitigations = named ?? mitigationsIn(engine.name);
   const proofs: Proof[] = [];
   // One at a time, so that each is set against the baseline and not against every other.
   for (const mitigation of mitigations) {

@@ -4,15 +4,14 @@ import { ensureD8, findBuiltD8 } from "../build/build.js";
 import { type StoredD8, storeD8 } from "../build/store.js";
 import type { Binary } from "../plan/catalogue.js";
 import { parseFlag } from "../plan/switches.js";
-import { attempt, commandLine, isExecutable, lastLines, outputOf } from "../support/commands.js";
+import { attempt, commandLine, lastLines, outputOf } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
 import { hashOfFile } from "../support/hash.js";
 import { memoise } from "../support/memoise.js";
 import { say } from "../support/progress.js";
 import type { Engine } from "./engine.js";
-
-const quickly = { timeout: 30_000 };
+import { quickly, requireExecutable } from "./stock.js";
 
 /** Returns the file of builtins for these flags, and has mksnapshot make it if need be. */
 export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise<string> {
@@ -34,7 +33,7 @@ async function versionOf(d8: string): Promise<string | undefined> {
 }
 
 async function adopt(path: string): Promise<StoredD8> {
-  if (!isExecutable(path)) throw new BadInput(`${path} is not an executable file`);
+  requireExecutable(path);
   if (!(await versionOf(path))) throw new BadInput(`${path} is not a d8: it gave no V8 version`);
   return storeD8(path);
 }

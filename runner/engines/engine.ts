@@ -12,13 +12,26 @@ export interface Engine {
   /** The SHA-256 of its binary. */
   hash: string;
   isDebugBuild?: boolean;
+  /** Its command is a host, which serves the pages and starts the browser. It is never pinned. */
+  isBrowser?: boolean;
+  /** Lines for every report of it. */
+  notes?: string[];
   /** Flags for runs that are pinned to one CPU, where a waiting arm's threads would steal time. */
   singleThreadedFlags: string[];
   /** Why it cannot take these flags, if it cannot. */
   objectionTo(flags: string[]): Promise<string | undefined>;
   /** This engine from another binary, or why there is none. */
   from(binary: Binary): Promise<Engine | string>;
-  invoke(flags: string[]): Promise<Invocation>;
+  /** A browser's host is given the launcher's speculation `controls`, to pass on. */
+  invoke(flags: string[], controls?: string[]): Promise<Invocation>;
   /** The value of every flag when it is given these. */
   flagsInForce(flags: string[]): Promise<string[]>;
+}
+
+export interface EngineKind {
+  summary: string;
+  /** Builds or installs it if need be. `mitigations` may decide which version that is. */
+  open(path?: string, mitigations?: string[]): Promise<Engine>;
+  /** Opens it only if it is here already. */
+  find(mitigations?: string[]): Promise<Engine | undefined>;
 }

@@ -1,20 +1,31 @@
-import { ensureProgram } from "../build/native.js";
+import { ensureLauncher } from "../build/native.js";
 import { requireLinuxX64 } from "../build/system-packages.js";
 import type { Settings } from "../plan/arms.js";
 import { Failure } from "../support/errors.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
+import { openChromium } from "./chromium.js";
 import { findD8, openD8 } from "./d8.js";
-import type { Engine, Invocation } from "./engine.js";
-
-interface EngineKind {
-  summary: string;
-  open(path?: string): Promise<Engine>;
-  /** Opens it only if that takes no build. */
-  find(): Promise<Engine | undefined>;
-}
+import type { Engine, EngineKind, Invocation } from "./engine.js";
+import { openFirefox } from "./firefox.js";
+import { findNode, openNode } from "./node.js";
+import { openSpiderMonkey } from "./spidermonkey.js";
+import { packaged } from "./stock.js";
 
 export const engines: Record<string, EngineKind> = {
   d8: { summary: "V8's shell, built with the patches", open: openD8, find: findD8 },
+  node: { summary: "Any Node, with its own V8", open: openNode, find: findNode },
+  chromium: {
+    summary: "The full browser, headless, with its own V8",
+    ...packaged(["chromium", "chromium-browser", "google-chrome"], "chromium", openChromium),
+  },
+  firefox: {
+    summary: "The full browser, headless",
+    ...packaged(["firefox-esr", "firefox"], "firefox-esr", openFirefox),
+  },
+  spidermonkey: {
+    summary: "The shell of Firefox's engine",
+    ...packaged(["js102", "js115", "js128", "js140"], "libmozjs-102-dev", openSpiderMonkey),
+  },
 };
 
 /** `selection` is NAME or NAME=PATH. */
@@ -24,17 +35,22 @@ export function parseEngine(selection: string): { name: string; path?: string } 
 }
 
 /** Opening may build the engine, so check other input first. */
-export function openEngine(selection: string): Promise<Engine> {
+export function openEngine(selection: string, mitigations: string[] = []): Promise<Engine> {
   const { name, path } = parseEngine(selection);
   requireLinuxX64();
-  return lookUp("engine", name, engines).open(path);
+  return lookUp("engine", name, engines).open(path, mitigations);
 }
 
 /** As `openEngine`, but it builds nothing. */
-export function findEngine(selection: string): Promise<Engine | undefined> {
+export function findEngine(
+  selection: string,
+  mitigations: string[] = [],
+): Promise<Engine | undefined> {
   const { name, path } = parseEngine(selection);
   requireLinuxX64();
-  return path === undefined ? lookUp("engine", name, engines).find() : openEngine(selection);
+  return path === undefined
+    ? lookUp("engine", name, engines).find(mitigations)
+    : openEngine(selection);
 }
 
 /** Stands for an engine that is not built yet, where only its command lines are wanted. */
@@ -44,7 +60,8 @@ export function placeholderFor(selection: string): Engine {
     name,
     version: "(not built yet)",
     hash: "",
-    singleThreadedFlags: ["--single-threaded"],
+    isBrowser: ["chromium", "firefox"].includes(name),
+    singleThreadedFlags: name === "d8" ? ["--single-threaded"] : [],
     objectionTo: () => Promise.resolve(undefined),
     from: () => Promise.resolve(engine),
     invoke: (flags) => Promise.resolve({ argv: [name, ...flags], blobHash: null }),
@@ -52,8 +69,6 @@ export function placeholderFor(selection: string): Engine {
   };
   return engine;
 }
-
-export const ensureLauncher = (): Promise<string> => ensureProgram("engines", "launcher.c");
 
 export async function engineFor(engine: Engine, { binary }: Settings): Promise<Engine> {
   const found = binary ? await engine.from(binary) : engine;
@@ -64,6 +79,11 @@ export async function engineFor(engine: Engine, { binary }: Settings): Promise<E
 /** The whole command of a process with these settings. Proofs and timed runs both start here. */
 export async function launch(engine: Engine, settings: Settings): Promise<Invocation> {
   const { flags, launcher } = settings;
-  const { argv, blobHash } = await (await engineFor(engine, settings)).invoke(flags);
-  return { argv: [await ensureLauncher(), ...launcher, "--", ...argv], blobHash };
+  const own = await engineFor(engine, settings);
+  // A browser's host serves the pages, so it must not be slowed itself.
+  const controls = own.isBrowser ? launcher.filter((each) => /^--(ssbd|stibp)=/.test(each)) : [];
+  const options = own.isBrowser ? [...new Set(["--keep", "--scratch", ...launcher])] : launcher;
+  const { argv, blobHash } = await own.invoke(flags, controls);
+  const outer = options.filter((each) => !controls.includes(each));
+  return { argv: [await ensureLauncher(), ...outer, "--", ...argv], blobHash };
 }

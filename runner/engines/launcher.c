@@ -6,12 +6,16 @@
 //   --cpu=N, --ssbd=on|off, --stibp=on|off, --cwd=DIR
 //   --env=NAME=VALUE  sets a variable; --env=NAME removes it
 //   --quiet           discards standard output
+//   --user=UID        gives up root for that user, and the group of that number
 //   --keep            stays as PROGRAM's parent: see keep()
+//   --scratch         with --keep, sets TMPDIR to a new folder, and removes it at the end
 
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -49,12 +53,15 @@ static int mitigate(unsigned long speculation, bool on) {
   return prctl(PR_SET_SPECULATION_CTRL, speculation, state, 0, 0);
 }
 
+static int become(unsigned id) { return setgroups(0, NULL) || setgid(id) || setuid(id); }
+
 static char* after(const char* prefix, char* option) {
   return strncmp(option, prefix, strlen(prefix)) ? NULL : option + strlen(prefix);
 }
 
 static int apply(char* option) {
   int cpu;
+  unsigned user;
   char* value;
   if ((value = after("--cwd=", option))) return chdir(value);
   if ((value = after("--env=", option))) {
@@ -62,6 +69,7 @@ static int apply(char* option) {
   }
   if (!strcmp(option, "--quiet")) return freopen("/dev/null", "w", stdout) ? 0 : -1;
   if (sscanf(option, "--cpu=%d", &cpu) == 1) return pin(cpu);
+  if (sscanf(option, "--user=%u", &user) == 1) return become(user);
   if (!strcmp(option, "--ssbd=on")) return mitigate(PR_SPEC_STORE_BYPASS, true);
   if (!strcmp(option, "--ssbd=off")) return mitigate(PR_SPEC_STORE_BYPASS, false);
   if (!strcmp(option, "--stibp=on")) return mitigate(PR_SPEC_INDIRECT_BRANCH, true);
@@ -93,6 +101,19 @@ static void end_descendants(void) {
     }
     closedir(processes);
   }
+}
+
+static void make_scratch(char* path) {
+  const char* base = getenv("TMPDIR");
+  snprintf(path, PATH_MAX, "%s/spectax-XXXXXX", base && *base == '/' ? base : "/tmp");
+  if (!mkdtemp(path) || setenv("TMPDIR", path, 1) != 0) fail(path);
+}
+
+// By rm, which no link that another user plants can lead astray.
+static void remove_scratch(const char* path) {
+  const pid_t remover = fork();
+  if (remover == 0) _exit(execlp("rm", "rm", "-rf", "--", path, (char*)NULL));
+  if (remover > 0) waitpid(remover, NULL, 0);
 }
 
 static double milliseconds(void) {
@@ -136,7 +157,7 @@ static void die_of(int number) {
 // Forks, and returns in the child. The parent times it, and reports that and its
 // speculation controls on descriptor 3. Then, or when the runner goes, the parent
 // ends all that the child started, and ends as the child did.
-static void keep(void) {
+static void keep(bool has_scratch) {
   sigset_t signals, before;
   sigfillset(&signals);
   sigprocmask(SIG_BLOCK, &signals, &before);
@@ -151,6 +172,8 @@ static void keep(void) {
   struct pollfd runner = {.fd = kReport};
   if (poll(&runner, 1, 0) > 0 && runner.revents & POLLHUP) exit(kLauncherFailed);
 
+  static char scratch[PATH_MAX];
+  if (has_scratch) make_scratch(scratch);
   const pid_t keeper = getpid();
   const double start = milliseconds();
   const pid_t child = fork();
@@ -169,17 +192,20 @@ static void keep(void) {
     if (WIFSIGNALED(status)) signal = WTERMSIG(status);
   }
   end_descendants();
+  if (has_scratch) remove_scratch(scratch);
   if (signal) die_of(signal);
   exit(WEXITSTATUS(status));
 }
 
 int main(int argc, char** argv) {
   end_with(getppid(), SIGKILL);
-  bool keeps = false;
+  bool keeps = false, has_scratch = false;
   int i = 1;
   for (; i < argc && strcmp(argv[i], "--") != 0; i++) {
     if (!strcmp(argv[i], "--keep")) {
       keeps = true;
+    } else if (!strcmp(argv[i], "--scratch")) {
+      has_scratch = true;
     } else if (apply(argv[i]) != 0) {
       fail(argv[i]);
     }
@@ -188,7 +214,7 @@ int main(int argc, char** argv) {
     errno = EINVAL;
     fail("no program after --");
   }
-  if (keeps) keep();
+  if (keeps) keep(has_scratch);
   execv(argv[i + 1], argv + i + 1);
   fail(argv[i + 1]);
 }

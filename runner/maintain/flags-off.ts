@@ -59,7 +59,7 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
     stop: { blocks },
     limits: { patience: 300_000 },
   };
-  const [effect, control] = (await measureAndReport(job, out)).flatMap(wholeSuite);
+  const [effect, control] = (await measureAndReport([job], out)).flatMap(wholeSuite);
 
   const difference = Math.abs(effect?.overhead ?? NaN);
   const noise = Math.max(Math.abs(control?.low ?? NaN), Math.abs(control?.high ?? NaN));

@@ -4,6 +4,7 @@ import type { Progress } from "../support/progress.js";
 import { seededRandom } from "../support/random.js";
 import type { Limits } from "./child.js";
 import type { Block } from "./heat.js";
+import { runLoadsBlock } from "./loads.js";
 import { runOfficialBlock } from "./official.js";
 import { runLockstepBlock, runWholeBlock } from "./paired.js";
 import { runPrintedBlock } from "./printed.js";
@@ -13,6 +14,7 @@ const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promi
   whole: runWholeBlock,
   official: runOfficialBlock,
   printed: runPrintedBlock,
+  loads: runLoadsBlock,
 };
 
 export interface Bench {

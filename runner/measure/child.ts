@@ -148,7 +148,9 @@ export class Child {
     // Indented lines are stack frames, which would crowd the cause out.
     const said = lastLines((this.chatter.match(/^\S.*/gm) ?? []).join("\n"), 6);
     const message = [describeEnding(exitCode, signalCode), said].filter(Boolean).join("\n");
-    throw this.fault(signalCode ? "crash" : "error", message);
+    // A shell or a browser's host reports the signal that ended its child by a status above 128.
+    const isCrash = signalCode !== null || (Number(exitCode) > 128 && Number(exitCode) < 160);
+    throw this.fault(isCrash ? "crash" : "error", message);
   }
 
   private remember(line: string): void {

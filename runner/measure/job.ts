@@ -17,8 +17,9 @@ export interface Job {
   limits: Limits;
 }
 
-/** Official scoring keeps a program's threads, which one CPU would hide. */
-export const isPinned = ({ plan }: Job): boolean => plan.scoring === "paired";
+/** Official scoring keeps a program's threads, and a browser its processes. One CPU would hide them. */
+export const isPinned = ({ plan, engine }: Job): boolean =>
+  plan.scoring === "paired" && !engine.isBrowser;
 
 /** How each arm's timed processes start. */
 export async function invocationsOf(

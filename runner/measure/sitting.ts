@@ -57,7 +57,7 @@ function provisional(results: Result[], total?: number): string {
 }
 
 /** What `folder` holds of this host. It refuses one that holds another plan. */
-export function historyIn(folder: string, { plan }: Job, host: Host): RecordFile[] {
+export function historyIn(folder: string, { plan }: Job, host: Pick<Host, "id">): RecordFile[] {
   const earlier = readRecords(folder);
   const other = earlier.find(({ sitting }) => sitting.planHash !== hashOf(plan));
   if (other) {

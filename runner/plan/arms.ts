@@ -1,7 +1,7 @@
 import type { Arm, Comparison } from "../records/format.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
-import { type Binary, type Mitigation, membersOf } from "./catalogue.js";
+import { type Binary, type Mitigation, membersOf, mitigationsIn } from "./catalogue.js";
 import { type Design, armNameOf, comparisonsFor, mixesOf, namesIn } from "./designs.js";
 import { Conflict, mergeSwitches, parseLauncherOption } from "./switches.js";
 
@@ -18,9 +18,15 @@ function settingsFor(
   on: Mitigation[],
   flags: string[],
 ): Settings {
-  const isOn = new Set([...namesIn(on), ...on.map(({ name }) => name)]);
+  const isOn = new Set(
+    [...on, ...membersOf(on)].flatMap(({ name, implies = [] }) => [name, ...implies]),
+  );
   const side = ({ name }: Mitigation): "on" | "off" => (isOn.has(name) ? "on" : "off");
   const stated = [...membersOf(all), ...all.filter(({ members }) => members)];
+  const variableOf = (each: Mitigation): string[] => {
+    const variable = each.engines?.[engine]?.variable;
+    return variable === undefined ? [] : [`--env=${variable}=${side(each) === "on"}`];
+  };
   const byOwner = (of: (each: Mitigation) => string[] | undefined): [string, string[]][] =>
     stated.map((each) => [`${each.name} (${side(each)})`, of(each) ?? []]);
 
@@ -39,7 +45,7 @@ function settingsFor(
       ...byOwner((each) => each.engines?.[engine]?.[side(each)]),
     ]),
     launcher: mergeSwitches(
-      byOwner((each) => each.process?.[side(each)]),
+      byOwner((each) => [...(each.process?.[side(each)] ?? []), ...variableOf(each)]),
       parseLauncherOption,
     ),
   };
@@ -52,8 +58,16 @@ export function armsFor(
   flags: string[],
   design: Design = "apart",
 ): LocalArm[] {
+  const named = namesIn(mitigations);
+  const always = mitigationsIn(engine).filter(
+    ({ name, engines }) => engines?.[engine]?.alwaysStated && !named.includes(name),
+  );
   const arm = (on: Mitigation[], name = armNameOf(on)): LocalArm => {
-    return { name, on: namesIn(on), ...settingsFor(engine, mitigations, on, flags) };
+    return {
+      name,
+      on: namesIn(on),
+      ...settingsFor(engine, [...mitigations, ...always], on, flags),
+    };
   };
   const [, ...others] = mixesOf(mitigations, design);
   return [arm([]), arm([], "control"), ...others.map((on) => arm(on))];

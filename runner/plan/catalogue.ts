@@ -6,7 +6,7 @@ import { inProject } from "../support/paths.js";
 import { readYaml } from "../support/yaml.js";
 
 const words = z.array(z.string());
-const switchSchema = z.strictObject({ on: words, off: words.default([]) });
+const switchSchema = z.strictObject({ on: words.default([]), off: words.default([]) });
 
 /** Stands in for the study's engine in some arms. */
 const binarySchema = z.union([
@@ -17,6 +17,9 @@ export type Binary = z.infer<typeof binarySchema>;
 
 const engineSwitchSchema = switchSchema.extend({
   binaries: z.strictObject({ on: binarySchema, off: binarySchema }).partial().optional(),
+  variable: z.string().optional(),
+  alwaysStated: z.boolean().optional(),
+  proof: z.string().optional(),
 });
 export type EngineSwitch = z.infer<typeof engineSwitchSchema>;
 
@@ -65,6 +68,10 @@ export function membersOf(mitigations: Mitigation[]): Mitigation[] {
   const members = mitigations.flatMap((each) => each.members ?? each);
   return [...new Map(members.map((member) => [member.name, member])).values()];
 }
+
+/** The single mitigations that an engine has, on some host and in some version. */
+export const mitigationsIn = (engine: string): Mitigation[] =>
+  Object.values(readCatalogue()).filter(({ engines, process }) => process ?? engines?.[engine]);
 
 /** The mitigations that the patches add to d8, each by a flag of its name. */
 export function patchedMitigations(): Mitigation[] {

@@ -20,6 +20,10 @@ const manifestSchema = z.strictObject({
       z.strictObject({ git: z.string(), commit: z.string() }),
     ])
     .optional(),
+  /** The engines that can run it, if not all can. */
+  engines: z.array(z.string()).optional(),
+  /** It is a folder of pages to load, for which a source may stand in. */
+  hasPages: z.boolean().optional(),
   common: z.array(z.string()).default([]),
   /** A guess for --dry-run, for each scoring that the suite offers. */
   secondsPerTest: z.partialRecord(z.enum(scorings), z.number()),

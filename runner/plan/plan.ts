@@ -28,7 +28,9 @@ export async function makePlan(choices: Choices): Promise<Plan> {
     tests: workload.tests,
     missing: workload.missing,
     unit: workload.unit,
+    metrics: workload.metrics,
     notes: [
+      ...(engine.notes ?? []),
       ...workload.notes,
       ...notes,
       ...membersOf(mitigations).flatMap(({ note }) => note ?? []),

@@ -2,54 +2,11 @@
 
 import { z } from "zod";
 import { scorings } from "../records/format.js";
-import { BadInput, messageOf } from "../support/errors.js";
-import { describeUnknown, resolveName } from "../support/names.js";
-import {
-  parseDuration,
-  parsePercentage,
-  parseSeconds,
-  wholeNumberFrom,
-} from "../support/quantities.js";
+import { BadInput } from "../support/errors.js";
+import { parseDuration, parsePercentage, parseSeconds } from "../support/quantities.js";
 import { designs } from "./designs.js";
 import { checkFlag } from "./switches.js";
-
-const text = z.string({ error: "it should be one value, and not a list or mapping" });
-
-/** A value that `parse` reads. `published` is what the JSON Schema says of it. */
-function parsed<T>(parse: (text: string) => T, published: object = {}): z.ZodType<T> {
-  const read = (value: string, context: z.RefinementCtx): T => {
-    try {
-      return parse(value);
-    } catch (error) {
-      context.addIssue({ code: "custom", message: messageOf(error) });
-      return z.NEVER;
-    }
-  };
-  return text.transform(read).meta({ ...published });
-}
-
-const oneOf = <Name extends string>(kind: string, names: readonly Name[]): z.ZodType<Name> =>
-  parsed((given) => resolveName(kind, given, names), { enum: names });
-
-const whole = (minimum: number): z.ZodType<number> =>
-  parsed(wholeNumberFrom(minimum), { type: "integer", minimum });
-
-const filled = text.trim().min(1, "it has no value");
-
-function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === "unrecognized_keys"
-        ? describeUnknown("key", issue.keys[0] ?? "", Object.keys(shape))
-        : `it should be a mapping, of ${Object.keys(shape).join(", ")}`,
-  });
-}
-
-/** Takes one value in place of a list. */
-function listOf<T>(item: z.ZodType<T>, split = (one: string) => [one]): z.ZodType<T[]> {
-  const list = z.array(item, { error: "it should be a list" });
-  return z.preprocess((value) => (typeof value === "string" ? split(value) : value), list);
-}
+import { filled, listOf, mapping, oneOf, parsed, text, whole } from "./user-schema.js";
 
 export function checkFigurePattern(pattern: string): string {
   // The empty alternative always matches, and so counts the groups.
@@ -69,11 +26,11 @@ const sideSchema = mapping({
 });
 export type Side = z.infer<typeof sideSchema>;
 
+const mostParts = 64;
 const percentage = parsed(parsePercentage, { pattern: "%$" });
 
-export const studySchema = mapping({
-  version: z.literal("1", "this spectax reads version 1").meta({ type: "integer", const: 1 }),
-  summary: text,
+/** What may differ between the parts of a study. */
+const subject = {
   engine: filled.describe("NAME or NAME=PATH"),
   suite: filled.describe("NAME or NAME:TEST,TEST"),
   source: filled.describe("The suite's folder, or a git URL with an optional #REVISION"),
@@ -82,6 +39,19 @@ export const studySchema = mapping({
   "time-figure": parsed(checkFigurePattern).describe("Finds a time that the command prints"),
   "rate-figure": parsed(checkFigurePattern).describe("Finds a rate that the command prints"),
   mitigations: listOf(filled, (line) => line.split(",")).describe("By default, those defined here"),
+  design: oneOf("design", designs),
+  scoring: oneOf("scoring", scorings),
+};
+
+export const studySchema = mapping({
+  version: z.literal("1", "this spectax reads version 1").meta({ type: "integer", const: 1 }),
+  summary: text,
+  ...subject,
+  parts: z
+    .array(mapping(subject).partial(), { error: "it should be a list" })
+    .min(1, "it is empty")
+    .max(mostParts, `a study has at most ${mostParts}`)
+    .describe("Measured one after another, and reported together"),
   define: z
     .record(
       z.string(),
@@ -93,8 +63,6 @@ export const studySchema = mapping({
       { error: "it should be a mapping of names" },
     )
     .describe("Your own mitigations, by name"),
-  design: oneOf("design", designs),
-  scoring: oneOf("scoring", scorings),
   blocks: whole(1),
   budget: parsed(parseDuration).describe("Such as 10m"),
   precision: percentage.describe("Half the widest interval's width, such as 1%"),

@@ -14,6 +14,8 @@ export type StudyFields = z.infer<typeof studySchema>;
 /** A study file, with any options of the command line laid over it. Its paths are absolute. */
 export interface Study extends StudyFields {
   name: string;
+  /** Each is the whole study with one part's values laid over it. */
+  parts?: Study[];
   /** Where its command runs. */
   folder: string;
   /** Does `work`, and has any BadInput from it name the file and line of a value. */
@@ -42,39 +44,60 @@ function withAbsolutePaths(fields: StudyFields, folder: string): StudyFields {
   return absolute;
 }
 
-/** An option replaces the file's value, and any that it is an alternative to. */
+/** A value of `over` replaces that of `fields`, and any that it is an alternative to. */
+function remainderOf(fields: StudyFields, over: StudyFields): StudyFields {
+  const dropped: string[] = [
+    ...Object.keys(over),
+    ...[workloads, figures, stoppingRules]
+      .filter((group) => group.some((key) => key in over))
+      .flat(),
+    ...((over.script ?? over.command) ? ["source"] : []),
+    ...((over.script ?? over.suite) ? figures : []),
+    ...(over.command ? ["engine"] : []),
+  ];
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !dropped.includes(key)));
+}
+
 function readStudy(file: string, options: StudyFields = {}): Study {
   const read = readUserYaml(file, studySchema);
   const folder = dirname(resolve(file));
-  const own = withAbsolutePaths(read.value, folder);
-  for (const group of [workloads, figures]) {
-    const [first, second] = group.filter((key) => key in own);
-    if (second)
-      throw new BadInput(`${read.placeOf([second])}: give ${first} or ${second}, not both`);
-  }
-  const drop = (keys: readonly (keyof StudyFields)[]): void =>
-    keys.forEach((key) => delete own[key]);
-  for (const group of [workloads, figures, stoppingRules]) {
-    if (group.some((key) => key in options)) drop(group);
-  }
-  if (options.script ?? options.command) drop(["source"]);
-  if (options.script ?? options.suite) drop(figures);
-  if (options.command) drop(["engine"]);
-
-  return {
-    ...own,
-    ...options,
-    name: parse(file).name,
-    folder: options.command ? process.cwd() : folder,
-    async blame(path, work) {
-      try {
-        return await work();
-      } catch (error) {
-        const key = path[0] as string;
-        if (!(error instanceof BadInput) || key in options || !(key in own)) throw error;
-        throw new BadInput(`${read.placeOf(path)}: ${error.message}`);
+  const checked = (fields: StudyFields, place: KeyPath): StudyFields => {
+    for (const group of [workloads, figures]) {
+      const [first, second] = group.filter((key) => key in fields);
+      if (second) {
+        throw new BadInput(
+          `${read.placeOf([...place, second])}: give ${first} or ${second}, not both`,
+        );
       }
-    },
+    }
+    return withAbsolutePaths(fields, folder);
+  };
+  const { parts, ...rest } = read.value;
+  const whole = checked(rest, []);
+
+  const studyOf = (part: StudyFields, place: KeyPath): Study => {
+    const own = remainderOf({ ...remainderOf(whole, part), ...part }, options);
+    return {
+      ...own,
+      ...options,
+      parts: undefined,
+      name: parse(file).name,
+      folder: options.command ? process.cwd() : folder,
+      async blame(path, work) {
+        try {
+          return await work();
+        } catch (error) {
+          const key = path[0] as string;
+          if (!(error instanceof BadInput) || !(key in own)) throw error;
+          const where = read.placeOf(key in part ? [...place, ...path] : path);
+          throw new BadInput(`${where}: ${error.message}`);
+        }
+      },
+    };
+  };
+  return {
+    ...studyOf({}, []),
+    parts: parts?.map((part, n) => studyOf(checked(part, ["parts", n]), ["parts", n])),
   };
 }
 

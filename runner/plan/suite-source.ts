@@ -29,18 +29,24 @@ function ensureClone(url: string, revision: string): Promise<string> {
 }
 
 /** The folder of a suite's files. `chosen` is the user's: a folder, or URL or URL#REVISION. */
-export async function sourceOf({ name, source }: Manifest, chosen?: string): Promise<string> {
-  if (source === undefined) {
-    if (chosen !== undefined) throw new BadInput(`${name} is part of spectax, and takes no source`);
-    return inProject("suites", name);
+export async function sourceOf(
+  { name, source, hasPages }: Manifest,
+  chosen?: string,
+): Promise<string> {
+  if (chosen !== undefined && !source && !hasPages) {
+    throw new BadInput(`${name} is part of spectax, and takes no source`);
   }
   if (chosen === undefined) {
+    if (!source) return inProject("suites", name, hasPages ? "pages" : "");
     if ("git" in source) return ensureClone(source.git, source.commit);
     const packageFile = createRequire(import.meta.url).resolve(`${source.package}/package.json`);
     return join(dirname(packageFile), source.folder);
   }
   if (isGitUrl(chosen)) {
-    const [url, revision = "git" in source ? source.commit : "HEAD"] = splitOnce(chosen, "#");
+    const [url, revision = source && "git" in source ? source.commit : "HEAD"] = splitOnce(
+      chosen,
+      "#",
+    );
     return ensureClone(url, revision);
   }
   if (statSync(chosen, { throwIfNoEntry: false })?.isDirectory()) return resolve(chosen);

@@ -6,6 +6,7 @@ import { hashOf, hashOfFile } from "../support/hash.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
 import { inProject } from "../support/paths.js";
 import { type ListedTest, type Manifest, readManifests } from "./manifests.js";
+import { pageLoads } from "./page-loads.js";
 import type { Study } from "./study.js";
 import { sourceOf } from "./suite-source.js";
 import { type Test, type Workload, harness } from "./workload.js";
@@ -14,6 +15,7 @@ import { type Test, type Workload, harness } from "./workload.js";
 export type Lister = (script: string, folder: string) => Promise<ListedTest[]>;
 
 export interface SuiteOptions {
+  engine?: string;
   source?: string;
   list?: Lister;
   blame?: Study["blame"];
@@ -39,7 +41,7 @@ const unitOfTime = (operations?: number): Workload["unit"] =>
 export async function selectSuite(
   selection: string,
   scoring: Scoring,
-  { source, list, blame = (_, work) => Promise.resolve(work()) }: SuiteOptions = {},
+  { engine, source, list, blame = (_, work) => Promise.resolve(work()) }: SuiteOptions = {},
 ): Promise<Workload> {
   const [name, names] = splitOnce(selection, ":");
   const manifest = await blame(["suite"], () => lookUp("suite", name, readManifests()));
@@ -47,8 +49,16 @@ export async function selectSuite(
   const secondsPerTest = manifest.secondsPerTest[scoring];
   if (!secondsPerTest) throw new BadInput(`${manifest.name} has no ${scoring} scoring`);
   if (names?.trim() === "") throw new BadInput(`"${selection}" names no test after its colon`);
+  await blame(["suite"], () => {
+    if (!engine || (manifest.engines ?? [engine]).includes(engine)) return;
+    const runners = manifest.engines?.join(", ");
+    throw new BadInput(`${manifest.name} does not run on ${engine}. Its engines are ${runners}`);
+  });
 
   const folder = await blame(["source"], () => sourceOf(manifest, source));
+  if (manifest.hasPages) {
+    return { suite: manifest.name, secondsPerTest, ...pageLoads(folder, names?.split(",")) };
+  }
   const all = await testsOf(manifest, folder, list);
   const chosen = await blame(["suite"], () => choose(all, names));
   const inSource = (file: string): string => resolve(folder, file);

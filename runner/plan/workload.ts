@@ -11,13 +11,15 @@ export interface Test {
   parts: Record<string, Work>;
   /** The names of the figures that it gives. */
   figures: string[];
+  /** For a page that differs from others in its number of sites alone. */
+  series?: Plan["tests"][number]["series"];
 }
 
 /** What a study runs. */
-export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missing"> {
+export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missing" | "metrics"> {
   scoring: Scoring;
-  /** How it is timed: in turns, by the suite's driver, as a whole process, or by its output. */
-  method: "lockstep" | "official" | "whole" | "printed";
+  /** How it is timed: in turns, by the suite's driver, as a whole process, by its output, or load by load. */
+  method: "lockstep" | "official" | "whole" | "printed" | "loads";
   tests: Test[];
   /** What follows an arm's command, for one process that runs these tests. */
   argumentsFor(tests: Test[]): string[];

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { memoise } from "../support/memoise.js";
 import { type Observation, type Observer, stateOf } from "./observer.js";
-import { askEngine } from "./probes.js";
+import { askEngine, withProbe } from "./probes.js";
 
 const featuresSchema = z.object({
   tiers: z.array(z.string()),
@@ -21,13 +21,23 @@ export const noSharedMemory: Observer = {
   },
 };
 
+/** Every tier of our own d8. */
+export const tiersOfD8 = async (argv: string[]): Promise<string[]> => (await features(argv)).tiers;
+
+/** The few that every version of V8 can be asked about. */
+export const tiersOfAnyV8 = memoise((argv: string[]) =>
+  withProbe(argv, ["--allow-natives-syntax", "compilers.js"], (worker) =>
+    worker.receive(z.array(z.string())),
+  ),
+);
+
 /** For a switch that takes these tiers away. */
-export function withoutTiers(...gone: string[]): Observer {
+export function withoutTiers(look: typeof tiersOfD8, ...gone: string[]): Observer {
   return {
     async observe(argv) {
-      const { tiers } = await features(argv);
+      const tiers = await look(argv);
       const state = gone.some((tier) => tiers.includes(tier)) ? "off" : "on";
-      return { state, evidence: `code reached ${tiers.join(", ")}` };
+      return { state, evidence: `code reached ${tiers.join(", ") || "no compiler"}` };
     },
   };
 }

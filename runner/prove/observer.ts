@@ -4,6 +4,9 @@ export interface Observation {
   evidence: string;
 }
 
+/** There is no way to look, which leaves a mitigation unverified. */
+export class Unobservable extends Error {}
+
 /** Tells, from a running engine or the kernel, whether one mitigation is in force. */
 export interface Observer {
   /** Why this host cannot toggle the mitigation, if it cannot. */

@@ -1,11 +1,13 @@
 import type { Mitigation } from "../plan/catalogue.js";
 import { lookUp } from "../support/names.js";
-import { coarseClock, noSharedMemory, withoutTiers } from "./behaviour.js";
+import { coarseClock, noSharedMemory, tiersOfAnyV8, tiersOfD8, withoutTiers } from "./behaviour.js";
 import { type RuleName, codeRules } from "./code-rules.js";
 import { hardenedCode, sandboxedPointers } from "./hardened-code.js";
+import { markedObservers } from "./marked-code.js";
 import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./masked-accesses.js";
 import type { Observer } from "./observer.js";
 import { detachedPoison, poisonedAccesses } from "./poisoned-accesses.js";
+import { processModelObservers } from "./process-model.js";
 import { indirectBranch, storeBypass } from "./speculation-control.js";
 
 /** By the names that flags/mitigations.yaml gives as `proof`. */
@@ -19,13 +21,19 @@ export const observers: Record<string, Observer> = {
   ),
   "coarse-clock": coarseClock,
   "no-shared-memory": noSharedMemory,
-  "no-compilers": withoutTiers("Sparkplug", "Maglev", "Turbofan", "Liftoff"),
-  "no-optimisers": withoutTiers("Maglev", "Turbofan"),
+  "no-compilers": withoutTiers(tiersOfD8, "Sparkplug", "Maglev", "Turbofan", "Liftoff"),
+  "no-optimisers": withoutTiers(tiersOfD8, "Maglev", "Turbofan"),
+  "any-v8-no-compilers": withoutTiers(tiersOfAnyV8, "Irregexp", "Maglev", "Turbofan"),
+  "any-v8-no-optimisers": withoutTiers(tiersOfAnyV8, "Maglev", "Turbofan"),
   "checked-wasm-memory": checkedWasmMemory,
   "sandboxed-pointers": sandboxedPointers,
   "store-bypass": storeBypass,
   "indirect-branch": indirectBranch,
+  ...markedObservers,
+  ...processModelObservers,
 };
 
-export const observerOf = ({ proof }: Mitigation): Observer | undefined =>
-  proof === undefined ? undefined : lookUp("proof", proof, observers);
+export function observerOf(mitigation: Mitigation, engine: string): Observer | undefined {
+  const proof = mitigation.engines?.[engine]?.proof ?? mitigation.proof;
+  return proof === undefined ? undefined : lookUp("proof", proof, observers);
+}

@@ -29,7 +29,8 @@ export async function obstacleTo(
   const settings = engines?.[engine.name];
   if (!settings && !process && !members) return `${engine.name} does not have it`;
   const obstacle =
-    observerOf(mitigation)?.obstacle?.() ?? (settings && (await objectionTo(settings, engine)));
+    observerOf(mitigation, engine.name)?.obstacle?.() ??
+    (settings && (await objectionTo(settings, engine)));
   if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;
   return `it needs --scoring ${needs.scoring}, because ${needs.because}`;
 }

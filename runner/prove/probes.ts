@@ -1,9 +1,11 @@
 // Runs the scripts of in-engine/.
 
 import { z } from "zod";
-import { withWorker } from "../measure/worker.js";
+import { memoryOf, treeOf } from "../measure/process-tree.js";
+import { type Worker, withWorker } from "../measure/worker.js";
 import { harness } from "../plan/workload.js";
 import { inProject } from "../support/paths.js";
+import { Unobservable } from "./observer.js";
 import { type Trace, trace } from "./trace.js";
 
 const inEngine = (name: string): string => inProject("runner", "prove", "in-engine", name);
@@ -50,9 +52,35 @@ export async function traceProbes(
   });
 }
 
-/** Runs a script that sends one message. */
+/** A browser has to start first, perhaps beside several others. */
+const patience = 120_000;
+
+/** Gives `use` any engine, running these scripts. Words that start with a dash are V8's flags. */
+export function withProbe<T>(
+  argv: string[],
+  words: string[],
+  use: (worker: Worker) => Promise<T>,
+): Promise<T> {
+  const flags = words.filter((word) => word.startsWith("-"));
+  const scripts = words.filter((word) => !flags.includes(word)).map(inEngine);
+  return withWorker([...argv, ...flags, harness, ...scripts], { patience }, use);
+}
+
+/** Runs a script that sends one message, in d8. */
 export function askEngine<T>(argv: string[], script: string, answer: z.ZodType<T>): Promise<T> {
-  return withWorker([...argv, ...withTiers(script)], { patience: 30_000 }, (worker) =>
+  return withWorker([...argv, ...withTiers(script)], { patience }, (worker) =>
     worker.receive(answer),
   );
+}
+
+/** The process that runs a part of ballast.js or frames.js, which in a browser is one of many. */
+export async function processOf(worker: Worker, name = "page"): Promise<number> {
+  const sizes = (): Map<number, number> =>
+    new Map(treeOf(worker.pid ?? NaN).map((pid) => [pid, memoryOf(pid, "Anonymous")]));
+  await worker.ask({ name, action: "setUp" }, z.object({}));
+  const before = sizes();
+  await worker.ask({ name, action: "turn", iterations: 1 }, z.object({}));
+  const grown = [...sizes()].filter(([pid, size]) => size - (before.get(pid) ?? NaN) > 48);
+  if (grown[0] && grown.length === 1) return grown[0][0];
+  throw new Unobservable(`${grown.length} processes were seen to run the ${name} probe`);
 }

@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import type { Engine } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
+import { Fault } from "../measure/child.js";
 import { type Layout, type LocalArm, layOut } from "../plan/arms.js";
 import { type Mitigation, membersOf } from "../plan/catalogue.js";
 import type { Design } from "../plan/designs.js";
@@ -8,7 +9,7 @@ import type { Proof, Scoring } from "../records/format.js";
 import { describeProof } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
 import { obstacleTo } from "./obstacles.js";
-import type { Observation, Observer } from "./observer.js";
+import { type Observation, type Observer, Unobservable } from "./observer.js";
 import { observerOf } from "./observers.js";
 import { contradictionBetween } from "./settings.js";
 import { TracingRefused } from "./trace.js";
@@ -51,6 +52,8 @@ async function observe(observer: Observer, arm: LocalArm, setting: Setting): Pro
   try {
     return await observer.observe((await launch(engine, arm)).argv);
   } catch (error) {
+    if (error instanceof Fault) throw new Failure(`the ${arm.name} arm ${error.describe()}`);
+    if (error instanceof Unobservable) return { state: "unseen", evidence: error.message };
     if (!(error instanceof TracingRefused)) throw error;
     return { state: "unseen", evidence: `the engine cannot be traced here (${error.message})` };
   }
@@ -68,7 +71,7 @@ async function verdictWithoutObserver({ name }: Mitigation, setting: Setting): P
 
 /** Looks at every arm, since a mitigation must also be off in those that do not name it. */
 async function verdictOn(mitigation: Mitigation, setting: Setting): Promise<Verdict> {
-  const observer = observerOf(mitigation);
+  const observer = observerOf(mitigation, setting.engine.name);
   if (!observer) return verdictWithoutObserver(mitigation, setting);
   const causes = membersOf(setting.asked).filter((each) =>
     [each.name, ...(each.implies ?? [])].includes(mitigation.name),
@@ -81,7 +84,8 @@ async function verdictOn(mitigation: Mitigation, setting: Setting): Promise<Verd
   const distinct = setting.arms.filter(({ name }) => name !== "control");
   // One at a time, so that no file which they need is made twice.
   for (const arm of distinct) await launch(setting.engine, arm);
-  return judge(await pMap(distinct, sight, setting.reportOf ? { concurrency: 1 } : atOnce));
+  const isHeavy = setting.reportOf !== undefined || setting.engine.isBrowser;
+  return judge(await pMap(distinct, sight, isHeavy ? { concurrency: 1 } : atOnce));
 }
 
 export interface ProofOptions {

@@ -1,11 +1,9 @@
 // Observers of Linux's per-thread speculation controls.
 
-import { readdirSync } from "node:fs";
-import { z } from "zod";
-import { withWorker } from "../measure/worker.js";
-import { harness } from "../plan/workload.js";
+import { threadsOf } from "../measure/process-tree.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
 import type { Observation, Observer } from "./observer.js";
+import { processOf, withProbe } from "./probes.js";
 
 const storeBypassField = "Speculation_Store_Bypass";
 const indirectBranchField = "SpeculationIndirectBranch";
@@ -29,7 +27,7 @@ const obstacles: Record<string, string> = {
   "not vulnerable": "this CPU does not need it",
 };
 
-function statusOf(task: string, field: string): string {
+export function statusOf(task: string, field: string): string {
   return fieldOf(readIfPossible(`/proc/${task}/status`), field) ?? "nothing";
 }
 
@@ -53,11 +51,9 @@ export function observeThreads(statuses: string[]): Observation {
 }
 
 export function statusOfThreads(argv: string[], field: string): Promise<string[]> {
-  const announceAndWait = [harness, "-e", "spectax.send({}); spectax.serve({})"];
-  return withWorker([...argv, ...announceAndWait], { patience: 30_000 }, async (worker) => {
-    await worker.receive(z.object({}));
-    const tasks = `${worker.pid}/task`;
-    return readdirSync(`/proc/${tasks}`).map((task) => statusOf(`${tasks}/${task}`, field));
+  return withProbe(argv, ["ballast.js"], async (worker) => {
+    const pid = await processOf(worker);
+    return threadsOf(pid).map((thread) => statusOf(`${pid}/task/${thread}`, field));
   });
 }
 

@@ -7,6 +7,7 @@ import {
   openSync,
   readFileSync,
   readdirSync,
+  statSync,
 } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -93,4 +94,12 @@ export function readRecords(folder: string): RecordFile[] {
     .filter((name) => name.endsWith(".jsonl") && !name.startsWith("."))
     .sort()
     .flatMap((name) => readRecordFile(join(records, name)));
+}
+
+/** Those, and the sittings of the folders in it, as a study with parts has. */
+export function readAllRecords(folder: string): RecordFile[] {
+  const inside = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(folder).sort()
+    : [];
+  return [folder, ...inside.map((name) => join(folder, name))].flatMap(readRecords);
 }

@@ -54,12 +54,15 @@ const planSchema = z.object({
       hash: z.string(),
       parts: z.record(z.string(), workSchema),
       figures: names,
+      series: z.object({ name: z.string(), sites: z.int() }).optional(),
     }),
   ),
   /** Tests that were asked for and lack files. */
   missing: names.optional(),
   /** For showing each arm's own level: a multiple of its time, or else its score. */
   unit: z.object({ name: z.string(), perMs: z.number().optional() }).optional(),
+  /** With their units, for a workload that gives more than its time. */
+  metrics: z.record(z.string(), z.string()).optional(),
   notes: names,
   arms: z.array(armSchema),
   comparisons: z.array(comparisonSchema),
@@ -130,6 +133,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     ms: z.array(z.number().nonnegative()).min(1),
   }),
   z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
+  z.object({ type: z.literal("load"), ...place, values: z.record(z.string(), positive) }),
   z.object({
     type: z.literal("failure"),
     ...place,

@@ -1,7 +1,8 @@
 import { parseHTML } from "linkedom";
 import type { Result } from "../analyse/results.js";
-import { drawIntervals } from "./chart.js";
-import { type Table, detailsOf, labelOf, remarksOn, summaryTable, titleOf } from "./phrases.js";
+import { drawAgainstSites, drawIntervals } from "./chart.js";
+import { labelOf, remarksOn, titleOf } from "./phrases.js";
+import { type Table, detailsOf, summaryTable } from "./tables.js";
 
 const page = `<!doctype html>
 <html lang="en">
@@ -22,6 +23,8 @@ const page = `<!doctype html>
 <body><h1>What Spectre mitigations cost</h1></body>
 </html>`;
 
+const chartedMetrics = ["time", "cpu", "memory"];
+
 /** Built as a tree, so that names and messages can only be text. */
 export function render(results: Result[]): string {
   const { document } = parseHTML(page);
@@ -39,11 +42,20 @@ export function render(results: Result[]): string {
   for (const result of results) {
     const hasTests = result.plan.tests.flatMap(({ figures }) => figures).length > 1;
     const charted = result.effects.filter(({ test }) => hasTests || test === null);
+    const charts = chartedMetrics.flatMap((metric) => {
+      const own = charted.filter((effect) => effect.metric === metric);
+      if (own.length === 0) return [];
+      const hasSites = result.siteCosts.length > 0;
+      return [
+        drawIntervals(own, document),
+        ...(hasSites ? [drawAgainstSites(result, metric, document)] : []),
+      ];
+    });
     document.body.append(
       element("h2", titleOf(result)),
       element("p", labelOf(result.host)),
       table(summaryTable(result)),
-      drawIntervals(charted, document),
+      ...charts,
       ...detailsOf(result).flatMap(([caption, rows]) => [element("p", caption), table(rows)]),
       ...remarksOn(result).flatMap(([heading, items]) => [
         element("h3", heading),

@@ -1,3 +1,4 @@
+import { microarchitectureOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import { confidence } from "../analyse/statistics.js";
 import { labelOf } from "./phrases.js";
@@ -8,7 +9,7 @@ export function render(results: Result[]): string {
     version: 1,
     confidence,
     hosts: [...hosts.values()].map((host) => {
-      return { ...host, label: labelOf(host), microarchitecture: null };
+      return { ...host, label: labelOf(host), microarchitecture: microarchitectureOf(host.cpu) };
     }),
     effects: results.flatMap(({ planHash, effects }) =>
       effects.map((effect) => ({ ...effect, plan: planHash })),
@@ -16,21 +17,25 @@ export function render(results: Result[]): string {
     levels: results.flatMap(({ planHash, plan, host, levels }) =>
       levels.map((level) => ({ host: host.id, plan: planHash, suite: plan.suite, ...level })),
     ),
-    studies: results.map(({ planHash, plan, host, proofs, failures, warnings }) => {
-      const { study, engine, seed, notes, missing = [] } = plan;
-      return {
-        plan: planHash,
-        host: host.id,
-        study,
-        engine,
-        seed,
-        proofs,
-        failures,
-        warnings,
-        notes,
-        missing,
-      };
-    }),
+    studies: results.map(
+      ({ planHash, plan, host, proofs, failures, warnings, siteCosts, published }) => {
+        const { study, engine, seed, notes, missing = [] } = plan;
+        return {
+          plan: planHash,
+          host: host.id,
+          study,
+          engine,
+          seed,
+          proofs,
+          failures,
+          warnings,
+          notes,
+          missing,
+          siteCosts,
+          published,
+        };
+      },
+    ),
   };
   return `${JSON.stringify(report, null, 2)}\n`;
 }

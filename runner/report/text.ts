@@ -1,6 +1,7 @@
 import { max } from "d3-array";
 import type { Result } from "../analyse/results.js";
-import { type Table, detailsOf, labelOf, remarksOn, summaryTable, titleOf } from "./phrases.js";
+import { labelOf, remarksOn, titleOf } from "./phrases.js";
+import { type Table, detailsOf, summaryTable } from "./tables.js";
 
 /** A script's name or error must not be able to drive the reader's terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
@@ -12,17 +13,20 @@ export function alignColumns(rows: Table): string {
   return rows.map((row) => lineOf(row).trimEnd()).join("\n");
 }
 
-/** The summary comes last, where a terminal leaves it in view. */
 function renderResult(result: Result): string {
   const bullet = (item: string): string => `- ${item.replaceAll("\n", "\n  ")}`;
   return [
     `${titleOf(result)}\n${labelOf(result.host)}`,
     ...detailsOf(result).map(([caption, table]) => `${caption}\n${alignColumns(table)}`),
     ...remarksOn(result).map(([heading, items]) => [heading, ...items.map(bullet)].join("\n")),
-    alignColumns(summaryTable(result)),
   ].join("\n\n");
 }
 
+/** The summaries come last, where a terminal leaves them in view. */
 export function render(results: Result[]): string {
-  return `${printable(results.map(renderResult).join("\n\n\n"))}\n`;
+  const summaries = results.map((result) => {
+    const table = alignColumns(summaryTable(result));
+    return results.length > 1 ? `${titleOf(result)}, on ${result.host.name}\n${table}` : table;
+  });
+  return `${printable([results.map(renderResult).join("\n\n\n"), ...summaries].join("\n\n"))}\n`;
 }

@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 
 /**
@@ -34,4 +44,15 @@ export function readIfPossible(path: string): string | null {
 /** The value of the first `name: value` line, as in /proc/cpuinfo and /proc/PID/status. */
 export function fieldOf(text: string | null, name: string): string | null {
   return new RegExp(`^${name}[ \\t]*:[ \\t]*(.*)$`, "m").exec(text ?? "")?.[1] ?? null;
+}
+
+export function startsWith(path: string, text: string): boolean {
+  const start = Buffer.alloc(Buffer.byteLength(text));
+  const file = openSync(path, "r");
+  try {
+    readSync(file, start);
+    return start.toString() === text;
+  } finally {
+    closeSync(file);
+  }
 }

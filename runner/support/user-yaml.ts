@@ -9,6 +9,7 @@ import {
   isMap,
   isNode,
   isScalar,
+  isSeq,
   parseDocument,
 } from "yaml";
 import type { z } from "zod";
@@ -21,7 +22,7 @@ export type KeyPath = readonly PropertyKey[];
 export interface UserFile<T> {
   value: T;
   /** "FILE, line N" for the value at a path, or else for the nearest that holds it. */
-  placeOf(path: KeyPath): string;
+  placeOf: (path: KeyPath) => string;
 }
 
 function readText(file: string): string {
@@ -52,6 +53,7 @@ const plainKey = (key: unknown): string => String(key).trim().toLowerCase().repl
 
 /** Puts keys in lower case with hyphens, except the names of environment variables. */
 function normaliseKeys(node: unknown, refuse: (node: unknown, why: string) => never): void {
+  if (isSeq(node)) for (const item of node.items) normaliseKeys(item, refuse);
   if (!isMap(node)) return;
   const seen = new Set<string>();
   for (const { key, value } of node.items) {

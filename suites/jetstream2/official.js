@@ -4,6 +4,9 @@ Object.assign(globalThis, { testList: Reflect.get(globalThis, "arguments") });
 // It starts only when this script has ended.
 load("cli.js");
 
+const startJetStream = JetStream.start.bind(JetStream);
+JetStream.start = () => spectax.wait(startJetStream());
+
 for (const test of JetStream.benchmarks) {
   const { name } = test;
   const runTest = test.run.bind(test);

@@ -7,7 +7,9 @@ load("cli.js");
  * @typedef {{ runIteration(): unknown; prepareForNextIteration?(): void; validate?(): void }} Code
  */
 
-JetStream.start = async () => {
+JetStream.start = () => spectax.wait(serveTest());
+
+async function serveTest() {
   const [test] = JetStream.benchmarks;
   if (!(test instanceof DefaultBenchmark)) {
     const { name, run } = /** @type {JetStreamTest} */ (test);
@@ -27,9 +29,8 @@ JetStream.start = async () => {
     test.run().catch(reject);
   });
   const isAsync = test instanceof AsyncBenchmark;
-  const code = /** @type {Code} */ (
-    Realm.eval(realm, `new Benchmark(${isAsync ? "" : test.iterations})`)
-  );
+  Realm.eval(realm, `globalThis.spectaxCode = new Benchmark(${isAsync ? "" : test.iterations})`);
+  const code = /** @type {Code} */ (Realm.global(realm).spectaxCode);
   spectax.serve({
     [test.name]: {
       setUp() {},
@@ -39,4 +40,4 @@ JetStream.start = async () => {
       tearDown: () => code.validate?.(),
     },
   });
-};
+}

@@ -2,6 +2,8 @@ summary: JetStream 2.2, cloned on first use
 source:
   git: https://github.com/WebKit/JetStream.git
   commit: 332d8ee1e4d5c40d9492c56f6865e64a9525ee9f
+# Each test gets a new global object, which in Node slows every access to a global.
+engines: [d8, spidermonkey, chromium, firefox]
 # Its own driver knows its tests.
 lister: list.js
 secondsPerTest: { paired: 2, official: 2 }

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { inProject } from "../../dist/support/paths.js";
 
 const scratchRoot = mkdtempSync(join(tmpdir(), "spectax-test-"));
@@ -14,6 +14,16 @@ export function scratchFile(name, contents, mode) {
   const path = join(scratchFolder(), name);
   writeFileSync(path, contents, { mode });
   return path;
+}
+
+/** A folder of these files, by their paths in it. */
+export function folderOf(files) {
+  const folder = scratchFolder();
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return folder;
 }
 
 /** Runs the real command line. `watch` sees the process and its standard error so far. */

@@ -152,7 +152,9 @@ describeWithEngine("a study's own mitigations", () => {
 
 describeWithEngine("spectax doctor", () => {
   test("says what the engine can toggle, and whether it is a debug build", async () => {
-    const { engines, hazards } = JSON.parse((await spectax(["doctor", "--json"])).stdout);
+    const { engines, hazards } = JSON.parse(
+      (await spectax(["doctor", "--engine", "d8", "--json"])).stdout,
+    );
     assert.deepEqual(engines[0].mitigations[0], { name: "index-masking", obstacle: null });
     assert.equal(
       hazards.some(({ name }) => name === "debug-build"),

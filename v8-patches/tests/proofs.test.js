@@ -3,7 +3,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { findBuiltD8 } from "../../dist/build/build.js";
 import { openD8 } from "../../dist/engines/d8.js";
-import { patchedMitigations, readCatalogue, selectMitigations } from "../../dist/plan/catalogue.js";
+import { mitigationsIn, patchedMitigations, selectMitigations } from "../../dist/plan/catalogue.js";
 import { observers } from "../../dist/prove/observers.js";
 import { arrange, prove } from "../../dist/prove/prove.js";
 import { statusOfThreads } from "../../dist/prove/speculation-control.js";
@@ -11,7 +11,7 @@ import { fieldOf } from "../../dist/support/files.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
-const catalogue = Object.values(readCatalogue());
+const catalogue = mitigationsIn("d8");
 const hasSecondBuild = !process.env.SPECTAX_DCHECKS && Boolean(findBuiltD8("no-sandbox"));
 const masking = ["--mitigation", "index-masking"];
 

@@ -7,7 +7,8 @@ class WholeBenchmark {
   }
 
   get loop() {
-    return "new Promise((done) => setTimeout(done)).then(() => finish(main()))";
+    const later = "globalThis.setTimeout ?? ((done) => done())";
+    return `new Promise((done) => (${later})(done)).then(() => finish(main()))`;
   }
 
   async run() {

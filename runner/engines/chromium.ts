@@ -1,0 +1,73 @@
+import { isolatePages } from "../browser/kinds.js";
+import { itemsOf, mergeSwitches, parseItem } from "../plan/switches.js";
+import { attempt } from "../support/commands.js";
+import { BadInput } from "../support/errors.js";
+import { splitOnce } from "../support/names.js";
+import { say } from "../support/progress.js";
+import { hosted, isRoot, obstacleToLeavingRoot, programBehind } from "./browser.js";
+import type { Engine } from "./engine.js";
+import { fromPath, hashOfProgram, mentions, quickly, requireExecutable } from "./stock.js";
+
+const usualFlags = [
+  "--headless",
+  // In its place Chromium would emulate one, at a cost that depends on the number of frames.
+  "--disable-gpu",
+  "--no-first-run",
+  "--no-proxy-server",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-features=HttpsUpgrades",
+];
+
+/** Chromium ignores a switch or feature that it does not know, but it holds the names that it does. */
+function unknownIn(binary: string, flags: string[]): string | undefined {
+  for (const item of flags.filter((flag) => flag !== isolatePages).flatMap(itemsOf)) {
+    const { kind, name } = parseItem(item);
+    const [word] = splitOnce(item.replace(/^-+/, ""), "=");
+    const held = { "V8 flag": name.replaceAll("-", "_"), feature: name, switch: word };
+    if (mentions(binary, `${held[kind ?? "switch"]}\0`)) continue;
+    return `this Chromium has no ${kind ? `${kind} ${name}` : `switch --${word}`}`;
+  }
+  return undefined;
+}
+
+export async function openChromium(path: string): Promise<Engine> {
+  const binary = programBehind(requireExecutable(path), "chromium", "chromium-browser", "chrome");
+  const said = (await attempt([binary, "--version"], quickly)).stdout;
+  const version = /^(?:Google )?Chrom\D*([\d.]+)/m.exec(said)?.[1];
+  if (!version) throw new BadInput(`${binary} is not Chromium: it gave no version`);
+
+  const start = { kind: "chromium" as const, argv: [binary, ...usualFlags] };
+  const whyRoot = isRoot() ? await obstacleToLeavingRoot(start, ["--no-sandbox"]) : undefined;
+  const withoutSandbox =
+    "The sandbox is off, because Chromium did not start for an ordinary user, and root cannot " +
+    "have it. Renderers then start faster, with no seccomp filter and no limit on indirect " +
+    "branch speculation, so this is not the browser that users run.";
+  if (whyRoot) say(`Warning: ${withoutSandbox}\nAs an ordinary user: ${whyRoot}`);
+  const switchesFor = (flags: string[]): string[] =>
+    mergeSwitches([
+      ["spectax", [...usualFlags, ...(whyRoot ? ["--no-sandbox"] : [])]],
+      ["the arm", flags],
+    ]);
+  const givesUpRoot = isRoot() && !whyRoot;
+
+  return {
+    name: "chromium",
+    version,
+    hash: hashOfProgram(binary),
+    isBrowser: true,
+    notes: ["Chromium has its own V8, without the patches.", ...(whyRoot ? [withoutSandbox] : [])],
+    singleThreadedFlags: [],
+    objectionTo: (flags) =>
+      Promise.resolve(
+        whyRoot && flags.includes("--no-sandbox")
+          ? "the sandbox is off in every arm: run spectax as an ordinary user"
+          : unknownIn(binary, flags),
+      ),
+    from: fromPath(openChromium),
+    invoke: (flags, controls) =>
+      hosted({ ...start, argv: [binary, ...switchesFor(flags)], controls, givesUpRoot }),
+    flagsInForce: (flags) => Promise.resolve(switchesFor(flags)),
+  };
+}

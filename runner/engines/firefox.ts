@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { preferenceIn } from "../browser/kinds.js";
+import { mergeSwitches } from "../plan/switches.js";
+import { attempt } from "../support/commands.js";
+import { BadInput } from "../support/errors.js";
+import { hosted, isRoot, obstacleToLeavingRoot, programBehind } from "./browser.js";
+import type { Engine } from "./engine.js";
+import { fromPath, hashOfProgram, mentions, quickly, requireExecutable } from "./stock.js";
+
+/** A flag with a dot in its name is a preference. */
+const usualFlags = [
+  "--headless",
+  "--no-remote",
+  // Otherwise the five switches are off for every web page, whatever they say.
+  "--javascript.options.spectre.disable_for_isolated_content=false",
+  // The clock would move in whole milliseconds.
+  "--privacy.reduceTimerPrecision=false",
+  "--dom.max_script_run_time=0",
+  "--dom.security.https_first=false",
+  "--browser.newtab.preload=false",
+  "--browser.newtabpage.activity-stream.showSponsoredTopSites=false",
+  "--browser.aboutwelcome.enabled=false",
+  "--browser.preonboarding.enabled=false",
+  "--datareporting.policy.dataSubmissionEnabled=false",
+];
+
+export async function openFirefox(path: string): Promise<Engine> {
+  const binary = programBehind(requireExecutable(path), "firefox", "firefox-esr");
+  const said = (await attempt([binary, "--version"], quickly)).stdout;
+  const version = /^Mozilla Firefox (.+)$/m.exec(said)?.[1];
+  if (!version) throw new BadInput(`${binary} is not Firefox: it gave no version`);
+  const libraries = [join(dirname(binary), "libxul.so")].filter(existsSync);
+
+  const start = { kind: "firefox" as const, argv: [binary, ...usualFlags] };
+  const givesUpRoot = isRoot() && (await obstacleToLeavingRoot(start, [])) === undefined;
+  const switchesFor = (flags: string[]): string[] =>
+    mergeSwitches([
+      ["spectax", usualFlags],
+      ["the arm", flags],
+    ]);
+  // It ignores a preference that it does not know. Those of its engine are all compiled in.
+  const isUnknown = (name: string): boolean =>
+    name.startsWith("javascript.") &&
+    !mentions(libraries[0] ?? binary, name.split(".").at(-1) ?? "");
+
+  return {
+    name: "firefox",
+    version,
+    hash: hashOfProgram(binary, libraries),
+    isBrowser: true,
+    notes:
+      isRoot() && !givesUpRoot ? ["Firefox ran as root: it did not start for another user."] : [],
+    singleThreadedFlags: [],
+    objectionTo(flags) {
+      const unknown = flags.flatMap((flag) => preferenceIn(flag)?.name ?? []).find(isUnknown);
+      return Promise.resolve(unknown && `this Firefox has no preference ${unknown}`);
+    },
+    from: fromPath(openFirefox),
+    invoke: (flags, controls) =>
+      hosted({ ...start, argv: [binary, ...switchesFor(flags)], controls, givesUpRoot }),
+    flagsInForce: (flags) => Promise.resolve(switchesFor(flags)),
+  };
+}

@@ -1,0 +1,29 @@
+import { attempt, lastLines } from "../support/commands.js";
+import { BadInput } from "../support/errors.js";
+import { inProject } from "../support/paths.js";
+import type { Engine } from "./engine.js";
+import { fromPath, hashOfProgram, quickly, requireExecutable } from "./stock.js";
+
+export async function openSpiderMonkey(path: string): Promise<Engine> {
+  const js = requireExecutable(path);
+  const version = /^JavaScript-C(.+)$/m.exec(
+    (await attempt([js, "--version"], quickly)).stdout,
+  )?.[1];
+  if (!version) throw new BadInput(`${js} is not SpiderMonkey's shell: it gave no version`);
+  const shell = inProject("runner", "engines", "in-engine", "spidermonkey.js");
+  return {
+    name: "spidermonkey",
+    version,
+    hash: hashOfProgram(js),
+    singleThreadedFlags: ["--no-threads"],
+    async objectionTo(flags) {
+      const { ok, ending, stdout, stderr } = await attempt([js, ...flags, "-e", "0"], quickly);
+      return ok
+        ? undefined
+        : /^Error: .*/m.exec(stderr + stdout)?.[0] || lastLines(stderr, 3) || ending;
+    },
+    from: fromPath(openSpiderMonkey),
+    invoke: (flags) => Promise.resolve({ argv: [js, ...flags, shell], blobHash: null }),
+    flagsInForce: () => Promise.resolve([]),
+  };
+}

@@ -1,0 +1,62 @@
+// What the engines that we do not build have in common.
+
+import { closeSync, openSync, readSync } from "node:fs";
+import { resolve } from "node:path";
+import { installPackages } from "../build/system-packages.js";
+import { isExecutable, onPath } from "../support/commands.js";
+import { BadInput, Failure } from "../support/errors.js";
+import { hashOf, hashOfFile } from "../support/hash.js";
+import { memoise } from "../support/memoise.js";
+import type { Engine, EngineKind } from "./engine.js";
+
+export const quickly = { timeout: 30_000 };
+
+export function requireExecutable(path: string): string {
+  if (isExecutable(path)) return resolve(path);
+  throw new BadInput(`${path} is not an executable file`);
+}
+
+/** A binary's SHA-256, or one of it together with the libraries that hold the engine. */
+export function hashOfProgram(binary: string, libraries: string[] = []): string {
+  if (libraries.length === 0) return hashOfFile(binary);
+  return hashOf([binary, ...libraries].map(hashOfFile));
+}
+
+export const fromPath = (open: (path: string) => Promise<Engine>): Engine["from"] =>
+  memoise(async (binary) => ("path" in binary ? open(binary.path) : "it has no other build"));
+
+/** Whether a binary holds this text anywhere. It may be too large to read at once. */
+export function mentions(binary: string, text: string): boolean {
+  const wanted = Buffer.from(text);
+  const chunk = Buffer.alloc((1 << 22) + wanted.length);
+  const file = openSync(binary, "r");
+  try {
+    for (let at = 0, size; (size = readSync(file, chunk, 0, chunk.length, at)) > 0; at += 1 << 22) {
+      if (chunk.subarray(0, size).includes(wanted)) return true;
+    }
+    return false;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** An engine that is one of these programs on PATH, or else comes from a Debian package. */
+export function packaged(
+  programs: string[],
+  debianPackage: string,
+  open: (path: string) => Promise<Engine>,
+): Pick<EngineKind, "open" | "find"> {
+  const found = (): string | undefined => onPath(...programs)[0];
+  return {
+    async open(given) {
+      if ((given ?? found()) === undefined) await installPackages([debianPackage]);
+      const path = given ?? found();
+      if (path === undefined) throw new Failure(`PATH has none of ${programs.join(", ")}`);
+      return open(requireExecutable(path));
+    },
+    async find() {
+      const path = found();
+      return path === undefined ? undefined : open(path);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join, relative } from "node:path";
+import { hashOf, hashOfFile } from "../support/hash.js";
+import { resolveName } from "../support/names.js";
+import { type Pages, metrics, readPages } from "./pages.js";
+import type { Test, Workload } from "./workload.js";
+
+/** Leaves out what is hidden, and results folders, which a study may write among the pages. */
+function filesIn(folder: string): string[] {
+  if (existsSync(join(folder, "records")) && existsSync(join(folder, ".lock"))) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith("."))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesIn(path) : entry.isFile() ? [path] : [];
+    })
+    .sort();
+}
+
+function testsOf({ folder, pages, libraries }: Pages): Test[] {
+  const files = filesIn(folder).map((path) => [relative(folder, path), hashOfFile(path)]);
+  const hash = hashOf([files, Object.values(libraries).map(hashOfFile)]);
+  return ["cold", "warm"].flatMap((temperature) =>
+    Object.entries(pages).map(([page, { sites }]) => {
+      const name = temperature === "cold" ? page : `${page}-warm`;
+      const series = sites === undefined ? undefined : { name: temperature, sites };
+      return { name, hash, parts: {}, figures: [name], series };
+    }),
+  );
+}
+
+/** `names` are tests, or "all". Without any, the folder's usual ones, or else each page cold. */
+export function pageLoads(
+  folder: string,
+  names?: string[],
+): Omit<Workload, "suite" | "secondsPerTest"> {
+  const pages = readPages(folder);
+  const all = testsOf(pages);
+  const valid = ["all", ...all.map(({ name }) => name)];
+  const asked = names ?? pages.usual ?? Object.keys(pages.pages);
+  const chosen = asked.map((name) => resolveName("test", name, valid));
+  const tests = all.filter(({ name }) => chosen.includes("all") || chosen.includes(name));
+  return {
+    scoring: "paired",
+    method: "loads",
+    tests,
+    metrics,
+    argumentsFor: ([test]) => {
+      const page = test?.name.replace(/-warm$/, "") ?? "";
+      return ["--load", pages.folder, page, page === test?.name ? "cold" : "warm"];
+    },
+    notes: [
+      "Page loads start processes in parallel, so their times depend on the number of cores.",
+      ...(tests.length < all.length ? [`This is ${tests.length} of ${all.length} loads.`] : []),
+    ],
+  };
+}

@@ -1,0 +1,127 @@
+// The tables that the formats for people share.
+
+import { groups } from "d3-array";
+import { metricsOf } from "../analyse/costs.js";
+import type { Effect } from "../analyse/effects.js";
+import type { Result } from "../analyse/results.js";
+import type { Mean } from "../analyse/statistics.js";
+import { figureOf, intervalOf, nameOf, overheadOf, percent, readingOf, stepOf } from "./phrases.js";
+
+/** The first row is the heading. */
+export type Table = string[][];
+
+const significant = (value: number, digits = 4): string =>
+  String(Number(value.toPrecision(digits)));
+
+function withInterval({ value, low, high }: Mean, format: (value: number) => string): string {
+  if (value === null) return "n/a";
+  return low === null || high === null
+    ? format(value)
+    : `${format(value)} [${format(low)}, ${format(high)}]`;
+}
+
+export function summaryTable({ plan, effects: all }: Result): Table {
+  const effects = all.filter(({ test }) => test === null);
+  const ifShared = (cell: string): string[] => (effects.some(({ share }) => share) ? [cell] : []);
+  const ifMetrics = (cell: string): string[] => (plan.metrics ? [cell] : []);
+  return [
+    [
+      ...ifMetrics("Metric"),
+      "Mitigation",
+      "Overhead",
+      "95% interval",
+      "Proof",
+      ...ifShared("Share of total"),
+      "",
+    ],
+    ...effects.map((effect) => [
+      ...ifMetrics(effect.metric),
+      stepOf(effect),
+      overheadOf(effect),
+      intervalOf(effect),
+      effect.kind === "control" ? "" : effect.proof,
+      ...ifShared(effect.share ? withInterval(effect.share, percent) : ""),
+      readingOf(effect),
+    ]),
+  ];
+}
+
+/** Empty where it would repeat the summary. */
+function byTestTable({ plan, effects }: Result, metric: string): Table {
+  const figures = plan.tests.flatMap((test) => test.figures);
+  if (figures.length < 2) return [];
+  const measured = effects.filter((each) => each.proof !== "unavailable" && each.metric === metric);
+  const rowOf = (figure: string | null): Effect[] => measured.filter(({ test }) => test === figure);
+  return [
+    ["Test", ...rowOf(null).map(nameOf)],
+    ...figures.map((figure) => [figure, ...rowOf(figure).map(figureOf)]),
+  ];
+}
+
+function levelsTable({ levels, plan }: Result, metric: string): Table {
+  const own = levels.filter((level) => level.metric === metric);
+  const rows = groups(own, ({ test }) => test).map(([test, row]) => [
+    test ?? "Whole suite",
+    ...row.map(({ value }) => (value === null ? "n/a" : significant(value))),
+  ]);
+  return rows.length === 0 ? [] : [["Test", ...plan.arms.map(({ name }) => name)], ...rows];
+}
+
+function bySpeedTable({ effects }: Result): Table {
+  const rows = effects.flatMap((effect) => {
+    if (!effect.bySpeed) return [];
+    const { faster, slower, correlation } = effect.bySpeed;
+    return [[nameOf(effect), figureOf(faster), figureOf(slower), correlation.toFixed(2)]];
+  });
+  const slowdown = effects.find(({ bySpeed }) => bySpeed)?.bySpeed?.slowdown;
+  if (slowdown === undefined) return [];
+  const slower = `Slower half (by ${percent(slowdown)})`;
+  return [["Mitigation", "Faster half", slower, "Correlation with time"], ...rows];
+}
+
+function siteCostTable({ siteCosts }: Result): Table {
+  const rows = groups(siteCosts, ({ unit, series }) => `${unit}, ${series}`);
+  const [[, first] = []] = rows;
+  if (!first) return [];
+  return [
+    ["Metric", ...first.map(({ mitigation }) => mitigation)],
+    ...rows.map(([name, costs]) => [
+      name,
+      ...costs.map((cost) => withInterval(cost, (value) => value.toFixed(2))),
+    ]),
+  ];
+}
+
+function publishedTables({ published }: Result): [string, Table][] {
+  if (!published) return [];
+  const { source, microarchitecture, cpus, rungs } = published;
+  const here = microarchitecture ?? "this CPU";
+  const lack = cpus.includes(here) ? "" : ` It has no row for ${here}.`;
+  const table = [
+    ["Mitigations", `Measured, ${here}`, ...cpus.map((cpu) => `Published, ${cpu}`)],
+    ...rungs.map(({ adds, measured, published }) => [
+      `+ ${adds.join(", ")}`,
+      withInterval(measured, percent),
+      ...published.map(percent),
+    ]),
+  ];
+  return [[`The decrease in score so far, beside another Firefox's (${source}).${lack}`, table]];
+}
+
+/** Tables by their captions, without the empty ones. */
+export function detailsOf(result: Result): [string, Table][] {
+  const { metrics, unit } = result.plan;
+  const tables: [string, Table][] = [
+    ...metricsOf(result.plan).flatMap((metric): [string, Table][] => [
+      [
+        `By test${metrics ? `: ${metric}` : ""}. Each column's intervals hold together at 95%.`,
+        byTestTable(result, metric),
+      ],
+      [`By arm: ${metrics?.[metric] ?? unit?.name}.`, levelsTable(result, metric)],
+    ]),
+    ["What each further site adds to the cost.", siteCostTable(result)],
+    ["By the machine's speed in each block, as the control tells it.", bySpeedTable(result)],
+    ...publishedTables(result),
+  ];
+  return tables.filter(([, table]) => table.length > 0);
+}

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { microarchitectureOf } from "../dist/analyse/microarchitecture.js";
+import { analyse } from "../dist/analyse/results.js";
+import { armsFor } from "../dist/plan/arms.js";
+import { selectMitigations } from "../dist/plan/catalogue.js";
+import { findStudy } from "../dist/plan/study.js";
+import { renderReport } from "../dist/report/index.js";
+import { sittingOf } from "./support/records.js";
+
+const amd = (model) => ({ vendor: "AuthenticAMD", family: 25, model, stepping: 1 });
+
+/** Synthetic: each mitigation takes 2 points off a score of 100. */
+function thesisOn(cpu, { tests = 15, mitigations = findStudy("thesis", {}).mitigations } = {}) {
+  const names = Array.from({ length: tests }, (_, n) => `t${n}`);
+  const sitting = sittingOf({ tests: names, mitigations, design: "ladder" });
+  const arms = armsFor("firefox", selectMitigations(mitigations), [], "ladder");
+  Object.assign(sitting.plan, { engine: { name: "firefox" }, suite: "octane", arms });
+  sitting.host.cpu = cpu;
+  const scores = names.flatMap((test) =>
+    arms.map(({ name: arm, on }) => {
+      return { type: "score", block: 1, test, figure: test, arm, score: 100 - 2 * on.length };
+    }),
+  );
+  return analyse([{ sitting, entries: [...scores, { type: "block-end", block: 1 }] }]);
+}
+
+test("a CPU is named by its numbers", () => {
+  const skylake = (stepping) => ({ vendor: "GenuineIntel", family: 6, model: 85, stepping });
+  assert.deepEqual(
+    [amd(1), amd(17), amd(200), skylake(4), skylake(7), skylake(null), {}].map(microarchitectureOf),
+    ["Zen 3", "Zen 4", null, "Skylake Server", "Cascade Lake", null, null],
+  );
+});
+
+test("the ladder stands beside the published row of its CPU, as decreases in score", async () => {
+  const report = await renderReport("text", thesisOn(amd(1)));
+  assert.match(report, /Measured, Zen 3 +Published, Zen 3\n\+ index-masking +2\.0% +5\.8%\n/);
+  assert.match(report, /call-fence +10\.0% +12\.2%\n\+ ssbd +12\.0% +28\.[45]%/);
+});
+
+test("a CPU that has no row is said to have none", async () => {
+  const report = await renderReport("text", thesisOn(amd(17)));
+  assert.match(report, /no row for Zen 4\.\n.*Published, Zen +Published, Zen 2 +Published, Zen 3/);
+});
+
+test("only the thesis's own rungs, on all of Octane, are compared", () => {
+  assert.equal(thesisOn(amd(1), { tests: 3 })[0].published, null);
+  const [{ published }] = thesisOn(amd(1), { mitigations: ["index-masking", "call-fence"] });
+  assert.deepEqual(
+    published.rungs.map(({ measured }) => measured.value !== null),
+    [true, false, false, false],
+  );
+});

@@ -1,0 +1,124 @@
+// Real Node, Node 14 and SpiderMonkey, which are installed if they are missing.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { launch, openEngine } from "../dist/engines/index.js";
+import { armsFor } from "../dist/plan/arms.js";
+import { selectMitigations } from "../dist/plan/catalogue.js";
+import { attempt } from "../dist/support/commands.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { proofWith, proofsOf, scoresOfStandIn } from "./support/engines.js";
+
+const five = [
+  "index-masking",
+  "pointer-poisoning",
+  "string-poisoning",
+  "value-masking",
+  "call-fence",
+];
+const [node, node14, spidermonkey] = [
+  await openEngine("node"),
+  await openEngine("node", ["untrusted-code"]),
+  await openEngine("spidermonkey"),
+];
+
+for (const [engine, names, inert] of [
+  [node, ["jitless", "no-optimizer"], { on: ["--random-seed=1"] }],
+  [node, ["wasm-bounds-checks"], { on: ["--random-seed=1"] }],
+  [node14, ["untrusted-code"], { on: ["--random-seed=1"] }],
+  [node14, ["jitless", "no-optimizer"], { on: ["--random-seed=1"] }],
+  [spidermonkey, five, { variable: "JIT_OPTION_unheardOf" }],
+]) {
+  describe(`${engine.name} ${engine.version}`, () => {
+    test(`proves ${names}, and mistakes none for another`, async () => {
+      const proofs = await proofsOf(engine, selectMitigations(names));
+      assert.deepEqual(
+        proofs.map(({ mitigation, proof }) => [mitigation, proof]),
+        names.map((name) => [name, "verified"]),
+      );
+    });
+
+    for (const name of names) {
+      test(`the proof of ${name} fails if its switch does nothing`, async () => {
+        assert.equal((await proofWith(engine, name, inert)).proof, "contradicted");
+      });
+    }
+  });
+}
+
+test("a Node that lacks a flag says so, and is not swapped for another", async () => {
+  const args = ["--engine", `node=${process.execPath}`, "--mitigation", "untrusted-code"];
+  const { status, stderr } = await spectax(["run", ...args]);
+  assert.match(stderr, /unavailable \(Node .* has no flag --untrusted-code-mitigations/);
+  assert.equal(status, 1);
+});
+
+test("every arm states all five of SpiderMonkey's switches, which are on by default", () => {
+  const [baseline, , masked] = armsFor("spidermonkey", selectMitigations(["index-masking"]), []);
+  const values = ({ launcher }) => launcher.map((option) => option.split("=")[2]).join();
+  assert.equal(values(baseline), "false,false,false,false,false");
+  assert.equal(values(masked), "true,false,false,false,false");
+});
+
+for (const engine of [node, node14, spidermonkey]) {
+  test(`${engine.name} ${engine.version} runs scripts as d8 does`, async () => {
+    const { argv } = await launch(engine, { flags: [], launcher: [] });
+    const first = scratchFile("é 1.js", "class Shared {}");
+    const second = scratchFile("2.js", "print(typeof Shared, globalThis.arguments, 'é')");
+    assert.equal(
+      (await attempt([...argv, first, second, "--", "a", "b"])).stdout,
+      "function a,b é\n",
+    );
+    assert.equal((await attempt([...argv, scratchFile("3.js", "Promise.reject(1)")])).ok, false);
+  });
+}
+
+test("SpiderMonkey runs JetStream's driver", async () => {
+  assert.deepEqual(await scoresOfStandIn(spidermonkey), {
+    whole: 700,
+    sort: 123.456789,
+    await: 20,
+  });
+});
+
+test("a study with parts measures each engine, resumes, and is reported together", async () => {
+  const study = scratchFile(
+    "two.yaml",
+    `suite: micro:branch
+blocks: 1
+parts:
+  - { Engine: spidermonkey, mitigations: call-fence }
+  - { engine: node, mitigations: untrusted-code, suite: "micro:indexed-load" }`,
+  );
+  const out = scratchFolder();
+  assert.equal((await spectax(["run", study, "--out", out])).status, 0);
+  const { status, stdout } = await spectax(["run", study, "--out", out, "--blocks", "2"]);
+  assert.match(stdout, /micro on spidermonkey .*\nMitigation.*\ncall-fence[^]*\nuntrusted-code/);
+  assert.equal(status, 0);
+  const steps = (await reportOn(out)).effects.filter(({ kind, test }) => kind === "step" && test);
+  assert.deepEqual(
+    steps.map(({ engine, test, blocks, proof }) => [engine, test, blocks, proof]).sort(),
+    [
+      ["node", "indexed-load", 2, "verified"],
+      ["spidermonkey", "branch", 2, "verified"],
+    ],
+  );
+});
+
+test("a mistake in a part is reported at its line", async () => {
+  const study = scratchFile(
+    "s.yaml",
+    "mitigations: jitless\nparts:\n  - engine: node\n  - engine: nod",
+  );
+  const { status, stderr } = await spectax(["run", study, "--dry-run"]);
+  assert.match(stderr, /s\.yaml, line 4: unknown engine "nod"/);
+  assert.equal(status, 2);
+});
+
+test("the quick study needs no build", async () => {
+  const env = { XDG_CACHE_HOME: scratchFolder() };
+  const brief = ["--suite", "octane:regexp", "--blocks", "1"];
+  const { status, stdout } = await spectax(["run", "quick", ...brief], { env });
+  assert.match(stdout, /^no-optimizer +-?[\d.]+% .* verified/m);
+  assert.equal(status, 0);
+});
