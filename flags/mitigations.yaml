@@ -1,7 +1,8 @@
 # The catalogue. For each mitigation:
 #   engines       its flags, on and off, in each engine that has it. Also, for that engine: other
-#                 `binaries`; a `variable` that is set to true or false; a `proof` of its own; and
-#                 `alwaysStated`, which turns it off in a study that does not name it
+#                 `binaries`; a `variable` that is set to true or false; a `proof` of its own;
+#                 `alwaysStated`, which turns it off in a study that does not name it; or why it is
+#                 `unavailable`
 #   process       its launcher options instead, which apply to any engine
 #   proof         the observer in runner/prove/ that tells on from off; without one it is "unverified"
 #   implies       other mitigations that it brings into force
@@ -124,6 +125,8 @@ ssbd:
 stibp:
   summary: Linux keeps the process's branch predictions from its sibling thread
   process: { on: [--stibp=on], off: [--stibp=off] }
+  engines:
+    chromium: { unavailable: its sandbox forces this on in every renderer }
   proof: indirect-branch
   needs:
     scoring: official

@@ -41,6 +41,8 @@ async function load(folder, page, temperature = "cold", ...flags) {
   return JSON.parse(metrics);
 }
 
+const slowFrame = "<script>spectaxReady = new Promise((done) => setTimeout(done, 1500))</script>";
+
 const pageOf = (html, more = {}) =>
   folderOf({
     "pages.yaml": "sites: a.test, b.test\npages: { p: a.test/ }",
@@ -142,14 +144,28 @@ describe("page loads", () => {
   }
 
   test("a user's page is ready when its slowest frame says so, however it was saved", async () => {
-    const slow = "<script>spectaxReady = new Promise((done) => setTimeout(done, 1500))</script>";
     const folder = pageOf(
       Buffer.from('\ufeff<iframe src="http://b.test/é 1.html"></iframe>', "utf16le"),
       {
-        "é 1.html": slow,
+        "é 1.html": slowFrame,
       },
     );
     assert.ok((await load(folder, "p")).time > 1500);
+  });
+
+  test("a frame that is added just after the load event counts", async () => {
+    const add = "document.body.innerHTML = '<iframe src=http://b.test/late.html></iframe>'";
+    const folder = pageOf(`<body onload="setTimeout(() => ${add}, 50)">`, {
+      "late.html": slowFrame,
+    });
+    assert.ok((await load(folder, "p")).time > 1500);
+  });
+
+  test("a frame over https fails the load", async () => {
+    await assert.rejects(
+      load(pageOf('<iframe src="https://b.test/"></iframe>'), "p"),
+      /needs an http URL/,
+    );
   });
 
   test("a frame from a site that is not listed fails the load", async () => {

@@ -67,6 +67,7 @@ describe("pages.yaml", () => {
 
   for (const [from, to, message] of [
     ["'*.b.test'", "'*.test'", /line 1: sites: "\*\.test" is not a host name/],
+    ["'*.b.test'", "*.b.test", /line 1: .*in quotes/],
     ["http://a.test/", "https://a.test/", /line 3: .*not an http URL/],
     ["http://a.test/", "http://c.test/", /line 3: c\.test is not among the sites/],
     ["a.test/\n", "a.test/gone.html\n", /line 3: the folder has no HTML file for \/gone\.html/],
@@ -87,7 +88,7 @@ describe("pages.yaml", () => {
     const hashWith = (more) =>
       pageLoads(folderOf({ "pages.yaml": manifest, "index.html": "", ...more })).tests[0].hash;
     assert.equal(
-      hashWith({ "results/a/.lock": "", "results/a/records/1.jsonl": "" }),
+      hashWith({ "results/a/.lock": "", "results/a/report.html": "", "study.yaml": "" }),
       hashWith({}),
     );
     assert.notEqual(hashWith({ "js/app.js": "" }), hashWith({}));
@@ -147,7 +148,14 @@ describe("synthetic loads", () => {
       result.effects.find(({ metric, test }) => metric === name && test === "s1");
     assert.ok(Math.abs(step("time").overhead - 1) < 1e-9);
     assert.ok(Math.abs(step("memory").overhead - 10 / 301) < 1e-4);
-    assert.deepEqual([step("lcp").overhead, step("lcp").reason], [null, "no block has its lcp"]);
+    assert.deepEqual([step("lcp").overhead, step("lcp").reason], [null, "some loads gave no lcp"]);
+  });
+
+  test("give none from the survivors, if one load lacks a metric", () => {
+    const some = entries.with(2, { ...entries[2], values: { time: 200 } });
+    const [{ effects }] = analyse([{ sitting, entries: some }]);
+    const [step, control] = effects.filter(({ metric, test }) => metric === "memory" && !test);
+    assert.deepEqual([step.overhead, control.overhead], [null, 0]);
   });
 
   test("give the cost of each further site", () => {

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { launch, openEngine } from "../dist/engines/index.js";
 import { armsFor } from "../dist/plan/arms.js";
 import { selectMitigations } from "../dist/plan/catalogue.js";
+import { findStudy } from "../dist/plan/study.js";
 import { attempt } from "../dist/support/commands.js";
 import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { proofWith, proofsOf, scoresOfStandIn } from "./support/engines.js";
@@ -102,6 +103,21 @@ parts:
       ["node", "indexed-load", 2, "verified"],
       ["spidermonkey", "branch", 2, "verified"],
     ],
+  );
+});
+
+test("parts share a budget, and --engine gives the path of one part's engine", () => {
+  const { parts } = findStudy("isolate-or-harden", { engine: "Chromium=/x", budget: 600 });
+  assert.deepEqual(
+    parts.map(({ engine, budget }) => [engine, budget]),
+    [
+      ["d8", 300],
+      ["Chromium=/x", 300],
+    ],
+  );
+  assert.throws(
+    () => findStudy("isolate-or-harden", { engine: "node" }),
+    /no part .* runs on node/,
   );
 });
 

@@ -1,6 +1,6 @@
 version: 1
 summary: A hardened engine in a shared process, beside a process for each site
 parts:
-  - { engine: d8, suite: octane, mitigations: shared-process }
-  - { engine: chromium, suite: pageload, mitigations: site-isolation }
+  - { engine: d8, suite: octane, mitigations: [shared-process] }
+  - { engine: chromium, suite: pageload, mitigations: [site-isolation] }
 blocks: 10

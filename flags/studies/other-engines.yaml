@@ -5,5 +5,5 @@ parts:
   - engine: spidermonkey
     mitigations: [index-masking, pointer-poisoning, string-poisoning, value-masking, call-fence]
     design: ladder
-  - { engine: node, mitigations: untrusted-code }
+  - { engine: node, mitigations: [untrusted-code] }
 blocks: 10

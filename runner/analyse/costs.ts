@@ -23,11 +23,15 @@ export function costsOfFinishedBlocks(
   files: Pick<RecordFile, "entries">[],
   metric = "time",
 ): BlockCosts[] {
+  // The loads that lack a metric may be the slowest, so the others are no fair sample of it.
+  const lacking = entriesOf("load", files).filter(({ values }) => !(metric in values));
+  const isFair = ({ test, arm }: Sample): boolean =>
+    !lacking.some((load) => load.test === test && load.arm === arm);
   return files.flatMap((file) => {
     const samples = (["turns", "score", "load"] as const).flatMap((type) =>
       entriesOf(type, [file]),
     );
-    const byBlock = group(samples, ({ block }) => block);
+    const byBlock = group(samples.filter(isFair), ({ block }) => block);
     return entriesOf("block-end", [file]).map(({ block }) =>
       rollup(
         byBlock.get(block) ?? [],

@@ -58,7 +58,7 @@ export function effectsOf(sitting: Sitting, files: RecordFile[], metric: string)
   const controlTimes = contrastOf(blocks, allFigures, { control: 1 });
   // Only then does the control run at the same moments as the other arms.
   const isInLockstep = plan.scoring === "paired" && plan.metrics === undefined;
-  const lack = blocks.length === 0 ? "no block has finished" : `no block has its ${metric}`;
+  const lack = blocks.length === 0 ? "no block has finished" : `some loads gave no ${metric}`;
 
   const effectOf = (comparison: Comparison, figure: string | null): Effect => {
     const { kind, mitigation, among, without } = comparison;

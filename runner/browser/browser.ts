@@ -29,7 +29,7 @@ export interface Browser {
   cpuTime(): number;
   /** PSS in MiB, and the number of processes. */
   size(): { memory: number; processes: number };
-  /** Waits until it has all but stopped using the CPU, or for ten seconds. */
+  /** Waits until it has all but stopped using the CPU. */
   quiet(): Promise<void>;
 }
 
@@ -95,11 +95,9 @@ export function startBrowser(
     },
     async quiet() {
       const step = 250;
-      for (
-        let waited = 0, calm = 0, last = cpuTime();
-        calm < 2 && waited < 10_000;
-        waited += step
-      ) {
+      for (let waited = 0, calm = 0, last = cpuTime(); calm < 2; waited += step) {
+        if (waited > 60_000)
+          throw new Error("the browser stayed busy for a minute on an empty page");
         await sleep(step);
         const now = cpuTime();
         [calm, last] = [now - last < step / 20 ? calm + 1 : 0, now];

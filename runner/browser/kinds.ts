@@ -54,7 +54,9 @@ function firefox(flags: string[], { profile, port }: Place): string[] {
   ];
   const lines = [...flags, ...network].flatMap((flag) => {
     const { name, value = "" } = preferenceIn(flag) ?? {};
-    const literal = /^(true|false|-?\d+)$/.test(value) ? value : JSON.stringify(value);
+    const literal = /^(true|false|-?\d+)$/i.test(value)
+      ? value.toLowerCase()
+      : JSON.stringify(value);
     return name === undefined ? [] : `user_pref("${name}", ${literal});\n`;
   });
   writeFileSync(join(profile, "user.js"), lines.join(""));

@@ -11,9 +11,13 @@ import { type Work, awaitStartPage, watchOver } from "./work.js";
 
 /** After every frame is ready, so that late paints and the start of a spare renderer count. */
 const settlingMs = 500;
+/** Chromium keeps a frame's process for two seconds, in case it can use it again. */
+const betweenLoadsMs = 3000;
+const silentSeconds = 60;
 
 /** From one document. It has no `ready` if it was left for another. */
 interface Report {
+  url: string;
   isTop: boolean;
   isIsolated: boolean;
   began: number;
@@ -24,17 +28,30 @@ interface Report {
 export function pageLoad([folder = "", name = "", temperature]: string[], isolates: boolean): Work {
   const pages = readPages(folder);
   const { url } = lookUp("page", name, pages.pages);
-  let documents = 0;
+  let documents: string[] = [];
   let onMissing: (message: string) => void = () => {};
   const missing = new Promise<never>((_, reject) => {
     onMissing = (message) => reject(new Error(message));
   });
 
-  /** Waits for every document that was served since that time. */
-  const collect = async (server: Server, since: number): Promise<Report[]> => {
-    const reports: Report[] = [];
-    while (reports.length < documents || !reports.some(({ isTop, ready }) => isTop && ready)) {
-      const call = await server.next("ready");
+  const silence = async (reports: Report[], signal: AbortSignal): Promise<never> => {
+    await sleep(silentSeconds * 1000, null, { signal });
+    const silent = documents.filter((each) => !reports.some(({ url }) => url.startsWith(each)));
+    throw new Error(
+      `nothing reported for ${silentSeconds} s. A process has hung or died, or a document may not ` +
+        `run inline scripts. Still due: ${silent.join(", ") || url}`,
+    );
+  };
+
+  /** Adds the report of every document that was served since that time. */
+  const collect = async (server: Server, since: number, reports: Report[]): Promise<void> => {
+    while (
+      reports.length < documents.length ||
+      !reports.some(({ isTop, ready }) => isTop && ready)
+    ) {
+      const heard = new AbortController();
+      const call = await Promise.race([server.next("ready"), silence(reports, heard.signal)]);
+      heard.abort();
       const report = JSON.parse(call.body) as Report;
       call.answer();
       // A frame of the load before may have been late.
@@ -45,21 +62,29 @@ export function pageLoad([folder = "", name = "", temperature]: string[], isolat
       }
       reports.push(report);
     }
-    return reports;
   };
 
-  const load = async (server: Server, browser: Browser): Promise<Record<Metric, number>> => {
+  const load = async (
+    server: Server,
+    browser: Browser,
+    pauseMs = 0,
+  ): Promise<Record<Metric, number>> => {
     const start = await awaitStartPage(server, browser);
     const since = Date.now();
+    await sleep(pauseMs);
     await browser.quiet();
-    documents = 0;
+    documents = [];
     const cpuBefore = browser.cpuTime();
     start.answer(url);
 
-    const reports = await collect(server, since);
+    const reports: Report[] = [];
+    await collect(server, since, reports);
     const alive = await server.next("alive");
     const died = watchOver(alive);
-    await Promise.race([sleep(settlingMs), died]);
+    // A frame that is added at the load event must count whether or not it wins the race.
+    do {
+      await Promise.race([collect(server, since, reports).then(() => sleep(settlingMs)), died]);
+    } while (reports.length < documents.length);
     const cpu = browser.cpuTime() - cpuBefore;
     const size = browser.size();
     alive.answer();
@@ -83,10 +108,13 @@ export function pageLoad([folder = "", name = "", temperature]: string[], isolat
   return {
     sites: pages.sites,
     v8Flags: [],
-    serve: servePages(pages, { onDocument: () => documents++, onMissing }),
+    serve: servePages(pages, { onDocument: (served) => documents.push(served), onMissing }),
     async run(server, browser) {
-      if (temperature === "warm") await Promise.race([load(server, browser), missing]);
-      console.log(JSON.stringify(await Promise.race([load(server, browser), missing])));
+      const loads = async (): Promise<object> => {
+        const cold = await load(server, browser);
+        return temperature === "warm" ? load(server, browser, betweenLoadsMs) : cold;
+      };
+      console.log(JSON.stringify(await Promise.race([loads(), missing])));
       return 0;
     },
   };

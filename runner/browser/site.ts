@@ -17,7 +17,7 @@ function withScript(html: Buffer, script: string): Buffer {
 
 export interface Watcher {
   /** A document that will report has been served. */
-  onDocument(): void;
+  onDocument(url: string): void;
   /** A frame that stayed empty would make a page cheaper than it is. */
   onMissing(message: string): void;
 }
@@ -41,7 +41,7 @@ export function servePages(pages: Pages, watcher: Watcher): ServerOptions["serve
     response.setHeader("Content-Type", type + charset);
     // Documents are counted, so they are fetched again in a warm load, as most real ones are.
     response.setHeader("Cache-Control", isDocument ? "no-cache" : "max-age=3600");
-    if (isDocument) watcher.onDocument();
+    if (isDocument) watcher.onDocument(url.href);
     const script = `(() => { ${reporter} report(${JSON.stringify(secret)}); })()`;
     response.end(isDocument ? withScript(contents, script) : contents);
   };

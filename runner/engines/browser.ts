@@ -4,6 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ensureLauncher } from "../build/native.js";
 import { Fault, runToEnd } from "../measure/child.js";
+import { processesOf, treeOf } from "../measure/process-tree.js";
 import { isExecutable } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { startsWith } from "../support/files.js";
@@ -77,3 +78,10 @@ export async function obstacleToLeavingRoot(
 }
 
 export const isRoot = (): boolean => process.getuid?.() === 0;
+
+/** Processes of one binary share its pages, and PSS divides those among them. */
+export function otherCopiesOf(binary: string): string[] {
+  const ours = treeOf(process.pid);
+  if (processesOf(binary).every((pid) => ours.includes(pid))) return [];
+  return [`Another ${basename(binary)} is running, and lowers the memory figures. Close it.`];
+}

@@ -4,7 +4,7 @@ import { attempt } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
 import { splitOnce } from "../support/names.js";
 import { say } from "../support/progress.js";
-import { hosted, isRoot, obstacleToLeavingRoot, programBehind } from "./browser.js";
+import { hosted, isRoot, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
 import type { Engine } from "./engine.js";
 import { fromPath, hashOfProgram, mentions, quickly, requireExecutable } from "./stock.js";
 
@@ -65,7 +65,12 @@ export async function openChromium(path: string): Promise<Engine> {
           ? "the sandbox is off in every arm: run spectax as an ordinary user"
           : unknownIn(binary, flags),
       ),
-    from: fromPath(openChromium),
+    from: fromPath(async (otherPath) => {
+      const other = await openChromium(otherPath);
+      const isAlike = other.notes?.includes(withoutSandbox) === Boolean(whyRoot);
+      return isAlike ? other : `only one of ${binary} and ${otherPath} can have the sandbox`;
+    }),
+    hazards: () => otherCopiesOf(binary),
     invoke: (flags, controls) =>
       hosted({ ...start, argv: [binary, ...switchesFor(flags)], controls, givesUpRoot }),
     flagsInForce: (flags) => Promise.resolve(switchesFor(flags)),

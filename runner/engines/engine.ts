@@ -14,6 +14,8 @@ export interface Engine {
   isDebugBuild?: boolean;
   /** Its command is a host, which serves the pages and starts the browser. It is never pinned. */
   isBrowser?: boolean;
+  /** What would spoil a measurement of it now, each with what to do. */
+  hazards?(): string[];
   /** Lines for every report of it. */
   notes?: string[];
   /** Flags for runs that are pinned to one CPU, where a waiting arm's threads would steal time. */

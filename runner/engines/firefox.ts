@@ -4,7 +4,7 @@ import { preferenceIn } from "../browser/kinds.js";
 import { mergeSwitches } from "../plan/switches.js";
 import { attempt } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
-import { hosted, isRoot, obstacleToLeavingRoot, programBehind } from "./browser.js";
+import { hosted, isRoot, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
 import type { Engine } from "./engine.js";
 import { fromPath, hashOfProgram, mentions, quickly, requireExecutable } from "./stock.js";
 
@@ -41,8 +41,7 @@ export async function openFirefox(path: string): Promise<Engine> {
     ]);
   // It ignores a preference that it does not know. Those of its engine are all compiled in.
   const isUnknown = (name: string): boolean =>
-    name.startsWith("javascript.") &&
-    !mentions(libraries[0] ?? binary, name.split(".").at(-1) ?? "");
+    name.startsWith("javascript.") && !mentions(libraries[0] ?? binary, `${name}\0`);
 
   return {
     name: "firefox",
@@ -57,6 +56,7 @@ export async function openFirefox(path: string): Promise<Engine> {
       return Promise.resolve(unknown && `this Firefox has no preference ${unknown}`);
     },
     from: fromPath(openFirefox),
+    hazards: () => otherCopiesOf(binary),
     invoke: (flags, controls) =>
       hosted({ ...start, argv: [binary, ...switchesFor(flags)], controls, givesUpRoot }),
     flagsInForce: (flags) => Promise.resolve(switchesFor(flags)),

@@ -53,7 +53,13 @@ static int mitigate(unsigned long speculation, bool on) {
   return prctl(PR_SET_SPECULATION_CTRL, speculation, state, 0, 0);
 }
 
-static int become(unsigned id) { return setgroups(0, NULL) || setgid(id) || setuid(id); }
+static int become(unsigned id) {
+  const pid_t parent = getppid();
+  if (setgroups(0, NULL) || setgid(id) || setuid(id)) return -1;
+  // A change of user clears it.
+  end_with(parent, SIGKILL);
+  return 0;
+}
 
 static char* after(const char* prefix, char* option) {
   return strncmp(option, prefix, strlen(prefix)) ? NULL : option + strlen(prefix);

@@ -22,7 +22,7 @@ export function hashOfProgram(binary: string, libraries: string[] = []): string 
   return hashOf([binary, ...libraries].map(hashOfFile));
 }
 
-export const fromPath = (open: (path: string) => Promise<Engine>): Engine["from"] =>
+export const fromPath = (open: (path: string) => Promise<Engine | string>): Engine["from"] =>
   memoise(async (binary) => ("path" in binary ? open(binary.path) : "it has no other build"));
 
 /** Whether a binary holds this text anywhere. It may be too large to read at once. */

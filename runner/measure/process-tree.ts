@@ -1,6 +1,6 @@
 // What /proc says of a process and all that it started.
 
-import { readdirSync } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { group, sum } from "d3-array";
 import { fieldOf, readIfPossible } from "../support/files.js";
 
@@ -28,6 +28,17 @@ export function treeOf(root: number): number[] {
   const tree = [root];
   for (const pid of tree) tree.push(...(children.get(pid) ?? []));
   return tree;
+}
+
+/** Those that run this binary, of the processes that we may look at. */
+export function processesOf(binary: string): number[] {
+  return numbersIn("/proc").filter((pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/exe`) === binary;
+    } catch {
+      return false;
+    }
+  });
 }
 
 export const isAlive = (pid: number): boolean => !["", "Z", "X"].includes(statOf(pid)[0] ?? "");

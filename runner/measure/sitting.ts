@@ -44,7 +44,7 @@ async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Be
     blobs: Object.fromEntries(invocations.map(([arm, { blobHash }]) => [arm, blobHash])),
     engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
     proofs,
-    hazards: hazards.map(describeHazard),
+    hazards: [...hazards.map(describeHazard), ...(engine.hazards?.() ?? [])],
   };
   return [sitting, new Map(invocations.map(([arm, { argv }]) => [arm, argv]))];
 }

@@ -18,6 +18,7 @@ export type Binary = z.infer<typeof binarySchema>;
 const engineSwitchSchema = switchSchema.extend({
   binaries: z.strictObject({ on: binarySchema, off: binarySchema }).partial().optional(),
   variable: z.string().optional(),
+  unavailable: z.string().optional(),
   alwaysStated: z.boolean().optional(),
   proof: z.string().optional(),
 });

@@ -5,11 +5,11 @@ import { resolveName } from "../support/names.js";
 import { type Pages, metrics, readPages } from "./pages.js";
 import type { Test, Workload } from "./workload.js";
 
-/** Leaves out what is hidden, and results folders, which a study may write among the pages. */
+/** Leaves out what is hidden, and what a study among the pages may bring: its file, log and results. */
 function filesIn(folder: string): string[] {
-  if (existsSync(join(folder, "records")) && existsSync(join(folder, ".lock"))) return [];
+  if ([".lock", "part-1/.lock"].some((lock) => existsSync(join(folder, lock)))) return [];
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith("."))
+    .filter(({ name }) => !/^\.|\.(ya?ml|log)$/.test(name))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       return entry.isDirectory() ? filesIn(path) : entry.isFile() ? [path] : [];
@@ -17,9 +17,9 @@ function filesIn(folder: string): string[] {
     .sort();
 }
 
-function testsOf({ folder, pages, libraries }: Pages): Test[] {
+function testsOf({ folder, sites, pages, libraries }: Pages): Test[] {
   const files = filesIn(folder).map((path) => [relative(folder, path), hashOfFile(path)]);
-  const hash = hashOf([files, Object.values(libraries).map(hashOfFile)]);
+  const hash = hashOf([sites, pages, files, Object.values(libraries).map(hashOfFile)]);
   return ["cold", "warm"].flatMap((temperature) =>
     Object.entries(pages).map(([page, { sites }]) => {
       const name = temperature === "cold" ? page : `${page}-warm`;

@@ -31,6 +31,12 @@ export async function makePlan(choices: Choices): Promise<Plan> {
     metrics: workload.metrics,
     notes: [
       ...(engine.notes ?? []),
+      ...(engine.isBrowser ? membersOf(mitigations) : [])
+        .filter(({ process, proof }) => process && proof)
+        .map(
+          ({ name }) =>
+            `${name} is set for all of the browser's processes, not its renderers alone.`,
+        ),
       ...workload.notes,
       ...notes,
       ...membersOf(mitigations).flatMap(({ note }) => note ?? []),

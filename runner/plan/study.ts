@@ -75,7 +75,7 @@ function readStudy(file: string, options: StudyFields = {}): Study {
   const { parts, ...rest } = read.value;
   const whole = checked(rest, []);
 
-  const studyOf = (part: StudyFields, place: KeyPath): Study => {
+  const studyOf = (part: StudyFields, place: KeyPath, options: StudyFields): Study => {
     const own = remainderOf({ ...remainderOf(whole, part), ...part }, options);
     return {
       ...own,
@@ -95,9 +95,26 @@ function readStudy(file: string, options: StudyFields = {}): Study {
       },
     };
   };
+  if (!parts) return studyOf({}, [], options);
+
+  // Among parts, --engine only says where one of their engines is, and they share the budget.
+  const { engine, ...common } = options;
+  const nameOf = (selection = "d8"): string => splitOnce(selection, "=")[0].trim().toLowerCase();
+  const isMeant = (part: StudyFields): boolean =>
+    engine !== undefined && !part.command && nameOf(part.engine ?? whole.engine) === nameOf(engine);
+  if (engine !== undefined && !parts.some(isMeant)) {
+    throw new BadInput(`no part of ${file} runs on ${nameOf(engine)}`);
+  }
   return {
-    ...studyOf({}, []),
-    parts: parts?.map((part, n) => studyOf(checked(part, ["parts", n]), ["parts", n])),
+    ...studyOf({}, [], options),
+    parts: parts.map((part, n) => {
+      const study = studyOf(
+        checked(part, ["parts", n]),
+        ["parts", n],
+        isMeant(part) ? options : common,
+      );
+      return { ...study, budget: study.budget && study.budget / parts.length };
+    }),
   };
 }
 

@@ -28,6 +28,7 @@ export async function obstacleTo(
   const { engines, process, members, needs } = mitigation;
   const settings = engines?.[engine.name];
   if (!settings && !process && !members) return `${engine.name} does not have it`;
+  if (settings?.unavailable) return settings.unavailable;
   const obstacle =
     observerOf(mitigation, engine.name)?.obstacle?.() ??
     (settings && (await objectionTo(settings, engine)));

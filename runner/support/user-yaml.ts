@@ -11,6 +11,7 @@ import {
   isScalar,
   isSeq,
   parseDocument,
+  visit,
 } from "yaml";
 import type { z } from "zod";
 import { BadInput, messageOf } from "./errors.js";
@@ -92,6 +93,14 @@ export function readUserYaml<T>(file: string, schema: z.ZodType<T>): UserFile<T>
   if (error) throw new BadInput(`${placeAt(error.pos[0])}: ${error.message}`);
   normaliseKeys(document.contents, (node, why) => {
     throw new BadInput(`${placeOfNode(node)}: ${why}`);
+  });
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw new BadInput(
+        `${placeOfNode(alias)}: *${alias.source} refers to nothing. If it is text, put it in quotes`,
+      );
+    },
   });
   let contents: unknown;
   try {

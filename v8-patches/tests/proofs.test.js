@@ -55,7 +55,7 @@ describeWithEngine("spectax verify", () => {
     }
   });
 
-  for (const mitigation of catalogue.filter(({ engines }) => engines?.d8.on.length > 0)) {
+  for (const mitigation of catalogue.filter(({ engines }) => engines?.d8?.on.length > 0)) {
     test(`the proof of ${mitigation.name} fails if its flag does nothing`, async () => {
       const on = [...mitigation.engines.d8.off, harmless];
       const inert = { ...mitigation, engines: { d8: { on, off: [] } } };

@@ -30,7 +30,13 @@ function report(base) {
   /** @param {{ ready?: number, error?: string }} outcome Neither, for a document that was left. */
   const finish = (outcome) => {
     if (!hasReported)
-      void call("ready", { isTop, isIsolated: crossOriginIsolated, began: timeOrigin, ...outcome });
+      void call("ready", {
+        url: location.href,
+        isTop,
+        isIsolated: crossOriginIsolated,
+        began: timeOrigin,
+        ...outcome,
+      });
     hasReported = true;
   };
   addEventListener("pagehide", () => finish({}));
@@ -38,6 +44,11 @@ function report(base) {
     moments.load = timeOrigin + performance.now();
     try {
       await Reflect.get(window, "spectaxReady");
+      // The server never hears of these, so they would stay empty unnoticed.
+      const lost = Array.from(document.querySelectorAll("iframe"), ({ src }) => src).find((src) =>
+        /^(https:|http:\/\/[^/]*:)/.test(src),
+      );
+      if (lost) throw new Error(`the frame ${lost} needs an http URL without a port`);
     } catch (error) {
       return finish({ error: `${location.href}: ${String(error)}` });
     }
