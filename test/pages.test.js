@@ -71,6 +71,7 @@ describe("pages.yaml", () => {
     ["http://a.test/", "https://a.test/", /line 3: .*not an http URL/],
     ["http://a.test/", "http://c.test/", /line 3: c\.test is not among the sites/],
     ["a.test/\n", "a.test/gone.html\n", /line 3: the folder has no HTML file for \/gone\.html/],
+    ["sites", "```yaml sites", /remove the ``` lines/],
     ["home", "home-warm", /line 3: a page cannot/],
     ["pages", "pagse", /Did you mean "pages"/],
   ]) {

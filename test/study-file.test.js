@@ -56,6 +56,9 @@ describe("a study means the same with", () => {
       .replace(/^ *[a-z-]+:/gm, (key) => key.toUpperCase())
       .replace("leave-one-out", "Leave-One-Out")
       .replace("[ssbd, eager]", "[SSBD, Eager]"),
+    "no-break spaces in its layout": sample.replace(/^ +|(?<=^ *\w+:) /gm, (spaces) =>
+      "\u00a0".repeat(spaces.length),
+    ),
     "an underscore in a key": sample.replace("max-overhead", "max_overhead"),
     "spaced units": sample
       .replace("1%", "1\u00a0%")

@@ -40,6 +40,10 @@ function readText(file: string): string {
   }
 }
 
+/** Text from a web page may have no-break spaces where YAML needs plain ones. Values keep theirs. */
+const withPlainSpaces = (text: string): string =>
+  text.replace(/^[ \u00a0-]*([\w.-]+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "));
+
 /** Before the document is composed, which recurses. */
 function isTooDeep(text: string): boolean {
   const parser = new Parser();
@@ -76,7 +80,8 @@ function nodeAt(document: Document, path: KeyPath): unknown {
 
 /** Every scalar reaches `schema` as text, so that YAML never turns 010 or "no" into something else. */
 export function readUserYaml<T>(file: string, schema: z.ZodType<T>): UserFile<T> {
-  const text = readText(file);
+  const text = withPlainSpaces(readText(file));
+  if (/^\s*```/.test(text)) throw new BadInput(`${file}: remove the \`\`\` lines around the YAML`);
   if (isTooDeep(text)) throw new BadInput(`${file} nests more than ${limits.nesting} deep`);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
