@@ -3,6 +3,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { sum } from "d3-array";
 import { runLockstepBlock } from "../../dist/measure/paired.js";
 import { patchedMitigations } from "../../dist/plan/catalogue.js";
 import { selectSuite } from "../../dist/plan/suites.js";
@@ -27,6 +28,8 @@ const stresses = {
   "GC stress": ["--gc-interval=4000", "--stress-compaction"],
 };
 
+const outcomesOf = ({ outcomes }) => outcomes;
+
 async function runPrograms(flags, stress) {
   const d8 = await d8With(...flags, ...stresses[stress], "--single-threaded");
   const script = [...withTiers("wasm-accesses.js"), inEngine("programs.js")];
@@ -37,9 +40,6 @@ describeWithEngine("generated programs give the same results", () => {
   for (const stress of Object.keys(stresses)) {
     describe(`under ${stress}`, { concurrency: 2 }, () => {
       let plain;
-      // Poisoning adds checks in Maglev, which changes where every nth one falls.
-      const comparable = (runs) =>
-        stress === "deopt stress" ? runs.map(({ outcomes }) => outcomes) : runs;
 
       for (const [name, flags] of Object.entries(configurations)) {
         test(name, async () => {
@@ -48,7 +48,16 @@ describeWithEngine("generated programs give the same results", () => {
             runPrograms(flags, stress),
           ]);
           assert.equal(expected.length, SPECTAX_PROGRAMS * 4);
-          assert.deepEqual(comparable(hardened), comparable(expected));
+          assert.deepEqual(hardened.map(outcomesOf), expected.map(outcomesOf));
+          // Poisoning adds checks in Maglev, which changes where every nth one falls.
+          if (stress === "deopt stress") return;
+          const [counts, due] = [hardened, expected].map((runs) =>
+            runs.map(({ deopts }) => deopts),
+          );
+          if (stress !== "GC stress") return assert.deepEqual(counts, due);
+          // Collections discard code and feedback, so the plain engine's own counts move with
+          // where those fall, and any flag can shift that.
+          assert.ok(Math.abs(sum(counts) / sum(due) - 1) < 0.05, `${counts} against ${due}`);
         });
       }
     });
