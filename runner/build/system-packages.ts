@@ -12,6 +12,8 @@ export function requireLinuxX64(): void {
   );
 }
 
+export const isRoot = (): boolean => process.getuid?.() === 0;
+
 async function userAgrees(question: string): Promise<boolean> {
   if (!process.stdin.isTTY) return false;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
@@ -35,13 +37,12 @@ export async function installPackages(packages: string[]): Promise<void> {
     );
   }
 
-  const isRoot = process.getuid?.() === 0;
   const mayInstall =
-    isRoot || (onPath("sudo").length > 0 && (await userAgrees(`Install ${names} with sudo?`)));
+    isRoot() || (onPath("sudo").length > 0 && (await userAgrees(`Install ${names} with sudo?`)));
   if (!mayInstall) throw new Failure(`some tools are missing. This installs them:\n  ${byHand}`);
 
   say(`Installing system packages: ${names}`);
-  const { status } = spawnSync(isRoot ? script : byHand, {
+  const { status } = spawnSync(isRoot() ? script : byHand, {
     shell: true,
     stdio: ["inherit", 2, 2],
     env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },

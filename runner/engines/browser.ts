@@ -77,8 +77,6 @@ export async function obstacleToLeavingRoot(
   return obstacle.split("\n").at(-1);
 }
 
-export const isRoot = (): boolean => process.getuid?.() === 0;
-
 /** Processes of one binary share its pages, and PSS divides those among them. */
 export function otherCopiesOf(binary: string): string[] {
   const ours = treeOf(process.pid);

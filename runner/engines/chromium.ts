@@ -1,12 +1,12 @@
 import { isolatePages } from "../browser/kinds.js";
+import { isRoot } from "../build/system-packages.js";
 import { itemsOf, mergeSwitches, parseItem } from "../plan/switches.js";
-import { attempt } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
 import { splitOnce } from "../support/names.js";
 import { say } from "../support/progress.js";
-import { hosted, isRoot, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
+import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
 import type { Engine } from "./engine.js";
-import { fromPath, hashOfProgram, mentions, quickly, requireExecutable } from "./stock.js";
+import { fromPath, hashOfProgram, mentions, requireExecutable, versionOf } from "./stock.js";
 
 const usualFlags = [
   "--headless",
@@ -34,8 +34,7 @@ function unknownIn(binary: string, flags: string[]): string | undefined {
 
 export async function openChromium(path: string): Promise<Engine> {
   const binary = programBehind(requireExecutable(path), "chromium", "chromium-browser", "chrome");
-  const said = (await attempt([binary, "--version"], quickly)).stdout;
-  const version = /^(?:Google )?Chrom\D*([\d.]+)/m.exec(said)?.[1];
+  const version = await versionOf(binary, /^(?:Google )?Chrom\D*([\d.]+)/m);
   if (!version) throw new BadInput(`${binary} is not Chromium: it gave no version`);
 
   const start = { kind: "chromium" as const, argv: [binary, ...usualFlags] };

@@ -11,7 +11,7 @@ import { hashOfFile } from "../support/hash.js";
 import { memoise } from "../support/memoise.js";
 import { say } from "../support/progress.js";
 import type { Engine } from "./engine.js";
-import { quickly, requireExecutable } from "./stock.js";
+import { quickly, requireExecutable, versionOf } from "./stock.js";
 
 /** Returns the file of builtins for these flags, and has mksnapshot make it if need be. */
 export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise<string> {
@@ -28,13 +28,12 @@ export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise
   });
 }
 
-async function versionOf(d8: string): Promise<string | undefined> {
-  return /^V8 version (.+)$/m.exec((await attempt([d8, "--version"], quickly)).stdout)?.[1];
-}
+const v8Version = /^V8 version (.+)$/m;
 
 async function adopt(path: string): Promise<StoredD8> {
   requireExecutable(path);
-  if (!(await versionOf(path))) throw new BadInput(`${path} is not a d8: it gave no V8 version`);
+  if (!(await versionOf(path, v8Version)))
+    throw new BadInput(`${path} is not a d8: it gave no V8 version`);
   return storeD8(path);
 }
 
@@ -55,7 +54,7 @@ async function anotherD8(own: StoredD8, binary: Binary): Promise<Engine | string
 
 async function engineOf(stored: StoredD8): Promise<Engine> {
   const d8 = join(stored.folder, "d8");
-  const version = await versionOf(d8);
+  const version = await versionOf(d8, v8Version);
   if (!version) throw new Failure(`${d8} does not start. A component build cannot be measured.`);
 
   const objectionTo = async (flags: string[]): Promise<string | undefined> => {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { preferenceIn } from "../browser/kinds.js";
+import { isRoot } from "../build/system-packages.js";
 import { mergeSwitches } from "../plan/switches.js";
-import { attempt } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
-import { hosted, isRoot, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
+import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
 import type { Engine } from "./engine.js";
-import { fromPath, hashOfProgram, mentions, quickly, requireExecutable } from "./stock.js";
+import { fromPath, hashOfProgram, mentions, requireExecutable, versionOf } from "./stock.js";
 
 /** A flag with a dot in its name is a preference. */
 const usualFlags = [
@@ -27,8 +27,7 @@ const usualFlags = [
 
 export async function openFirefox(path: string): Promise<Engine> {
   const binary = programBehind(requireExecutable(path), "firefox", "firefox-esr");
-  const said = (await attempt([binary, "--version"], quickly)).stdout;
-  const version = /^Mozilla Firefox (.+)$/m.exec(said)?.[1];
+  const version = await versionOf(binary, /^Mozilla Firefox (.+)$/m);
   if (!version) throw new BadInput(`${binary} is not Firefox: it gave no version`);
   const libraries = [join(dirname(binary), "libxul.so")].filter(existsSync);
 

@@ -2,13 +2,11 @@ import { attempt, lastLines } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
 import { inProject } from "../support/paths.js";
 import type { Engine } from "./engine.js";
-import { fromPath, hashOfProgram, quickly, requireExecutable } from "./stock.js";
+import { fromPath, hashOfProgram, quickly, requireExecutable, versionOf } from "./stock.js";
 
 export async function openSpiderMonkey(path: string): Promise<Engine> {
   const js = requireExecutable(path);
-  const version = /^JavaScript-C(.+)$/m.exec(
-    (await attempt([js, "--version"], quickly)).stdout,
-  )?.[1];
+  const version = await versionOf(js, /^JavaScript-C(.+)$/m);
   if (!version) throw new BadInput(`${js} is not SpiderMonkey's shell: it gave no version`);
   const shell = inProject("runner", "engines", "in-engine", "spidermonkey.js");
   return {

@@ -3,7 +3,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { installPackages } from "../build/system-packages.js";
-import { isExecutable, onPath } from "../support/commands.js";
+import { attempt, isExecutable, onPath } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { memoise } from "../support/memoise.js";
@@ -59,4 +59,9 @@ export function packaged(
       return path === undefined ? undefined : open(path);
     },
   };
+}
+
+/** The first group of `pattern` in what a program says to --version. */
+export async function versionOf(program: string, pattern: RegExp): Promise<string | undefined> {
+  return pattern.exec((await attempt([program, "--version"], quickly)).stdout)?.[1];
 }

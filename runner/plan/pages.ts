@@ -1,11 +1,10 @@
 // A folder of pages, as its pages.yaml describes it.
 
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { z } from "zod";
 import { BadInput } from "../support/errors.js";
-import { inProject } from "../support/paths.js";
+import { inPackage, inProject } from "../support/paths.js";
 import { readUserYaml } from "../support/user-yaml.js";
 import { filled, listOf, mapping, parsed, whole } from "./user-schema.js";
 
@@ -56,10 +55,7 @@ export interface Pages extends z.infer<typeof pagesSchema> {
 }
 
 function ownLibraries(): Pages["libraries"] {
-  const bundleOf = (name: string): string => {
-    const root = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
-    return join(root, "umd", `${name}.production.min.js`);
-  };
+  const bundleOf = (name: string): string => inPackage(name, "umd", `${name}.production.min.js`);
   return { "/react.js": bundleOf("react"), "/react-dom.js": bundleOf("react-dom") };
 }
 

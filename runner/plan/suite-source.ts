@@ -1,12 +1,11 @@
 import { statSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { outputOf } from "../support/commands.js";
 import { BadInput, Failure, messageOf } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
 import { hashOf } from "../support/hash.js";
 import { splitOnce } from "../support/names.js";
-import { inCache, inProject } from "../support/paths.js";
+import { inCache, inPackage, inProject } from "../support/paths.js";
 import { say } from "../support/progress.js";
 import type { Manifest } from "./manifests.js";
 
@@ -39,8 +38,7 @@ export async function sourceOf(
   if (chosen === undefined) {
     if (!source) return inProject("suites", name, hasPages ? "pages" : "");
     if ("git" in source) return ensureClone(source.git, source.commit);
-    const packageFile = createRequire(import.meta.url).resolve(`${source.package}/package.json`);
-    return join(dirname(packageFile), source.folder);
+    return inPackage(source.package, source.folder);
   }
   if (isGitUrl(chosen)) {
     const [url, revision = source && "git" in source ? source.commit : "HEAD"] = splitOnce(

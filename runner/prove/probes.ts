@@ -52,7 +52,7 @@ export async function traceProbes(
   });
 }
 
-/** A browser has to start first, perhaps beside several others. */
+/** A browser has to start first. */
 const patience = 120_000;
 
 /** Gives `use` any engine, running these scripts. Words that start with a dash are V8's flags. */
@@ -68,7 +68,7 @@ export function withProbe<T>(
 
 /** Runs a script that sends one message, in d8. */
 export function askEngine<T>(argv: string[], script: string, answer: z.ZodType<T>): Promise<T> {
-  return withWorker([...argv, ...withTiers(script)], { patience }, (worker) =>
+  return withWorker([...argv, ...withTiers(script)], { patience: 30_000 }, (worker) =>
     worker.receive(answer),
   );
 }

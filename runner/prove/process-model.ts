@@ -50,7 +50,7 @@ const frameApart = (frame: keyof Sight["isApart"]): Observer =>
     evidence: `a ${frame} frame of another origin ran in ${isApart[frame] ? "another" : "the page's"} process`,
   }));
 
-export function judgeIsolation({ isIsolated, clockStep }: z.infer<typeof pageSchema>): Observation {
+function judgeIsolation({ isIsolated, clockStep }: z.infer<typeof pageSchema>): Observation {
   const evidence = `crossOriginIsolated is ${isIsolated}, and the clock moves by ${clockStep} us`;
   const isFine = clockStep < 100;
   return { state: isIsolated !== isFine ? "unclear" : isIsolated ? "on" : "off", evidence };

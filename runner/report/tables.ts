@@ -10,8 +10,7 @@ import { figureOf, intervalOf, nameOf, overheadOf, percent, readingOf, stepOf } 
 /** The first row is the heading. */
 export type Table = string[][];
 
-const significant = (value: number, digits = 4): string =>
-  String(Number(value.toPrecision(digits)));
+const significant = (value: number): string => String(Number(value.toPrecision(4)));
 
 function withInterval({ value, low, high }: Mean, format: (value: number) => string): string {
   if (value === null) return "n/a";
