@@ -2,11 +2,13 @@
 // The command line. Each command is loaded on demand, so that none waits for another's libraries.
 
 import { Command, Option } from "commander";
+import type { ReportOptions } from "./commands/report.js";
 import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
 import { designs } from "./plan/designs.js";
 import { checkFigurePattern } from "./plan/study-schema.js";
 import { scorings } from "./records/format.js";
+import { units } from "./report/view.js";
 import { runProgram } from "./support/exit.js";
 import { resolveName } from "./support/names.js";
 import { checked, names } from "./support/options.js";
@@ -25,6 +27,7 @@ const program = new Command("spectax")
 const fieldNames: Record<string, string> = {
   mitigation: "mitigations",
   maxOverhead: "max-overhead",
+  perBoot: "per-boot",
   timeFigure: "time-figure",
   rateFigure: "rate-figure",
 };
@@ -61,6 +64,7 @@ program
     "stop when the intervals are this narrow",
     checked(parsePercentage),
   )
+  .option("--per-boot", "count each boot's blocks afresh, for comparing kernels")
   .option(
     "--max-overhead <percent>",
     "exit with 4 if above it, 5 if undecided",
@@ -72,15 +76,22 @@ program
     "the wait that counts as a hang (default: 300)",
     checked(parseSeconds),
   )
+  .option("--hosts <file>", "run the whole study on each of these hosts")
   .option("--out <dir>", "the results folder (default: one under results/)")
   .option("--dry-run", "print the command lines and the expected time")
   .action(
-    async (study: string | undefined, { out, dryRun, ...rest }: Omit<RunOptions, "fields">) => {
+    async (
+      study: string | undefined,
+      { out, dryRun, hosts, ...rest }: Omit<RunOptions, "fields">,
+    ) => {
       const given = Object.entries(rest).map(([key, value]) => [fieldNames[key] ?? key, value]);
       const fields = Object.fromEntries(given) as RunOptions["fields"];
       // The default study's ladder is in an order that was chosen for its own mitigations.
       if (study === undefined && fields.mitigations) fields.design ??= "alone";
-      await (await import("./commands/run.js")).run(study ?? "default", { fields, out, dryRun });
+      const [name, options] = [study ?? "default", { fields, out, dryRun }];
+      if (hosts === undefined) await (await import("./commands/run.js")).run(name, options);
+      else
+        await (await import("./commands/run-on-hosts.js")).runOnHosts(name, { ...options, hosts });
     },
   );
 
@@ -88,11 +99,48 @@ program
   .command("report")
   .description("make a report from results folders")
   .argument("<dir...>")
-  .option("--format <text|json|html>", "the format", "text")
-  .option("--out <path>", "a file to write, in place of standard output")
-  .action(async (folders: string[], options: { format: string; out?: string }) => {
+  .option("--format <text|json|csv|md|html|svg|tex>", "the format", "text")
+  .option(
+    "--unit <overhead|score>",
+    "overhead, or score decrease",
+    oneOf("unit", units),
+    "overhead",
+  )
+  .option("--published", "show the published figures beside the measured ones")
+  .option("--anonymise", "remove host names, user names and paths")
+  .option("--hosts <file>", "label the hosts, and name those that are missing")
+  .option(
+    "--out <path>",
+    "a file in place of standard output, or for svg a folder (default: figures)",
+  )
+  .action(async (folders: string[], options: ReportOptions) => {
     await (await import("./commands/report.js")).report(folders, options);
   });
+
+program
+  .command("pack")
+  .description("copy results folders' records into one folder, compressed, for sharing")
+  .argument("<dir...>")
+  .requiredOption("--out <dir>", "the folder to add them to")
+  .option("--anonymise", "remove host names, user names and paths")
+  .action(async (folders: string[], options: { out: string; anonymise?: boolean }) => {
+    (await import("./commands/report.js")).pack(folders, options);
+  });
+
+program
+  .command("status")
+  .description("show each host's blocks, precision and time left")
+  .argument("[dir...]", "results folders (default: all under results/)")
+  .option("--json", "print JSON")
+  .action(async (folders: string[], options: { json?: boolean }) => {
+    await (await import("./commands/status.js")).status(folders, options);
+  });
+
+program
+  .command("stop")
+  .description("stop a study on its hosts, so that the same run resumes it")
+  .argument("<dir>", "its results folder")
+  .action(async (folder: string) => (await import("./commands/stop.js")).stop(folder));
 
 program
   .command("verify")
@@ -108,9 +156,11 @@ program
   .command("doctor")
   .description("show the engines, what they can toggle, and what would spoil a measurement")
   .option("--engine <name[=path]>", "one engine, and a binary to use for it")
+  .option("--hosts <file>", "one table of these hosts, with their differences marked")
   .option("--json", "print JSON")
-  .action(async (options: { engine?: string; json?: boolean }) => {
-    await (await import("./commands/doctor.js")).doctor(options);
+  .action(async ({ hosts, ...options }: { engine?: string; hosts?: string; json?: boolean }) => {
+    if (hosts === undefined) await (await import("./commands/doctor.js")).doctor(options);
+    else await (await import("./commands/doctor-of-hosts.js")).doctorOfHosts(hosts, options);
   });
 
 // Listed for the help alone: its arguments are d8's, so they bypass the parser.

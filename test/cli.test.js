@@ -73,7 +73,7 @@ test("a host that is not Linux x64 is told so at once, and can still report", as
   const options = { nodeFlags: ["--import", pretend], env: { XDG_CACHE_HOME: scratchFolder() } };
   for (const args of [[], ["build"], ["verify"], ["d8"]]) {
     const { status, stderr } = await spectax(args, options);
-    assert.match(stderr, /need Linux on x64, and this is linux on arm64/);
+    assert.match(stderr, /d8 needs Linux on x64, and this is linux on arm64/);
     assert.equal(status, 1);
   }
   const sample = inProject("test", "samples", "version-1");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { microarchitectureOf } from "../dist/analyse/microarchitecture.js";
+import { generationOf } from "../dist/analyse/microarchitecture.js";
 import { analyse } from "../dist/analyse/results.js";
 import { armsFor } from "../dist/plan/arms.js";
 import { selectMitigations } from "../dist/plan/catalogue.js";
@@ -15,7 +15,7 @@ function thesisOn(cpu, { tests = 15, mitigations = findStudy("thesis", {}).mitig
   const names = Array.from({ length: tests }, (_, n) => `t${n}`);
   const sitting = sittingOf({ tests: names, mitigations, design: "ladder" });
   const arms = armsFor("firefox", selectMitigations(mitigations), [], "ladder");
-  Object.assign(sitting.plan, { engine: { name: "firefox" }, suite: "octane", arms });
+  Object.assign(sitting.plan, { engine: { name: "firefox", hash: "" }, suite: "octane", arms });
   sitting.host.cpu = cpu;
   const scores = names.flatMap((test) =>
     arms.map(({ name: arm, on }) => {
@@ -28,7 +28,9 @@ function thesisOn(cpu, { tests = 15, mitigations = findStudy("thesis", {}).mitig
 test("a CPU is named by its numbers", () => {
   const skylake = (stepping) => ({ vendor: "GenuineIntel", family: 6, model: 85, stepping });
   assert.deepEqual(
-    [amd(1), amd(17), amd(200), skylake(4), skylake(7), skylake(null), {}].map(microarchitectureOf),
+    [amd(1), amd(17), amd(200), skylake(4), skylake(7), skylake(null), {}].map(
+      (cpu) => generationOf(cpu).microarchitecture,
+    ),
     ["Zen 3", "Zen 4", null, "Skylake Server", "Cascade Lake", null, null],
   );
 });

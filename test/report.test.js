@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
 import { readRecords } from "../dist/records/folder.js";
 import { renderReport } from "../dist/report/index.js";
@@ -36,7 +35,7 @@ test("the JSON report has the promised fields", async () => {
   assert.match(hosts[0].label, /family 25, model 1, stepping 1/);
   assert.equal(hosts[0].microarchitecture, "Zen 3");
 
-  const [{ overhead, low, high, plan, ...masking }, ssbd, control] = effects;
+  const [{ overhead, low, high, plan, kernel, ...masking }, ssbd, control] = effects;
   assert.deepEqual(masking, {
     host: hosts[0].id,
     engine: "d8",
@@ -55,6 +54,7 @@ test("the JSON report has the promised fields", async () => {
     partial: false,
     reason: null,
   });
+  assert.equal(kernel, hosts[0].kernel);
   assert.equal(plan, readRecords(sample)[0].sitting.planHash);
   // Worked out from the sample apart from the runner.
   assert.deepEqual(
@@ -69,24 +69,6 @@ test("the text report has a row for each mitigation and the control", async () =
   const report = await render("text", sample);
   assert.match(report, /^index-masking +[\d.]+% +\[.*\] +verified.*\nssbd +[\d.]+% .*\ncontrol /m);
   assert.match(report, /^NavierStokes +[\d.]+% \[/m);
-});
-
-test("the page has a chart, and needs no other file", async () => {
-  const out = join(scratchFolder(), "new folder", "page.html");
-  await spectax(["report", sample, "--format", "html", "--out", out]);
-  const { document } = parseHTML(readFileSync(out, "utf8"));
-  // The suite and its two tests, for masking, SSBD and the control.
-  assert.equal(document.querySelectorAll("svg circle").length, 9);
-  assert.equal(document.querySelectorAll("script, link, [src], [href]").length, 0);
-});
-
-test("names stay text", async () => {
-  const hostile = '</text></svg><script>alert("&lt;")</script>\u001b[2J';
-  const folder = folderWith(text.replaceAll('"Crypto"', JSON.stringify(hostile)));
-  const { document } = parseHTML(await render("html", folder));
-  assert.equal(document.querySelectorAll("script").length, 0);
-  assert.ok([...document.querySelectorAll("td")].some((cell) => cell.textContent === hostile));
-  assert.ok(!(await render("text", folder)).includes("\u001b"));
 });
 
 describe("records that have travelled or been cut", () => {

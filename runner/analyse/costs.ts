@@ -1,8 +1,18 @@
-import { group, mean, rollup, sum } from "d3-array";
+import { mean, sum } from "d3-array";
 import { type EntryOf, type Plan, type RecordFile, entriesOf } from "../records/format.js";
 
 /** The logarithm of what one block took, by figure and then by arm. */
 export type BlockCosts = Map<string, Map<string, number>>;
+
+/** What one plan gave on one host, in one metric. */
+export interface Samples {
+  plan: Plan;
+  metric: string;
+  blocks: BlockCosts[];
+  failures: EntryOf<"failure">[];
+}
+
+export const figuresOf = ({ tests }: Plan): string[] => tests.flatMap(({ figures }) => figures);
 
 export const metricsOf = ({ metrics }: Plan): string[] => Object.keys(metrics ?? { time: "" });
 
@@ -18,6 +28,27 @@ function logCostOf(sample: Sample, metric: string): number {
   return Math.log(sum(sample.ms) / sum(sample.iterations));
 }
 
+function slotOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
+
+/** A test's parts weigh equally. Plain loops, since a fleet has millions of samples. */
+function costsOf(samples: Sample[], metric: string): BlockCosts {
+  const parts = new Map<string, Map<string, number[]>>();
+  for (const sample of samples) {
+    const arms = slotOf(parts, figureOf(sample), () => new Map<string, number[]>());
+    slotOf(arms, sample.arm, () => []).push(logCostOf(sample, metric));
+  }
+  const costs: BlockCosts = new Map();
+  for (const [figure, arms] of parts) {
+    const means = new Map<string, number>();
+    for (const [arm, logs] of arms) means.set(arm, mean(logs) ?? NaN);
+    costs.set(figure, means);
+  }
+  return costs;
+}
+
 /** Unfinished blocks are left out: a block is one pass over every test, in one boot. */
 export function costsOfFinishedBlocks(
   files: Pick<RecordFile, "entries">[],
@@ -27,19 +58,15 @@ export function costsOfFinishedBlocks(
   const lacking = entriesOf("load", files).filter(({ values }) => !(metric in values));
   const isFair = ({ test, arm }: Sample): boolean =>
     !lacking.some((load) => load.test === test && load.arm === arm);
-  return files.flatMap((file) => {
-    const samples = (["turns", "score", "load"] as const).flatMap((type) =>
-      entriesOf(type, [file]),
-    );
-    const byBlock = group(samples.filter(isFair), ({ block }) => block);
-    return entriesOf("block-end", [file]).map(({ block }) =>
-      rollup(
-        byBlock.get(block) ?? [],
-        (parts) => mean(parts, (part) => logCostOf(part, metric)) ?? NaN,
-        figureOf,
-        ({ arm }) => arm,
-      ),
-    );
+  return files.flatMap(({ entries }) => {
+    const byBlock = new Map<number, Sample[]>();
+    const finished: number[] = [];
+    for (const entry of entries) {
+      if (entry.type === "block-end") finished.push(entry.block);
+      else if (entry.type !== "failure" && isFair(entry))
+        slotOf(byBlock, entry.block, () => []).push(entry);
+    }
+    return finished.map((block) => costsOf(byBlock.get(block) ?? [], metric));
   });
 }
 
@@ -52,10 +79,12 @@ export function contrastOf(
   figures: string[],
   weights: Record<string, number>,
 ): number[] {
+  const terms = Object.entries(weights);
   return blocks.map((costs) => {
-    const terms = figures.flatMap((figure) =>
-      Object.entries(weights).map(([arm, weight]) => weight * (costs.get(figure)?.get(arm) ?? NaN)),
-    );
-    return terms.every(Number.isFinite) ? sum(terms) / figures.length : NaN;
+    let total = 0;
+    for (const figure of figures) {
+      for (const [arm, weight] of terms) total += weight * (costs.get(figure)?.get(arm) ?? NaN);
+    }
+    return Number.isFinite(total) ? total / figures.length : NaN;
   });
 }

@@ -1,17 +1,12 @@
 import { difference, least } from "d3-array";
-import {
-  type Comparison,
-  type Proof,
-  type RecordFile,
-  type Scoring,
-  type Sitting,
-  entriesOf,
-} from "../records/format.js";
+import type { Comparison, Proof, Scoring, Sitting } from "../records/format.js";
 import { type BySpeed, splitBySpeed } from "./by-speed.js";
-import { contrastOf, costsOfFinishedBlocks } from "./costs.js";
+import { type Samples, contrastOf, figuresOf } from "./costs.js";
 import { type Estimate, type Share, estimateOverhead, estimateShare } from "./statistics.js";
 
-export interface Effect extends Estimate, Omit<Comparison, "withArm" | "withoutArm" | "weights"> {
+export interface Effect
+  extends Estimate, Omit<Comparison, "withArm" | "withoutArm" | "weights" | "kind"> {
+  kind: Comparison["kind"] | "boot";
   host: string;
   engine: string;
   suite: string;
@@ -47,11 +42,9 @@ function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proo
 }
 
 /** The effects in the sittings of one plan on one host, of which `sitting` is the latest. */
-export function effectsOf(sitting: Sitting, files: RecordFile[], metric: string): Effect[] {
-  const { plan, host } = sitting;
-  const blocks = costsOfFinishedBlocks(files, metric);
-  const failures = entriesOf("failure", files);
-  const allFigures = plan.tests.flatMap(({ figures }) => figures);
+export function effectsOf(sitting: Sitting, { plan, metric, blocks, failures }: Samples): Effect[] {
+  const { host } = sitting;
+  const allFigures = figuresOf(plan);
   const total = plan.comparisons.find(({ kind }) => kind === "total");
   const totalFailed = failures.some(({ arm }) => [total?.withArm, total?.withoutArm].includes(arm));
   const totals = total && !totalFailed ? contrastOf(blocks, allFigures, weightsOf(total)) : [];

@@ -1,6 +1,5 @@
 import { mean } from "d3-array";
-import { type Plan, type RecordFile, entriesOf } from "../records/format.js";
-import { costsOfFinishedBlocks } from "./costs.js";
+import type { Samples } from "./costs.js";
 
 /** One arm's own figure, as a geometric mean over blocks. It holds for this host and its load. */
 export interface Level {
@@ -12,12 +11,10 @@ export interface Level {
   unit: string;
 }
 
-export function levelsOf(plan: Plan, files: RecordFile[], metric: string): Level[] {
+export function levelsOf({ plan, metric, blocks, failures }: Samples): Level[] {
   const { tests, arms, metrics } = plan;
   const unit = metrics ? { name: metrics[metric] ?? "", perMs: 1 } : plan.unit;
   if (!unit) return [];
-  const blocks = costsOfFinishedBlocks(files, metric);
-  const failures = entriesOf("failure", files);
   const logCost = (figure: string, arm: string): number => {
     const test = tests.find(({ figures }) => figures.includes(figure))?.name;
     if (failures.some((each) => each.test === test && each.arm === arm)) return NaN;

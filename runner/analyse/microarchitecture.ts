@@ -7,6 +7,7 @@ import { readYaml } from "../support/yaml.js";
 const numbers = z.array(z.union([z.int(), z.tuple([z.int(), z.int()])]));
 
 const entrySchema = z.strictObject({
+  year: z.int(),
   family: z.int(),
   models: numbers,
   steppings: numbers.optional(),
@@ -20,20 +21,32 @@ function isAmong(number: number | null, list: z.infer<typeof numbers>): boolean 
   );
 }
 
-/** By its numbers, since a guest may be told a generic name. Null if they are not in the table. */
-export function microarchitectureOf({
-  vendor,
-  family,
-  model,
-  stepping,
-}: Host["cpu"]): string | null {
-  const path = inProject("reports", "microarchitectures.yaml");
-  const table = readYaml(path, z.record(z.string(), z.record(z.string(), entrySchema)));
-  const found = Object.entries(table[vendor ?? ""] ?? {}).find(
+const tableSchema = z.record(
+  z.string(),
+  z.strictObject({ maker: z.string(), cores: z.record(z.string(), entrySchema) }),
+);
+let table: z.infer<typeof tableSchema> | undefined;
+
+export interface Generation {
+  maker: string;
+  /** Null, as is the year, if the table lacks it. */
+  microarchitecture: string | null;
+  year: number | null;
+  /** Orders the generations of one year. */
+  rank: number;
+}
+
+/** By its numbers, since a guest may be told a generic name. */
+export function generationOf({ vendor, family, model, stepping }: Host["cpu"]): Generation {
+  table ??= readYaml(inProject("reports", "microarchitectures.yaml"), tableSchema);
+  const { maker = vendor ?? "unknown", cores = {} } = table[vendor ?? ""] ?? {};
+  const entries = Object.entries(cores);
+  const rank = entries.findIndex(
     ([, { models, steppings, ...entry }]) =>
       entry.family === family &&
       isAmong(model, models) &&
       (!steppings || isAmong(stepping, steppings)),
   );
-  return found?.[0] ?? null;
+  const [microarchitecture = null, entry] = entries[rank] ?? [];
+  return { maker, microarchitecture, year: entry?.year ?? null, rank };
 }

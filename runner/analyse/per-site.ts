@@ -1,6 +1,5 @@
 import { groups, mean, sum } from "d3-array";
-import { type Plan, type RecordFile, entriesOf } from "../records/format.js";
-import { costsOfFinishedBlocks } from "./costs.js";
+import type { Samples } from "./costs.js";
 import { type Mean, estimateMean } from "./statistics.js";
 
 /** What a mitigation adds for each further site of a page, in the metric's unit. */
@@ -19,11 +18,9 @@ function slopeOf(points: [number, number][]): number {
 }
 
 /** Each block gives one slope of the arms' difference against the number of sites. */
-export function siteCostsOf(plan: Plan, files: RecordFile[], metric: string): SiteCost[] {
+export function siteCostsOf({ plan, metric, blocks, failures }: Samples): SiteCost[] {
   const pages = plan.tests.flatMap(({ name, series }) => (series ? { page: name, ...series } : []));
   if (pages.length === 0) return [];
-  const blocks = costsOfFinishedBlocks(files, metric);
-  const failures = entriesOf("failure", files);
   const comparisons = plan.comparisons.filter(
     ({ weights, withArm }) => !weights && plan.arms.some(({ name }) => name === withArm),
   );

@@ -3,10 +3,10 @@
 import { readFileSync } from "node:fs";
 import { cumsum } from "d3-array";
 import { csvParse } from "d3-dsv";
-import { type RecordFile, type Sitting, entriesOf } from "../records/format.js";
+import type { Host } from "../records/format.js";
 import { inProject } from "../support/paths.js";
-import { contrastOf, costsOfFinishedBlocks } from "./costs.js";
-import { microarchitectureOf } from "./microarchitecture.js";
+import { type Samples, contrastOf, figuresOf } from "./costs.js";
+import { generationOf } from "./microarchitecture.js";
 import { type Mean, estimateMean } from "./statistics.js";
 
 /** The thesis's columns, and what each adds to those before it. */
@@ -17,7 +17,34 @@ const rungs = {
   ssbd: ["ssbd"],
 };
 const testsOfOctane = 15;
-const vendors: Record<string, string> = { GenuineIntel: "Intel", AuthenticAMD: "AMD" };
+
+export const publishedSource = "Behrens, PhD thesis, MIT, 2022; read from a chart";
+
+/** One of the thesis's eight CPUs. */
+export interface PublishedCpu {
+  maker: string;
+  microarchitecture: string;
+  year: number;
+  /** Octane's decrease in score in Firefox, each with all those before it. */
+  decreases: Record<string, number>;
+  /** The overhead of the kernel's mitigations. */
+  lebench: number;
+}
+
+export function readPublished(): PublishedCpu[] {
+  const path = inProject("reports", "published", "behrens-2022-octane.csv");
+  const columns = [...Object.keys(rungs), "other_os"];
+  return csvParse(readFileSync(path, "utf8")).map((row) => {
+    const sums = cumsum(columns, (column) => Number(row[column]) / 100);
+    return {
+      maker: row.vendor ?? "",
+      microarchitecture: row.microarchitecture ?? "",
+      year: Number(row.year),
+      decreases: Object.fromEntries(columns.map((column, n) => [column, sums[n] ?? NaN])),
+      lebench: Number(row.lebench_total) / 100,
+    };
+  });
+}
 
 export interface BesidePublished {
   source: string;
@@ -30,14 +57,13 @@ export interface BesidePublished {
 }
 
 export function besidePublished(
-  { plan, host }: Sitting,
-  files: RecordFile[],
+  host: Host,
+  { plan, blocks, failures }: Samples,
 ): BesidePublished | null {
   const isWholeOctane = plan.suite === "octane" && plan.tests.length === testsOfOctane;
   if (plan.engine.name !== "firefox" || !isWholeOctane) return null;
-  const blocks = costsOfFinishedBlocks(files);
-  const figures = plan.tests.flatMap((test) => test.figures);
-  const failed = entriesOf("failure", files).map(({ arm }) => arm);
+  const figures = figuresOf(plan);
+  const failed = failures.map(({ arm }) => arm);
 
   const measuredWith = (on: string[]): Mean => {
     const arm = plan.arms.find((each) => each.on.toSorted().join() === on.toSorted().join())?.name;
@@ -51,27 +77,25 @@ export function besidePublished(
     return { value: decrease(value), low: decrease(low), high: decrease(high) };
   };
 
-  const microarchitecture = microarchitectureOf(host.cpu);
-  const path = inProject("reports", "published", "behrens-2022-octane.csv");
-  const ofVendor = csvParse(readFileSync(path, "utf8")).filter(
-    ({ vendor }) => vendor === vendors[host.cpu.vendor ?? ""],
-  );
+  const { maker, microarchitecture } = generationOf(host.cpu);
+  const ofVendor = readPublished().filter((row) => row.maker === maker);
   const same = ofVendor.filter((row) => row.microarchitecture === microarchitecture);
   const rows = same.length > 0 ? same : ofVendor;
-  const totals = rows.map((row) =>
-    cumsum(Object.keys(rungs), (column) => Number(row[column]) / 100),
-  );
 
-  const compared = Object.values(rungs).map((adds, n, all) => ({
+  const compared = Object.entries(rungs).map(([column, adds], n) => ({
     adds,
-    measured: measuredWith(all.slice(0, n + 1).flat()),
-    published: totals.map((sums) => sums[n] ?? NaN),
+    measured: measuredWith(
+      Object.values(rungs)
+        .slice(0, n + 1)
+        .flat(),
+    ),
+    published: rows.map(({ decreases }) => decreases[column] ?? NaN),
   }));
   if (compared.every(({ measured }) => measured.value === null)) return null;
   return {
-    source: "Behrens, PhD thesis, MIT, 2022; read from a chart",
+    source: publishedSource,
     microarchitecture,
-    cpus: rows.map((row) => row.microarchitecture ?? ""),
+    cpus: rows.map((row) => row.microarchitecture),
     rungs: compared,
   };
 }

@@ -1,4 +1,4 @@
-import { groups, sort } from "d3-array";
+import { group, groups } from "d3-array";
 import {
   type EntryOf,
   type Host,
@@ -7,7 +7,9 @@ import {
   type RecordFile,
   entriesOf,
 } from "../records/format.js";
-import { metricsOf } from "./costs.js";
+import { kernelOf } from "../records/kernel.js";
+import { merged } from "../records/merge.js";
+import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
 import { type Effect, effectsOf } from "./effects.js";
 import { type Level, levelsOf } from "./levels.js";
 import { type SiteCost, siteCostsOf } from "./per-site.js";
@@ -15,7 +17,7 @@ import { type BesidePublished, besidePublished } from "./published.js";
 
 export const fewestSoundBlocks = 10;
 
-/** What one plan gave on one host. Nothing is pooled across results. */
+/** What one plan gave on one host, under one kernel. Nothing is pooled across results. */
 export interface Result {
   planHash: string;
   plan: Plan;
@@ -28,6 +30,10 @@ export interface Result {
   published: BesidePublished | null;
   failures: EntryOf<"failure">[];
   warnings: string[];
+  /** The blocks' times, by the id of their boot. */
+  boots: Map<string | null, BlockCosts[]>;
+  /** What spectax was last given. */
+  arguments?: string[];
 }
 
 /** The times of the whole suite's steps and total, which stopping rules and limits look at. */
@@ -40,7 +46,7 @@ export const headlineEffects = ({ effects }: Result): Effect[] =>
 function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): string[] {
   const control = effects.find(({ kind, test }) => kind === "control" && test === null);
   const setUps = files.map(({ sitting: { host } }) =>
-    JSON.stringify([host.kernel, host.commandLine, host.cpu.microcode, host.governor, host.smt]),
+    JSON.stringify([host.cpu.microcode, host.governor, host.smt]),
   );
   return [
     blocks < fewestSoundBlocks &&
@@ -49,32 +55,45 @@ function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): st
       "The control's interval excludes zero. One in twenty does by chance; if more blocks do " +
         "not cure it, something on the machine favours one process.",
     new Set(setUps).size > 1 &&
-      "The kernel, its command line, the microcode, the governor or SMT changed between " +
-        "sittings. Start afresh to measure one configuration.",
+      "The microcode, the governor or SMT changed between sittings. Start afresh to measure " +
+        "one configuration.",
     ...new Set(files.flatMap(({ sitting }) => sitting.hazards ?? [])),
   ].filter((warning) => warning !== false);
 }
 
-export function analyse(records: RecordFile[]): Result[] {
-  // Of two copies of one sitting, the longer comes last and wins.
-  const copies = sort(records, ({ entries }) => entries.length);
-  const distinct = new Map(copies.map((file) => [file.sitting.id, file]));
-  const inOrder = sort(distinct.values(), ({ sitting }) => sitting.id);
-
-  return groups(inOrder, ({ sitting }) => `${sitting.planHash} ${sitting.host.id}`).map(
-    ([, files]) => {
-      const { sitting } = files.at(-1) as RecordFile;
-      const { planHash, plan, host, proofs } = sitting;
-      const metrics = metricsOf(plan);
-      const effects = metrics.flatMap((metric) => effectsOf(sitting, files, metric));
-      const blocks = entriesOf("block-end", files).length;
-      const failures = entriesOf("failure", files);
-      const warnings = warningsFor(files, effects, blocks);
-      const levels = metrics.flatMap((metric) => levelsOf(plan, files, metric));
-      const siteCosts = metrics.flatMap((metric) => siteCostsOf(plan, files, metric));
-      const published = besidePublished(sitting, files);
-      const figures = { effects, levels, siteCosts, published };
-      return { planHash, plan, host, proofs, blocks, ...figures, failures, warnings };
-    },
+function resultOf(files: RecordFile[]): Result {
+  const { sitting } = files.at(-1) as RecordFile;
+  const { planHash, plan, host, proofs } = sitting;
+  const failures = entriesOf("failure", files);
+  const samplesOf = (metric: string): Samples => {
+    return { plan, metric, failures, blocks: costsOfFinishedBlocks(files, metric) };
+  };
+  const time = samplesOf("time");
+  const samples = metricsOf(plan).map((metric) => (metric === "time" ? time : samplesOf(metric)));
+  const effects = samples.flatMap((each) => effectsOf(sitting, each));
+  const bootIds = files.flatMap((file) =>
+    entriesOf("block-end", [file]).map(() => file.sitting.host.bootId),
   );
+  const blocks = bootIds.length;
+  return {
+    planHash,
+    plan,
+    host,
+    proofs,
+    blocks,
+    effects,
+    levels: samples.flatMap(levelsOf),
+    siteCosts: samples.flatMap(siteCostsOf),
+    published: besidePublished(host, time),
+    failures,
+    warnings: warningsFor(files, effects, blocks),
+    boots: group(time.blocks, (_, n) => bootIds[n] ?? null),
+    arguments: sitting.arguments,
+  };
+}
+
+export function analyse(records: RecordFile[]): Result[] {
+  const keyOf = ({ sitting: { planHash, host } }: RecordFile): string =>
+    `${planHash} ${host.id} ${kernelOf(host)}`;
+  return groups(merged(records), keyOf).map(([, files]) => resultOf(files));
 }

@@ -1,5 +1,5 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { deviation, mean, sum } from "d3-array";
+import { deviation, mean, sum, variance } from "d3-array";
 
 export const confidence = 0.95;
 
@@ -28,10 +28,50 @@ export function estimateMean(values: number[], family = 1): Mean {
   return { value, low: value - margin, high: value + margin };
 }
 
-export function estimateOverhead(logRatios: number[], family = 1): Estimate {
-  const { value, low, high } = estimateMean(logRatios, family);
+function fromLogs({ value, low, high }: Mean): Estimate {
   const ratio = (log: number | null): number | null => (log === null ? null : Math.expm1(log));
   return { overhead: ratio(value), low: ratio(low), high: ratio(high) };
+}
+
+export const estimateOverhead = (logRatios: number[], family = 1): Estimate =>
+  fromLogs(estimateMean(logRatios, family));
+
+/** Welch's interval, for two independent groups of log costs. It needs two in each. */
+export function estimateUnpaired(on: number[], off: number[], family = 1): Estimate {
+  const value = (mean(on) ?? NaN) - (mean(off) ?? NaN);
+  const errorOf = (values: number[]): number => (variance(values) ?? NaN) / values.length;
+  const [a, b] = [errorOf(on), errorOf(off)];
+  const freedom = (a + b) ** 2 / (a ** 2 / (on.length - 1) + b ** 2 / (off.length - 1));
+  const margin = tQuantile(1 - (1 - confidence) / family / 2, freedom) * Math.sqrt(a + b);
+  const known = (log: number): number | null => (Number.isFinite(log) ? log : null);
+  return fromLogs({ value: known(value), low: known(value - margin), high: known(value + margin) });
+}
+
+/** An estimate that has its interval. */
+export type Bounded = Record<keyof Estimate, number>;
+
+/**
+ * The interval of top / bottom, for independent estimates, made from their own intervals (Donner and
+ * Zou's MOVER): the ratios r for which that of `top - r * bottom` includes zero. `bottom.low` must be
+ * above zero.
+ */
+export function estimateRatio(top: Bounded, bottom: Bounded): Share {
+  const boundOf = (side: -1 | 1): number => {
+    const own = side < 0 ? top.overhead - top.low : top.high - top.overhead;
+    const excess = (r: number): number => {
+      const other = r * side < 0 ? bottom.high - bottom.overhead : bottom.overhead - bottom.low;
+      return top.overhead - r * bottom.overhead + side * Math.hypot(own, r * other);
+    };
+    // The excess is zero at one ratio on each side of the estimate.
+    let [near, far] = [top.overhead / bottom.overhead, side * 1e9];
+    for (let step = 0; step < 100; step++) {
+      const middle = (near + far) / 2;
+      if (side * excess(middle) > 0) near = middle;
+      else far = middle;
+    }
+    return near;
+  };
+  return { value: top.overhead / bottom.overhead, low: boundOf(-1), high: boundOf(1) };
 }
 
 /** A fraction of a total, which may be negative or above one. */

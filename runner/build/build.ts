@@ -14,7 +14,7 @@ import { type Toolchain, ensureToolchain } from "./toolchain.js";
 import { type Recipe, type Variant, hashOfRecipe, recipeFor, syncTree } from "./tree.js";
 
 /** A file that holds the hash of the d8 which a recipe gave. */
-const pointerFor = (recipe: Recipe): string => inCache("recipes", hashOfRecipe(recipe));
+export const pointerFor = (recipe: Recipe): string => inCache("recipes", hashOfRecipe(recipe));
 
 function findResultOf(recipe: Recipe): StoredD8 | undefined {
   const hash = readIfPossible(pointerFor(recipe));

@@ -11,13 +11,15 @@ export async function ensureCompiler(): Promise<string> {
   return found ?? "gcc";
 }
 
-/** Returns the static program made from one C file of runner/. */
+/** Returns the static program made from one C file of the project. */
 export async function ensureProgram(...place: string[]): Promise<string> {
-  const source = inProject("runner", ...place);
+  const source = inProject(...place);
   const name = `${basename(source, ".c")}-${hashOfFile(source).slice(0, 16)}`;
   return makeOnce(inCache("tools", name), async (draft) => {
-    await outputOf([await ensureCompiler(), "-O2", "-static", "-o", draft, source]);
+    await outputOf([await ensureCompiler(), "-O2", "-static", "-pthread", "-o", draft, source]);
   });
 }
 
-export const ensureLauncher = (): Promise<string> => ensureProgram("engines", "launcher.c");
+export const ensureLauncher = (): Promise<string> =>
+  ensureProgram("runner", "engines", "launcher.c");
+export const ensureTracer = (): Promise<string> => ensureProgram("runner", "prove", "tracer.c");

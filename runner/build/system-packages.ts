@@ -2,14 +2,23 @@ import { spawnSync } from "node:child_process";
 import { createInterface } from "node:readline/promises";
 import { onPath } from "../support/commands.js";
 import { Failure } from "../support/errors.js";
+import { hostFolder } from "../support/paths.js";
 import { say } from "../support/progress.js";
 
-export function requireLinuxX64(): void {
-  if (process.platform === "linux" && process.arch === "x64") return;
+function refuseSystem(need: string): never {
   throw new Failure(
-    `building and measuring need Linux on x64, and this is ${process.platform} on ` +
-      `${process.arch}. \`spectax report\` works here, on results made elsewhere.`,
+    `${need}, and this is ${process.platform} on ${process.arch}. ` +
+      "`spectax report` works here, on results made elsewhere.",
   );
+}
+
+export function requireLinux(): void {
+  if (process.platform !== "linux") refuseSystem("measuring needs Linux");
+}
+
+export function requireLinuxX64(): void {
+  if (process.platform !== "linux" || process.arch !== "x64")
+    refuseSystem("the patched d8 needs Linux on x64");
 }
 
 export const isRoot = (): boolean => process.getuid?.() === 0;
@@ -28,6 +37,8 @@ async function userAgrees(question: string): Promise<boolean> {
 export async function installPackages(packages: string[]): Promise<void> {
   if (packages.length === 0) return;
   const names = packages.join(" ");
+  if (hostFolder)
+    throw new Failure(`this host lacks ${names}, and spectax installs nothing on hosts`);
   const script = `apt-get update && apt-get install -y --no-install-recommends ${names}`;
   const byHand = `sudo sh -c '${script}'`;
   if (onPath("apt-get").length === 0) {

@@ -10,6 +10,7 @@ import {
 import { describeHost } from "../measure/host.js";
 import { mitigationsIn } from "../plan/catalogue.js";
 import { obstacleTo } from "../prove/obstacles.js";
+import type { Host } from "../records/format.js";
 import { labelOf } from "../report/phrases.js";
 import { alignColumns } from "../report/text.js";
 import { Failure } from "../support/errors.js";
@@ -24,7 +25,13 @@ interface Examined {
   mitigations: { name: string; obstacle: string | null }[];
 }
 
-async function examine(selection: string): Promise<Examined> {
+export interface Examination {
+  host: Host;
+  engines: Examined[];
+  hazards: Hazard[];
+}
+
+async function examine(selection: string, isAlone: boolean): Promise<Examined> {
   const { name } = parseEngine(selection);
   const absent = { name, version: null, isDebugBuild: false, mitigations: [] };
   let engine;
@@ -32,7 +39,7 @@ async function examine(selection: string): Promise<Examined> {
     engine = await findEngine(selection);
   } catch (error) {
     // One broken engine must not hide the others.
-    if (!(error instanceof Failure) || selection !== name) throw error;
+    if (!(error instanceof Failure) || (isAlone && selection !== name)) throw error;
     return { ...absent, problem: error.message };
   }
   if (!engine) return absent;
@@ -64,14 +71,18 @@ function describeHazards(hazards: Hazard[]): string {
 }
 
 /** Builds and times nothing. */
-export async function doctor(options: { engine?: string; json?: boolean }): Promise<void> {
-  const found = await Promise.all(
-    (options.engine ? [options.engine] : Object.keys(engines)).map(examine),
-  );
+export async function examineHost(selections: string[]): Promise<Examination> {
+  // Before the browsers start, whose load would be taken for the machine's.
   const cpus = allowedCpus();
   const hazards = findHazards(cpus[0], cpus);
+  const found = await Promise.all(selections.map((each) => examine(each, selections.length === 1)));
   if (found.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
-  const host = await describeHost();
-  if (options.json) return console.log(JSON.stringify({ host, engines: found, hazards }, null, 2));
+  return { host: await describeHost(), engines: found, hazards };
+}
+
+export async function doctor(options: { engine?: string; json?: boolean }): Promise<void> {
+  const examination = await examineHost(options.engine ? [options.engine] : Object.keys(engines));
+  if (options.json) return console.log(JSON.stringify(examination, null, 2));
+  const { host, engines: found, hazards } = examination;
   console.log([labelOf(host), ...found.map(describeEngine), describeHazards(hazards)].join("\n\n"));
 }

@@ -1,13 +1,13 @@
 // From a study to a job.
 
-import { requireLinuxX64 } from "../build/system-packages.js";
+import { ensureProgram } from "../build/native.js";
+import { requireLinux } from "../build/system-packages.js";
 import type { Engine } from "../engines/engine.js";
 import { findEngine, launch, openEngine, parseEngine, placeholderFor } from "../engines/index.js";
 import { nativeEngine } from "../engines/native.js";
 import { Fault, type Limits, runToEnd } from "../measure/child.js";
 import { definesRun, listTests } from "../measure/inspect.js";
 import type { Job } from "../measure/job.js";
-import type { StoppingRule } from "../measure/stopping.js";
 import type { LocalArm } from "../plan/arms.js";
 import { commandWorkload, parseCommand } from "../plan/command.js";
 import { mixesOf, namesIn } from "../plan/designs.js";
@@ -15,9 +15,10 @@ import { mitigationsOf } from "../plan/own-mitigations.js";
 import { makePlan } from "../plan/plan.js";
 import { findScript, scriptWorkload } from "../plan/script.js";
 import type { Study } from "../plan/study.js";
-import { type Lister, selectSuite } from "../plan/suites.js";
+import { type Lister, manifestOf, selectSuite } from "../plan/suites.js";
 import type { PrintedFigure, Workload } from "../plan/workload.js";
 import { arrange, prove, requireSound } from "../prove/prove.js";
+import type { StoppingRule } from "../records/format.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { memoise } from "../support/memoise.js";
 import { say } from "../support/progress.js";
@@ -35,8 +36,17 @@ function printedFigureOf(study: Study): PrintedFigure | undefined {
   return rate === undefined ? undefined : { pattern: rate, meaning: "rate" };
 }
 
-function stoppingRuleOf({ blocks, budget, precision }: Study): StoppingRule {
-  return { blocks: blocks ?? ((budget ?? precision) ? undefined : 10), budget, precision };
+function stoppingRuleOf({ blocks, budget, precision, "per-boot": perBoot }: Study): StoppingRule {
+  return { blocks: blocks ?? ((budget ?? precision) ? undefined : 10), budget, precision, perBoot };
+}
+
+/** The name of a study's engine, or "native" where its workload is a program. */
+export async function engineNameOf(study: Study): Promise<string> {
+  const { command, suite, engine = "d8", blame } = study;
+  const manifest =
+    suite === undefined ? undefined : await blame(["suite"], () => manifestOf(suite));
+  if ((command ?? manifest?.program) !== undefined) return "native";
+  return (await blame(["engine"], () => parseEngine(engine))).name;
 }
 
 /** The engine is opened as late as can be, since that may build it. */
@@ -53,7 +63,7 @@ async function subjectOf(
   if (command !== undefined) {
     if (study.engine !== undefined) throw new BadInput("a command runs in no engine");
     const parsed = await study.blame(["command"], () => parseCommand(command, study.folder));
-    requireLinuxX64();
+    requireLinux();
     return [nativeEngine(parsed.program), commandWorkload(parsed, scoring, printed)];
   }
   if (printed) throw new BadInput("only a command has a printed figure");
@@ -84,6 +94,14 @@ async function subjectOf(
     return listTests(engine, lister, folder);
   };
   const { suite = "octane", blame } = study;
+  const { name: suiteName, program } = manifestOf(suite);
+  if (program !== undefined) {
+    if (study.engine !== undefined) throw new BadInput(`${suiteName} runs in no engine`);
+    requireLinux();
+    const workload = await selectSuite(suite, scoring, { source, blame });
+    const engine = nativeEngine(await ensureProgram("suites", suiteName, program));
+    return [{ ...engine, version: program }, workload];
+  }
   const { name: engine } = parseEngine(selection);
   const workload = await selectSuite(suite, scoring, { engine, source, list, blame });
   return [await open(selection), workload];
@@ -109,10 +127,7 @@ function reporterOf(
 
 export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent): Promise<Job> {
   const { design = "alone", scoring = "paired", seed = 1, timeout = 300 } = study;
-  const isNative = study.command !== undefined;
-  const kind = isNative
-    ? "native"
-    : (await study.blame(["engine"], () => parseEngine(study.engine ?? "d8"))).name;
+  const kind = await engineNameOf(study);
   const mitigations = await mitigationsOf(study, kind);
   await study.blame(["design"], () => mixesOf(mitigations, design));
   const limits = { patience: timeout * 1000 };
@@ -120,13 +135,12 @@ export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent):
   const [engine, workload] = await subjectOf(study, limits, isDryRun, namesIn(mitigations));
   const flags = scoring === "paired" ? engine.singleThreadedFlags : [];
   const setting = await arrange(engine, mitigations, { flags, design, scoring });
-  const reportOf = isNative ? reporterOf(engine, workload, limits) : undefined;
+  const reportOf = kind === "native" ? reporterOf(engine, workload, limits) : undefined;
   const toProve = isDryRun
     ? mitigations.filter(({ name }) => setting.obstacles.has(name))
     : mitigations;
   const proofs = await prove({ ...setting, asked: toProve, reportOf });
   requireSound(proofs, wereNamed);
-  for (const { mitigation, proof } of proofs) say(`${mitigation} is ${proof}`);
 
   const plan = await makePlan({ ...setting, study: study.name, seed, workload, mitigations });
   return {
@@ -138,4 +152,15 @@ export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent):
     limits,
     stop: stoppingRuleOf(study),
   };
+}
+
+/** `given` are the arguments that spectax was given. */
+export async function prepareJobs(parts: Study[], intent: Intent, given: string[]): Promise<Job[]> {
+  const jobs: Job[] = [];
+  for (const part of parts) {
+    const job = await prepareJob(part, intent);
+    for (const { mitigation, proof } of job.proofs) say(`${mitigation} is ${proof}`);
+    jobs.push({ ...job, arguments: given });
+  }
+  return jobs;
 }

@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { ensureLauncher } from "../build/native.js";
 import { Fault, runToEnd } from "../measure/child.js";
 import { processesOf, treeOf } from "../measure/process-tree.js";
+import { ownNode, startOf } from "../support/brought.js";
 import { isExecutable } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { startsWith } from "../support/files.js";
@@ -42,7 +43,7 @@ export async function hosted({
   givesUpRoot,
 }: Start): Promise<Invocation> {
   const options = [...controls, ...(givesUpRoot ? [`--user=${nobody}`] : [])];
-  const host = [process.execPath, inProject("dist", "browser", "host.js"), kind];
+  const host = [...startOf(ownNode), inProject("dist", "browser", "host.js"), kind];
   return {
     argv: [...host, await ensureLauncher(), ...options, "--", ...argv, "then"],
     blobHash: null,

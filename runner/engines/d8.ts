@@ -4,6 +4,7 @@ import { ensureD8, findBuiltD8 } from "../build/build.js";
 import { type StoredD8, storeD8 } from "../build/store.js";
 import type { Binary } from "../plan/catalogue.js";
 import { parseFlag } from "../plan/switches.js";
+import { startOf } from "../support/brought.js";
 import { attempt, commandLine, lastLines, outputOf } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
@@ -15,7 +16,10 @@ import { quickly, requireExecutable, versionOf } from "./stock.js";
 
 /** Returns the file of builtins for these flags, and has mksnapshot make it if need be. */
 export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise<string> {
-  const recipe = await attempt([join(folder, "d8"), "--spectre-blob-recipe", ...flags], quickly);
+  const recipe = await attempt(
+    [...startOf(join(folder, "d8")), "--spectre-blob-recipe", ...flags],
+    quickly,
+  );
   if (!recipe.ok) throw new BadInput(recipe.stderr.trim() || recipe.ending);
   const [name = "", ...args] = recipe.stdout.trim().split("\n");
   return makeOnce(join(folder, "blobs", name), async (draft, scratch) => {
@@ -54,18 +58,19 @@ async function anotherD8(own: StoredD8, binary: Binary): Promise<Engine | string
 
 async function engineOf(stored: StoredD8): Promise<Engine> {
   const d8 = join(stored.folder, "d8");
+  const start = startOf(d8);
   const version = await versionOf(d8, v8Version);
   if (!version) throw new Failure(`${d8} does not start. A component build cannot be measured.`);
 
   const objectionTo = async (flags: string[]): Promise<string | undefined> => {
     // d8 only warns of a flag that it does not know.
-    const { ok, ending, stdout, stderr } = await attempt([d8, ...flags, "-e", ""], quickly);
+    const { ok, ending, stdout, stderr } = await attempt([...start, ...flags, "-e", ""], quickly);
     const unknown = /unknown flag (\S+?)\.?$/m.exec(stdout + stderr)?.[1];
     if (unknown) return `this d8 has no flag ${unknown}`;
     return ok ? undefined : lastLines(stderr, 3) || ending;
   };
   const flagsInForce = async (flags: string[]): Promise<string[]> => {
-    const argv = [d8, ...flags, "--print-flag-values", "-e", ""];
+    const argv = [...start, ...flags, "--print-flag-values", "-e", ""];
     const { ok, ending, stdout, stderr } = await attempt(argv, quickly);
     const values = stdout.split("\n").filter((line) => line.startsWith("--"));
     if (ok) return values;
@@ -84,10 +89,10 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
     !flag.includes("=") && defaults.some((each) => each.startsWith(`--${parseFlag(flag).name}=`));
 
   const invoke: Engine["invoke"] = async (flags) => {
-    if (!isPatched) return { argv: [d8, ...flags], blobHash: null };
+    if (!isPatched) return { argv: [...start, ...flags], blobHash: null };
     // The baseline loads a blob too, so that arms differ in nothing else.
     const blob = await ensureBlob(stored, flags);
-    return { argv: [d8, `--spectre-blob=${blob}`, ...flags], blobHash: hashOfFile(blob) };
+    return { argv: [...start, `--spectre-blob=${blob}`, ...flags], blobHash: hashOfFile(blob) };
   };
 
   return {

@@ -32,6 +32,7 @@ export interface Engine {
 
 export interface EngineKind {
   summary: string;
+  isBrowser?: boolean;
   /** Builds or installs it if need be. `mitigations` may decide which version that is. */
   open(path?: string, mitigations?: string[]): Promise<Engine>;
   /** Opens it only if it is here already. */

@@ -1,5 +1,5 @@
 import { ensureLauncher } from "../build/native.js";
-import { requireLinuxX64 } from "../build/system-packages.js";
+import { requireLinux } from "../build/system-packages.js";
 import type { Settings } from "../plan/arms.js";
 import { Failure } from "../support/errors.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
@@ -16,10 +16,12 @@ export const engines: Record<string, EngineKind> = {
   node: { summary: "Any Node, with its own V8", open: openNode, find: findNode },
   chromium: {
     summary: "The full browser, headless, with its own V8",
+    isBrowser: true,
     ...packaged(["chromium", "chromium-browser", "google-chrome"], "chromium", openChromium),
   },
   firefox: {
     summary: "The full browser, headless",
+    isBrowser: true,
     ...packaged(["firefox-esr", "firefox"], "firefox-esr", openFirefox),
   },
   spidermonkey: {
@@ -37,7 +39,7 @@ export function parseEngine(selection: string): { name: string; path?: string } 
 /** Opening may build the engine, so check other input first. */
 export function openEngine(selection: string, mitigations: string[] = []): Promise<Engine> {
   const { name, path } = parseEngine(selection);
-  requireLinuxX64();
+  requireLinux();
   return lookUp("engine", name, engines).open(path, mitigations);
 }
 
@@ -47,7 +49,7 @@ export function findEngine(
   mitigations: string[] = [],
 ): Promise<Engine | undefined> {
   const { name, path } = parseEngine(selection);
-  requireLinuxX64();
+  requireLinux();
   return path === undefined
     ? lookUp("engine", name, engines).find(mitigations)
     : openEngine(selection);
@@ -60,7 +62,7 @@ export function placeholderFor(selection: string): Engine {
     name,
     version: "(not built yet)",
     hash: "",
-    isBrowser: ["chromium", "firefox"].includes(name),
+    isBrowser: engines[name]?.isBrowser,
     singleThreadedFlags: name === "d8" ? ["--single-threaded"] : [],
     objectionTo: () => Promise.resolve(undefined),
     from: () => Promise.resolve(engine),

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { startOf } from "../support/brought.js";
 import { hashOfFile } from "../support/hash.js";
 import type { Engine } from "./engine.js";
 import { fromPath, requireExecutable } from "./stock.js";
@@ -13,7 +14,7 @@ export function nativeEngine(program: string): Engine {
     singleThreadedFlags: [],
     objectionTo: () => Promise.resolve(undefined),
     from: fromPath((path) => Promise.resolve(nativeEngine(path))),
-    invoke: (flags) => Promise.resolve({ argv: [program, ...flags], blobHash: null }),
+    invoke: (flags) => Promise.resolve({ argv: [...startOf(program), ...flags], blobHash: null }),
     flagsInForce: () => Promise.resolve([]),
   };
 }

@@ -1,6 +1,7 @@
 import { realpathSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { installFromConda } from "../build/conda.js";
+import { loaderName, ownNode, startOf } from "../support/brought.js";
 import { attempt, lastLines, outputOf } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
@@ -43,19 +44,17 @@ const introduction = `console.log([
 
 /** Without a path, the Node that runs spectax, unless a mitigation needs an older one. */
 export async function openNode(path?: string, mitigations: string[] = []): Promise<Engine> {
-  path ??= needs14(mitigations)
-    ? ((await findNode14()) ?? (await installNode14()))
-    : process.execPath;
+  path ??= needs14(mitigations) ? ((await findNode14()) ?? (await installNode14())) : ownNode;
   const given = requireExecutable(path);
-  const { stdout } = await attempt([given, "-e", introduction], quickly);
+  const { stdout } = await attempt([...startOf(given), "-e", introduction], quickly);
   const [version = "", binary, ...libraries] = stdout.trim().split("\n");
   if (!binary || !version.includes("(V8 ")) {
     throw new BadInput(`${given} is not Node 14 or later: it gave no V8 version`);
   }
-  const node = realpathSync(binary);
+  const node = realpathSync(basename(binary) === loaderName ? given : binary);
 
   const objectionTo = async (flags: string[]): Promise<string | undefined> => {
-    const { ok, ending, stderr } = await attempt([node, ...flags, "-e", "0"], quickly);
+    const { ok, ending, stderr } = await attempt([...startOf(node), ...flags, "-e", "0"], quickly);
     const unknown = /bad option: (\S+)/.exec(stderr)?.[1];
     if (unknown) return `Node ${version} has no flag ${unknown}`;
     return ok ? undefined : lastLines(stderr, 3) || ending;
@@ -74,10 +73,11 @@ export async function openNode(path?: string, mitigations: string[] = []): Promi
     singleThreadedFlags: ["--single-threaded"],
     objectionTo: (flags) => objectionTo(spelt(flags)),
     from: fromPath(openNode),
-    invoke: (flags) => Promise.resolve({ argv: [node, ...spelt(flags), shell], blobHash: null }),
+    invoke: (flags) =>
+      Promise.resolve({ argv: [...startOf(node), ...spelt(flags), shell], blobHash: null }),
     async flagsInForce(flags) {
       // Older ones cannot list them.
-      const argv = [node, ...spelt(flags), "--print-flag-values", "-e", "0"];
+      const argv = [...startOf(node), ...spelt(flags), "--print-flag-values", "-e", "0"];
       const { stdout } = await attempt(argv, quickly);
       return stdout.split("\n").filter((line) => line.startsWith("--"));
     },
@@ -85,6 +85,6 @@ export async function openNode(path?: string, mitigations: string[] = []): Promi
 }
 
 export async function findNode(mitigations: string[] = []): Promise<Engine | undefined> {
-  const path = needs14(mitigations) ? await findNode14() : process.execPath;
+  const path = needs14(mitigations) ? await findNode14() : ownNode;
   return path === undefined ? undefined : openNode(path);
 }

@@ -1,3 +1,4 @@
+import { startOf } from "../support/brought.js";
 import { attempt, lastLines } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
 import { inProject } from "../support/paths.js";
@@ -15,13 +16,16 @@ export async function openSpiderMonkey(path: string): Promise<Engine> {
     hash: hashOfProgram(js),
     singleThreadedFlags: ["--no-threads"],
     async objectionTo(flags) {
-      const { ok, ending, stdout, stderr } = await attempt([js, ...flags, "-e", "0"], quickly);
+      const { ok, ending, stdout, stderr } = await attempt(
+        [...startOf(js), ...flags, "-e", "0"],
+        quickly,
+      );
       return ok
         ? undefined
         : /^Error: .*/m.exec(stderr + stdout)?.[0] || lastLines(stderr, 3) || ending;
     },
     from: fromPath(openSpiderMonkey),
-    invoke: (flags) => Promise.resolve({ argv: [js, ...flags, shell], blobHash: null }),
+    invoke: (flags) => Promise.resolve({ argv: [...startOf(js), ...flags, shell], blobHash: null }),
     flagsInForce: () => Promise.resolve([]),
   };
 }

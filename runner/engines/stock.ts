@@ -3,6 +3,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { installPackages } from "../build/system-packages.js";
+import { startOf } from "../support/brought.js";
 import { attempt, isExecutable, onPath } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
@@ -63,5 +64,5 @@ export function packaged(
 
 /** The first group of `pattern` in what a program says to --version. */
 export async function versionOf(program: string, pattern: RegExp): Promise<string | undefined> {
-  return pattern.exec((await attempt([program, "--version"], quickly)).stdout)?.[1];
+  return pattern.exec((await attempt([...startOf(program), "--version"], quickly)).stdout)?.[1];
 }

@@ -19,19 +19,26 @@ async function findHypervisor(cpuinfo: string | null): Promise<string | null> {
   return fieldOf(stdout, "Hypervisor vendor") ?? "unknown";
 }
 
-export async function describeHost(cpu = allowedCpus()[0]): Promise<Host> {
-  const cpuinfo = readIfPossible("/proc/cpuinfo");
-  const numberOf = (name: string): number | null => {
-    const value = Number.parseInt(fieldOf(cpuinfo, name) ?? "");
+/** On Arm, the numbers are the implementer, architecture, part and revision. */
+export function modelIn(cpuinfo: string | null): Omit<Host["cpu"], "microcode" | "count"> {
+  const field = (x86: string, arm: string): string | null =>
+    fieldOf(cpuinfo, x86) ?? fieldOf(cpuinfo, arm);
+  const numberOf = (x86: string, arm: string): number | null => {
+    const value = Number.parseInt(field(x86, arm) ?? "");
     return Number.isNaN(value) ? null : value;
   };
-  const model = {
-    vendor: fieldOf(cpuinfo, "vendor_id"),
+  return {
+    vendor: field("vendor_id", "CPU implementer"),
     name: fieldOf(cpuinfo, "model name"),
-    family: numberOf("cpu family"),
-    model: numberOf("model"),
-    stepping: numberOf("stepping"),
+    family: numberOf("cpu family", "CPU architecture"),
+    model: numberOf("model", "CPU part"),
+    stepping: numberOf("stepping", "CPU revision"),
   };
+}
+
+export async function describeHost(cpu = allowedCpus()[0]): Promise<Host> {
+  const cpuinfo = readIfPossible("/proc/cpuinfo");
+  const model = modelIn(cpuinfo);
   return {
     // With the CPU in it, a guest that moves to other hardware becomes another host.
     id: hashOf([readIfPossible("/etc/machine-id"), hostname(), model]).slice(0, 12),

@@ -2,9 +2,8 @@ import type { Engine, Invocation } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
 import type { LocalArm } from "../plan/arms.js";
 import type { Workload } from "../plan/workload.js";
-import type { Plan, Proof } from "../records/format.js";
+import type { Plan, Proof, StoppingRule } from "../records/format.js";
 import type { Limits } from "./child.js";
-import type { StoppingRule } from "./stopping.js";
 
 /** A proved plan, ready to measure. */
 export interface Job {
@@ -15,6 +14,8 @@ export interface Job {
   workload: Workload;
   stop: StoppingRule;
   limits: Limits;
+  /** What spectax was given, for repeating the study. */
+  arguments?: string[];
 }
 
 /** Official scoring keeps a program's threads, and a browser its processes. One CPU would hide them. */

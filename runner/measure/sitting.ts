@@ -21,7 +21,7 @@ import { allowedCpus, withOwnCpu } from "./cpus.js";
 import { debugBuild, describeHazard, findHazards } from "./hazards.js";
 import { describeHost } from "./host.js";
 import { type Job, invocationsOf, isPinned } from "./job.js";
-import { blocksLeft } from "./stopping.js";
+import { blocksLeft, countedFor } from "./stopping.js";
 
 async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Bench["commands"]]> {
   const { plan, proofs, engine, arms } = job;
@@ -45,6 +45,8 @@ async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Be
     engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
     proofs,
     hazards: [...hazards.map(describeHazard), ...(engine.hazards?.() ?? [])],
+    stop: job.stop,
+    arguments: job.arguments,
   };
   return [sitting, new Map(invocations.map(([arm, { argv }]) => [arm, argv]))];
 }
@@ -56,8 +58,8 @@ function provisional(results: Result[], total?: number): string {
   return `After block ${count}, provisional: ${figures.join("; ")}`;
 }
 
-/** What `folder` holds of this host. It refuses one that holds another plan. */
-export function historyIn(folder: string, { plan }: Job, host: Pick<Host, "id">): RecordFile[] {
+/** What `folder` holds of this host and kernel. It refuses one that holds another plan. */
+export function historyIn(folder: string, { plan, stop }: Job, host: Host): RecordFile[] {
   const earlier = readRecords(folder);
   const other = earlier.find(({ sitting }) => sitting.planHash !== hashOf(plan));
   if (other) {
@@ -66,7 +68,7 @@ export function historyIn(folder: string, { plan }: Job, host: Pick<Host, "id">)
       `${folder} holds another plan:\n- ${differences.join("\n- ")}\nGive --out another folder.`,
     );
   }
-  return earlier.filter(({ sitting }) => sitting.host.id === host.id);
+  return countedFor(stop, host, earlier);
 }
 
 async function addBlocks(

@@ -1,24 +1,34 @@
 import { max, mean, sum } from "d3-array";
 import { analyse, fewestSoundBlocks, headlineEffects } from "../analyse/results.js";
-import { type RecordFile, entriesOf } from "../records/format.js";
-
-/** A study stops when it meets any of these. None may depend on where an interval lies. */
-export interface StoppingRule {
-  blocks?: number;
-  /** Seconds, over all sittings on this host. */
-  budget?: number;
-  /** Half the width of the widest interval, as a fraction. */
-  precision?: number;
-}
+import { kernelOf } from "../records/kernel.js";
+import { type Host, type RecordFile, type StoppingRule, entriesOf } from "../records/format.js";
 
 export function secondsPerBlock(history: RecordFile[]): number | undefined {
   return mean(entriesOf("block-end", history), ({ seconds }) => seconds);
 }
 
+/** Half the width of the widest interval that counts. */
+export function precisionOf(history: RecordFile[]): number | undefined {
+  const effects = analyse(history).flatMap(headlineEffects);
+  return max(effects, ({ low, high }) => ((high ?? NaN) - (low ?? NaN)) / 2);
+}
+
+/** The sittings that count towards the rule, for a host as it is booted now. */
+export function countedFor(
+  { perBoot }: StoppingRule,
+  now: Host,
+  files: RecordFile[],
+): RecordFile[] {
+  return files.filter(
+    ({ sitting: { host } }) =>
+      host.id === now.id &&
+      (perBoot ? host.bootId === now.bootId : kernelOf(host) === kernelOf(now)),
+  );
+}
+
 function blocksForPrecision(precision: number, history: RecordFile[], done: number): number {
   if (done < fewestSoundBlocks) return fewestSoundBlocks - done;
-  const effects = analyse(history).flatMap(headlineEffects);
-  const widest = max(effects, ({ low, high }) => ((high ?? NaN) - (low ?? NaN)) / 2) ?? 0;
+  const widest = precisionOf(history) ?? 0;
   // Stopping at the first narrow interval favours those that are too narrow. This allowance for a
   // lucky spread restores the coverage.
   const allowance = 1 + 2 / Math.sqrt(done);

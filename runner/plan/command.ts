@@ -15,7 +15,7 @@ export interface Command {
 }
 
 /** Takes quotes as a shell does, and nothing else: no shell runs it. */
-export function parseCommand(line: string, folder: string): Command {
+export function splitCommand(line: string): { name: string; args: string[] } {
   const needsShell = (what: string): never => {
     throw new BadInput(`no shell runs the command, so ${what} needs quotes, or sh -c '...'`);
   };
@@ -27,6 +27,11 @@ export function parseCommand(line: string, folder: string): Command {
     return needsShell("comment" in word ? "#" : word.op === "glob" ? word.pattern : word.op);
   });
   if (!name) throw new BadInput("the command is empty");
+  return { name, args };
+}
+
+export function parseCommand(line: string, folder: string): Command {
+  const { name, args } = splitCommand(line);
   const [program] = name.includes("/")
     ? [resolve(folder, name)].filter(isExecutable)
     : onPath(name);

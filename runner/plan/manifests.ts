@@ -22,6 +22,8 @@ const manifestSchema = z.strictObject({
     .optional(),
   /** The engines that can run it, if not all can. */
   engines: z.array(z.string()).optional(),
+  /** A C file, whose program takes the place of an engine. It is given the scoring and the tests. */
+  program: z.string().optional(),
   /** It is a folder of pages to load, for which a source may stand in. */
   hasPages: z.boolean().optional(),
   common: z.array(z.string()).default([]),

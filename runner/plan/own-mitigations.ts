@@ -7,7 +7,7 @@ import type { Side } from "./study-schema.js";
 import type { Study } from "./study.js";
 
 const mostMitigations = 64;
-const reserved = ["baseline", "control", "total", "interaction", "boot"];
+const reserved = ["baseline", "control", "total", "interaction", "boot", "none"];
 
 function define(
   name: string,
@@ -45,6 +45,8 @@ export async function mitigationsOf(study: Study, engine: string): Promise<Mitig
 
   const plain = (name: string): string => name.trim().replace(/[_ ]/g, "-");
   const names = study.mitigations?.map(plain) ?? definitions.map(([name]) => name);
+  // The baseline and its control alone, which is all that a comparison of boots needs.
+  if (names.join().toLowerCase() === "none") return [];
   await study.blame(["mitigations"], () => {
     if (names.length > 0 && names.length <= mostMitigations) return;
     throw new BadInput(

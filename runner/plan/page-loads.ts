@@ -1,21 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { resolveName } from "../support/names.js";
 import { type Pages, metrics, readPages } from "./pages.js";
+import { filesIn } from "./suite-source.js";
 import type { Test, Workload } from "./workload.js";
-
-/** Leaves out what is hidden, and what a study among the pages may bring: its file, log and results. */
-function filesIn(folder: string): string[] {
-  if ([".lock", "part-1/.lock"].some((lock) => existsSync(join(folder, lock)))) return [];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !/^\.|\.(ya?ml|log)$/.test(name))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      return entry.isDirectory() ? filesIn(path) : entry.isFile() ? [path] : [];
-    })
-    .sort();
-}
 
 function testsOf({ folder, sites, pages, libraries }: Pages): Test[] {
   const files = filesIn(folder).map((path) => [relative(folder, path), hashOfFile(path)]);

@@ -6,7 +6,7 @@ import { BadInput } from "../support/errors.js";
 import { parseDuration, parsePercentage, parseSeconds } from "../support/quantities.js";
 import { designs } from "./designs.js";
 import { checkFlag } from "./switches.js";
-import { filled, listOf, mapping, oneOf, parsed, text, whole } from "./user-schema.js";
+import { filled, listOf, mapping, oneOf, parsed, text, whole, yesOrNo } from "./user-schema.js";
 
 export function checkFigurePattern(pattern: string): string {
   // The empty alternative always matches, and so counts the groups.
@@ -66,6 +66,7 @@ export const studySchema = mapping({
   blocks: whole(1),
   budget: parsed(parseDuration).describe("Such as 10m"),
   precision: percentage.describe("Half the widest interval's width, such as 1%"),
+  "per-boot": yesOrNo.describe("Each boot counts its blocks afresh, for comparing kernels"),
   "max-overhead": percentage,
   seed: whole(0),
   timeout: parsed(parseSeconds, { type: ["string", "number"] }),

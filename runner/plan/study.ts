@@ -27,11 +27,11 @@ const figures = ["time-figure", "rate-figure"] as const;
 const stoppingRules = ["blocks", "budget", "precision"] as const;
 
 /** A path in a study file is relative to that file. */
-function pathFrom(folder: string, path: string): string {
+export function pathFrom(folder: string, path: string): string {
   return resolve(folder, path.replace(/^~(?=\/|$)/, homedir));
 }
 
-function withAbsolutePaths(fields: StudyFields, folder: string): StudyFields {
+export function withAbsolutePaths(fields: StudyFields, folder: string): StudyFields {
   const { engine = "", script, source, define = {} } = fields;
   const absolute = { ...fields };
   const [name, path] = splitOnce(engine, "=");

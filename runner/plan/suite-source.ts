@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { outputOf } from "../support/commands.js";
 import { BadInput, Failure, messageOf } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
@@ -49,4 +49,24 @@ export async function sourceOf(
   }
   if (statSync(chosen, { throwIfNoEntry: false })?.isDirectory()) return resolve(chosen);
   throw new BadInput(`the source ${chosen} is neither a folder nor a git URL`);
+}
+
+/**
+ * The files of a source. It leaves out what is hidden, links that lead outside, and what a study
+ * among them may bring: its file, log and results.
+ */
+export function filesIn(folder: string, above: string[] = []): string[] {
+  const real = realpathSync(folder);
+  const isResults = [".lock", "part-1/.lock"].some((lock) => existsSync(join(folder, lock)));
+  if (isResults || above.includes(real)) return [];
+  const top = (above[0] ?? real) + sep;
+  return readdirSync(folder)
+    .filter((name) => !/^\.|\.(ya?ml|log)$/.test(name))
+    .map((name) => join(folder, name))
+    .filter((path) => existsSync(path) && realpathSync(path).startsWith(top))
+    .flatMap((path) => {
+      const stats = statSync(path);
+      return stats.isDirectory() ? filesIn(path, [...above, real]) : stats.isFile() ? [path] : [];
+    })
+    .sort();
 }

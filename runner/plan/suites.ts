@@ -37,15 +37,18 @@ function choose(all: ListedTest[], list?: string): ListedTest[] {
 const unitOfTime = (operations?: number): Workload["unit"] =>
   operations ? { name: "ns an operation", perMs: 1e6 / operations } : undefined;
 
+export const manifestOf = (selection: string): Manifest =>
+  lookUp("suite", splitOnce(selection, ":")[0], readManifests());
+
 /** `selection` is NAME or NAME:TEST,TEST. */
 export async function selectSuite(
   selection: string,
   scoring: Scoring,
   { engine, source, list, blame = (_, work) => Promise.resolve(work()) }: SuiteOptions = {},
 ): Promise<Workload> {
-  const [name, names] = splitOnce(selection, ":");
-  const manifest = await blame(["suite"], () => lookUp("suite", name, readManifests()));
-  const { common, pairedNote, lister, operations } = manifest;
+  const [, names] = splitOnce(selection, ":");
+  const manifest = await blame(["suite"], () => manifestOf(selection));
+  const { common, pairedNote, lister, operations, program } = manifest;
   const secondsPerTest = manifest.secondsPerTest[scoring];
   if (!secondsPerTest) throw new BadInput(`${manifest.name} has no ${scoring} scoring`);
   if (names?.trim() === "") throw new BadInput(`"${selection}" names no test after its colon`);
@@ -71,6 +74,7 @@ export async function selectSuite(
 
   const driver = inProject("suites", manifest.name, `${scoring}.js`);
   const filesOf = (tests: Pick<Test, "name">[]): string[] => {
+    if (program) return [inSource(program)];
     const own = whole.filter((each) => tests.some((test) => test.name === each.name));
     return [harness, ...[...common, ...own.flatMap(({ files }) => files)].map(inSource), driver];
   };
@@ -86,8 +90,11 @@ export async function selectSuite(
       parts: isPaired ? test.parts : {},
       figures: test.latency && !isPaired ? [test.name, test.latency] : [test.name],
     })),
-    argumentsFor: (tests) =>
-      lister ? [harness, driver, "--", ...tests.map((test) => test.name)] : filesOf(tests),
+    argumentsFor(tests) {
+      const names = tests.map((test) => test.name);
+      if (program) return [scoring, ...names];
+      return lister ? [harness, driver, "--", ...names] : filesOf(tests);
+    },
     launcher: lister ? [`--cwd=${folder}`] : [],
     secondsPerTest,
     unit: isPaired ? unitOfTime(operations) : { name: "score" },

@@ -26,6 +26,11 @@ export const oneOf = <Name extends string>(kind: string, names: readonly Name[])
 export const whole = (minimum: number): z.ZodType<number> =>
   parsed(wholeNumberFrom(minimum), { type: "integer", minimum });
 
+export const yesOrNo = parsed(
+  (given) => ["true", "yes"].includes(resolveName("value", given, ["true", "false", "yes", "no"])),
+  { type: "boolean" },
+);
+
 export const filled = text.trim().min(1, "it has no value");
 
 export function mapping<Shape extends z.ZodRawShape>(

@@ -84,6 +84,8 @@ export const codeRules = {
 export type RuleName = keyof typeof codeRules;
 
 export interface Site {
+  /** Its place among the lines. */
+  n: number;
   instruction: string;
   isHardened: boolean;
 }
@@ -95,6 +97,6 @@ export function sitesOf(rule: RuleName, lines: Line[]): Site[] {
     const isHardened = isGenerated ? codeRules[rule].check(lines, n) : undefined;
     const instruction = at(lines, n);
     if (isHardened === undefined || exempt.some((each) => each.covers(instruction))) return [];
-    return [{ instruction: instruction.toString(), isHardened }];
+    return [{ n, instruction: instruction.toString(), isHardened }];
   });
 }

@@ -1,6 +1,7 @@
 import { memoise } from "../support/memoise.js";
 import { type RuleName, type Site, codeRules, sitesOf } from "./code-rules.js";
-import { type Observation, type Observer, stateOf } from "./observer.js";
+import { listingOf } from "./instructions.js";
+import { type Observation, type Observer, shownTier, stateOf } from "./observer.js";
 import { traceProbes } from "./probes.js";
 import { fileAt } from "./trace.js";
 
@@ -35,11 +36,13 @@ export function hardenedCode(rule: RuleName): Observer {
       const routines = await traceRoutines(argv);
       const missed = routines.find(({ reached }) => !reached);
       if (missed) return { state: "unclear", evidence: `${missed.tier} was not reached` };
-      const tiers = routines.map(({ tier, lines }) => ({ tier, sites: sitesOf(rule, lines) }));
-      return judgeSites(
-        codeRules[rule].sites,
-        tiers.filter(({ sites }) => sites.length > 0),
-      );
+      const tiers = routines
+        .map(({ tier, lines }) => ({ tier, lines, sites: sitesOf(rule, lines) }))
+        .filter(({ sites }) => sites.length > 0);
+      const shown = tiers.find(({ tier }) => tier === shownTier) ?? tiers[0];
+      const n = shown?.sites[0]?.n ?? 0;
+      const excerpt = shown && listingOf(shown.lines.slice(Math.max(n - 3, 0), n + 4));
+      return { ...judgeSites(codeRules[rule].sites, tiers), excerpt };
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   type Instruction,
   InstructionInfoFactory,
   OpAccess,
+  OpKind,
   type Register,
   RegisterExt,
   type UsedMemory,
@@ -58,6 +59,21 @@ export function decode({ bytes }: Pick<Step, "bytes">): Decoded {
     decodedByBytes.set(key, decoded);
   }
   return decoded;
+}
+
+/** For a reader. A branch's target would mean nothing away from its address. */
+export function textOf(instruction: Instruction): string {
+  const text = instruction.toString().replaceAll(",", ", ");
+  const isBranch = instruction.opCount > 0 && instruction.op0Kind === OpKind.NearBranch64;
+  return isBranch ? text.replace(/ .*/, " ...") : text;
+}
+
+export const listingOf = (steps: Pick<Step, "bytes">[]): string[] =>
+  steps.map((step) => textOf(decode(step).instruction));
+
+/** The last few instructions up to the one at `pc`. */
+export function listingUpTo(steps: Step[], pc?: bigint): string[] {
+  return listingOf(steps.slice(0, steps.findIndex((step) => step.pc === pc) + 1).slice(-9));
 }
 
 function valueOf(register: Register, step: Step): bigint {

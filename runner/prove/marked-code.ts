@@ -7,6 +7,7 @@ import { z } from "zod";
 import { treeOf } from "../measure/process-tree.js";
 import { readIfPossible } from "../support/files.js";
 import { memoise } from "../support/memoise.js";
+import { textOf } from "./instructions.js";
 import { type Observer, stateOf } from "./observer.js";
 import { withProbe } from "./probes.js";
 
@@ -93,7 +94,13 @@ function markedCode(probe: Probe, what: string, sign: Sign): Observer {
       }
       const state = stateOf(bodies.map((body) => body.some((each, n) => sign(each, body[n - 1]))));
       const verb = { on: "has", off: "lacks" }[state as string] ?? "only sometimes has";
-      return { state, evidence: `the compiled ${probe} probe ${verb} ${what}` };
+      const [body = []] = bodies;
+      const signAt = body.findIndex((each, n) => sign(each, body[n - 1]));
+      const excerpt = body
+        .slice(Math.max(signAt - 12, 0))
+        .slice(0, 16)
+        .map(textOf);
+      return { state, evidence: `the compiled ${probe} probe ${verb} ${what}`, excerpt };
     },
   };
 }

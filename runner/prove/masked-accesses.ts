@@ -1,4 +1,5 @@
 import { memoise } from "../support/memoise.js";
+import { listingUpTo } from "./instructions.js";
 import { type Access, findAccesses } from "./mask-flow.js";
 import { type Cell, type Observation, cellObserver, stateOf } from "./observer.js";
 import { traceProbes } from "./probes.js";
@@ -23,7 +24,7 @@ export async function traceAccesses(argv: string[], probes: string[] = []): Prom
         return { ...access, file: fileAt(first, access.pc) };
       },
     );
-    return { probe, tier, reached, accesses };
+    return { probe, tier, reached, accesses, excerpt: listingUpTo(first.steps, accesses[0]?.pc) };
   });
 }
 

@@ -2,6 +2,8 @@ export interface Observation {
   /** "unclear" is evidence that fits neither setting; "unseen" is no evidence at all. */
   state: "on" | "off" | "unclear" | "unseen";
   evidence: string;
+  /** A few instructions that show it. */
+  excerpt?: string[];
 }
 
 /** There is no way to look, which leaves a mitigation unverified. */
@@ -23,9 +25,13 @@ export interface Cell<Access> {
   tier: string;
   reached: boolean;
   accesses: Access[];
+  excerpt?: string[];
 }
 
-type Finding = Pick<Cell<unknown>, "probe" | "tier"> & Pick<Observation, "state">;
+/** The tier whose code an excerpt comes from, since most time is spent there. */
+export const shownTier = "Turbofan";
+
+type Finding = Pick<Cell<unknown>, "probe" | "tier" | "excerpt"> & Pick<Observation, "state">;
 
 /** "On" if there is evidence and all of it says so, and "off" if none does. */
 export function stateOf(evidence: boolean[]): Observation["state"] {
@@ -44,7 +50,8 @@ function summarise(findings: Finding[], claim: string): Observation {
   }
   const tiers = [...new Set(findings.map(({ tier }) => tier))].join(", ");
   const count = `${state === "on" ? "all" : "none"} of ${findings.length} traced accesses`;
-  return { state, evidence: `${count} in ${tiers} ${claim}` };
+  const { excerpt } = findings.find(({ tier }) => tier === shownTier) ?? findings[0] ?? {};
+  return { state, evidence: `${count} in ${tiers} ${claim}`, excerpt };
 }
 
 /** Judges each cell that `look` traces. `claim` ends "all of 12 traced accesses in Maglev ...". */

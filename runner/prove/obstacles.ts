@@ -16,13 +16,19 @@ async function objectionTo(settings: EngineSwitch, engine: Engine): Promise<stri
   return undefined;
 }
 
+export type HostObstacle = (mitigation: Mitigation, engine: string) => string | undefined;
+
+const obstacleHere: HostObstacle = (mitigation, engine) =>
+  observerOf(mitigation, engine)?.obstacle?.();
+
 export async function obstacleTo(
   mitigation: Mitigation,
   engine: Engine,
   scoring?: Scoring,
+  obstacleOfHost = obstacleHere,
 ): Promise<string | undefined> {
   for (const member of mitigation.members ?? []) {
-    const obstacle = await obstacleTo(member, engine, scoring);
+    const obstacle = await obstacleTo(member, engine, scoring, obstacleOfHost);
     if (obstacle) return `it holds ${member.name}, and ${obstacle}`;
   }
   const { engines, process, members, needs } = mitigation;
@@ -30,8 +36,7 @@ export async function obstacleTo(
   if (!settings && !process && !members) return `${engine.name} does not have it`;
   if (settings?.unavailable) return settings.unavailable;
   const obstacle =
-    observerOf(mitigation, engine.name)?.obstacle?.() ??
-    (settings && (await objectionTo(settings, engine)));
+    obstacleOfHost(mitigation, engine.name) ?? (settings && (await objectionTo(settings, engine)));
   if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;
   return `it needs --scoring ${needs.scoring}, because ${needs.because}`;
 }

@@ -21,6 +21,7 @@ interface Value {
 }
 
 export interface ObjectAccess {
+  pc: bigint;
   instruction: string;
   /** A map's load must follow the test of the tag, and any other access a test of the map. */
   needs: Guard;
@@ -66,6 +67,7 @@ export function findObjectAccesses(first: Step[], second: Step[]): ObjectAccess[
       const needs = loadsMap ? "tag" : "map";
       const through = varying([operand.base, operand.index].flatMap(numberOf));
       accesses.push({
+        pc: step.pc,
         instruction: instruction.toString(),
         needs,
         isPoisoned: guardsOf(through).includes(needs),

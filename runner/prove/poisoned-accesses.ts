@@ -1,4 +1,5 @@
 import { memoise } from "../support/memoise.js";
+import { listingUpTo } from "./instructions.js";
 import { type Cell, type Observation, cellObserver, stateOf } from "./observer.js";
 import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { traceProbes } from "./probes.js";
@@ -13,12 +14,9 @@ type GuardedCell = Cell<ObjectAccess>;
 export async function traceGuards(argv: string[], probes: string[] = []): Promise<GuardedCell[]> {
   const cells = await traceProbes(argv, ["guards.js"], probes);
   return cells.map(({ probe, tier, reached, first, second }) => {
-    return {
-      probe,
-      tier,
-      reached,
-      accesses: findObjectAccesses(ownSteps(first), ownSteps(second)),
-    };
+    const accesses = findObjectAccesses(ownSteps(first), ownSteps(second));
+    const field = accesses.find(({ needs }) => needs === "map");
+    return { probe, tier, reached, accesses, excerpt: listingUpTo(first.steps, field?.pc) };
   });
 }
 

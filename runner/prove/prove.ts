@@ -8,13 +8,12 @@ import type { Design } from "../plan/designs.js";
 import type { Proof, Scoring } from "../records/format.js";
 import { describeProof } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
-import { obstacleTo } from "./obstacles.js";
+import { type HostObstacle, obstacleTo } from "./obstacles.js";
 import { type Observation, type Observer, Unobservable } from "./observer.js";
 import { observerOf } from "./observers.js";
 import { contradictionBetween } from "./settings.js";
-import { TracingRefused } from "./trace.js";
 
-type Verdict = Pick<Proof, "proof" | "evidence">;
+type Verdict = Pick<Proof, "proof" | "evidence" | "excerpt">;
 
 const atOnce = { concurrency: 6 };
 
@@ -31,9 +30,12 @@ export function judge(sightings: Sighting[]): Verdict {
   }
   const unseen = sightings.find(({ state }) => state === "unseen");
   if (unseen) return { proof: "unverified", evidence: unseen.evidence };
-  const evidenceOf = (wanted: string): string | undefined =>
-    sightings.find(({ state }) => state === wanted)?.evidence;
-  return { proof: "verified", evidence: `on: ${evidenceOf("on")}; off: ${evidenceOf("off")}` };
+  const [on, off] = ["on", "off"].map((wanted) => sightings.find(({ state }) => state === wanted));
+  return {
+    proof: "verified",
+    evidence: `on: ${on?.evidence}; off: ${off?.evidence}`,
+    ...(on?.excerpt && off?.excerpt && { excerpt: { on: on.excerpt, off: off.excerpt } }),
+  };
 }
 
 /** The arms of a study, before they are proved. */
@@ -53,9 +55,8 @@ async function observe(observer: Observer, arm: LocalArm, setting: Setting): Pro
     return await observer.observe((await launch(engine, arm)).argv);
   } catch (error) {
     if (error instanceof Fault) throw new Failure(`the ${arm.name} arm ${error.describe()}`);
-    if (error instanceof Unobservable) return { state: "unseen", evidence: error.message };
-    if (!(error instanceof TracingRefused)) throw error;
-    return { state: "unseen", evidence: `the engine cannot be traced here (${error.message})` };
+    if (!(error instanceof Unobservable)) throw error;
+    return { state: "unseen", evidence: error.message };
   }
 }
 
@@ -93,16 +94,22 @@ export interface ProofOptions {
   flags?: string[];
   design?: Design;
   scoring?: Scoring;
+  /** For planning another host's arms. */
+  obstacleOfHost?: HostObstacle;
 }
 
 /** Makes arms of the mitigations that can be toggled here. */
 export async function arrange(
   engine: Engine,
   asked: Mitigation[],
-  { flags = [], design = "apart", scoring }: ProofOptions = {},
+  { flags = [], design = "apart", scoring, obstacleOfHost }: ProofOptions = {},
 ): Promise<Setting> {
   const obstacles = new Map<string, string>();
-  const found = await pMap(asked, (each) => obstacleTo(each, engine, scoring), atOnce);
+  const found = await pMap(
+    asked,
+    (each) => obstacleTo(each, engine, scoring, obstacleOfHost),
+    atOnce,
+  );
   asked.forEach(({ name }, index) => found[index] && obstacles.set(name, found[index]));
   const available = asked.filter(({ name }) => !obstacles.has(name));
   return { engine, asked, obstacles, ...layOut(engine.name, { asked, available }, flags, design) };

@@ -1,6 +1,7 @@
-import { ensureProgram } from "../build/native.js";
+import { ensureTracer } from "../build/native.js";
 import { attempt, lastLines } from "../support/commands.js";
 import { Failure } from "../support/errors.js";
+import { Unobservable } from "./observer.js";
 
 const cannotTrace = "exit status 124";
 const messageMarker = "@spectax ";
@@ -30,9 +31,6 @@ export interface Traced {
   traces: Trace[];
 }
 
-/** The kernel, or a container's policy, does not let one process step another. */
-export class TracingRefused extends Failure {}
-
 const hex = (digits = ""): bigint => BigInt(`0x${digits}`);
 
 function parseTraces(output: string): Traced[] {
@@ -59,10 +57,12 @@ function parseTraces(output: string): Traced[] {
 
 /** Runs a command, and records each instruction between each pair of its breakpoints. */
 export async function trace(argv: string[]): Promise<Traced[]> {
-  const tracer = await ensureProgram("prove", "tracer.c");
+  const tracer = await ensureTracer();
   const { ok, ending, stdout, stderr } = await attempt([tracer, ...argv], { timeout: 120_000 });
   if (ok) return parseTraces(stdout);
-  if (ending === cannotTrace) throw new TracingRefused(stderr.trim());
+  // The kernel, or a container's policy, may not let one process step another.
+  if (ending === cannotTrace)
+    throw new Unobservable(`the engine cannot be traced here (${stderr.trim()})`);
   const said = stdout.replace(/^(trace|step|map)\b.*\n/gm, "") + stderr;
   throw new Failure(`the engine failed under the tracer (${ending})\n${lastLines(said, 12)}`);
 }

@@ -10,8 +10,10 @@ import {
   statSync,
 } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { z } from "zod";
 import { BadInput, messageOf } from "../support/errors.js";
+import { writeWhole } from "../support/files.js";
 import {
   type Entry,
   type RecordFile,
@@ -46,15 +48,15 @@ export function startRecording(folder: string, sitting: Sitting): (entry: Entry)
   };
 }
 
-function parseLine<T>(schema: z.ZodType<T>, line: string, where: string): T {
+function parseLine<T>(schema: z.ZodType<T>, line: string, path: string, index: number): T {
   try {
-    const value: unknown = JSON.parse(line);
-    const { data } = z.object({ version: z.int().gt(formatVersion) }).safeParse(value);
-    if (data) throw new Error(`format version ${data.version} needs a newer spectax`);
+    const value = JSON.parse(line) as { version?: number } | null;
+    if (Number(value?.version) > formatVersion)
+      throw new Error(`format version ${value?.version} needs a newer spectax`);
     return schema.parse(value);
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new BadInput(`${where}: ${cause}`);
+    throw new BadInput(`${path}, line ${index + 1}: ${cause}`);
   }
 }
 
@@ -67,39 +69,67 @@ function isJson(text: string): boolean {
   }
 }
 
+function bytesOf(path: string): Uint8Array {
+  const bytes = readFileSync(path);
+  try {
+    return path.endsWith(".gz") ? gunzipSync(bytes) : bytes;
+  } catch (error) {
+    throw new BadInput(`${path}: ${messageOf(error)}`);
+  }
+}
+
 function readRecordFile(path: string): RecordFile[] {
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = new TextDecoder().decode(bytesOf(path));
   // A power cut can leave zeros in place of what was written after the last finished block.
   const hole = text.indexOf("\0", Math.max(text.lastIndexOf('"block-end"'), 0));
   const lines = (hole < 0 ? text : text.slice(0, hole)).split("\n");
   // A kill or a full disk can tear the last line, which then belongs to no finished block.
   if (!isJson(lines.at(-1) ?? "")) lines.pop();
-  const [first, ...rest] = lines
-    .map((line, index) => ({ line, where: `${path}, line ${index + 1}` }))
-    .filter(({ line }) => line.trim());
-  if (!first) return [];
-  return [
-    {
-      sitting: parseLine(sittingSchema, first.line, first.where),
-      entries: rest.map(({ line, where }) => parseLine(entrySchema, line, where)),
-    },
-  ];
+  const first = lines.findIndex((line) => line.trim());
+  if (first < 0) return [];
+  const sitting = parseLine(sittingSchema, lines[first] ?? "", path, first);
+  const entries: Entry[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (index > first && line.trim()) entries.push(parseLine(entrySchema, line, path, index));
+  }
+  return [{ sitting, entries, path }];
+}
+
+function recordFilesOf(folder: string): string[] {
+  const records = join(folder, "records");
+  if (!existsSync(records) || !statSync(records).isDirectory()) return [];
+  return readdirSync(records)
+    .filter((name) => /^[^.].*\.jsonl(\.gz)?$/.test(name))
+    .sort()
+    .map((name) => join(records, name));
 }
 
 /** The sittings of a results folder, oldest first. */
-export function readRecords(folder: string): RecordFile[] {
-  const records = join(folder, "records");
-  if (!existsSync(records)) return [];
-  return readdirSync(records)
-    .filter((name) => name.endsWith(".jsonl") && !name.startsWith("."))
-    .sort()
-    .flatMap((name) => readRecordFile(join(records, name)));
+export const readRecords = (folder: string): RecordFile[] =>
+  recordFilesOf(folder).flatMap(readRecordFile);
+
+/** A folder, and all those in it. Links are followed only at the top, so there is no cycle. */
+export function foldersIn(folder: string, isTop = true): string[] {
+  const isFolder = (path: string): boolean =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  if (!isFolder(folder)) return [];
+  const inside = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() || (isTop && entry.isSymbolicLink()))
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith("."))
+    .sort();
+  return [folder, ...inside.flatMap((name) => foldersIn(join(folder, name), false))];
 }
 
-/** Those, and the sittings of the folders in it, as a study with parts has. */
-export function readAllRecords(folder: string): RecordFile[] {
-  const inside = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
-    ? readdirSync(folder).sort()
-    : [];
-  return [folder, ...inside.map((name) => join(folder, name))].flatMap(readRecords);
+/** Those of every part and host under a folder. */
+export const recordFilesIn = (folder: string): string[] => foldersIn(folder).flatMap(recordFilesOf);
+
+export const readAllRecords = (folder: string): RecordFile[] =>
+  recordFilesIn(folder).flatMap(readRecordFile);
+
+/** Writes a whole sitting, compressed. */
+export function writeRecords(folder: string, { sitting, entries }: RecordFile): void {
+  const lines = [sitting, ...entries].map((line) => `${JSON.stringify(line)}\n`);
+  const path = join(folder, "records", `${encodeURIComponent(sitting.id)}.jsonl.gz`);
+  writeWhole(path, gzipSync(lines.join(""), { level: 9 }));
 }

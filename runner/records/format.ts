@@ -97,8 +97,22 @@ const proofSchema = z.object({
   mitigation: z.string(),
   proof: z.enum(["verified", "unverified", "unavailable", "contradicted"]),
   evidence: z.string(),
+  /** Machine code, where the proof looked at some. */
+  excerpt: z.object({ on: names, off: names }).optional(),
 });
 export type Proof = z.infer<typeof proofSchema>;
+
+/** A study stops when it meets any of these. None may depend on where an interval lies. */
+const stoppingRuleSchema = z.object({
+  blocks: z.int().optional(),
+  /** Seconds, over all sittings on this host. */
+  budget: z.number().optional(),
+  /** Half the width of the widest interval, as a fraction. */
+  precision: z.number().optional(),
+  /** Each boot starts the count again. */
+  perBoot: z.boolean().optional(),
+});
+export type StoppingRule = z.infer<typeof stoppingRuleSchema>;
 
 /** The first line of a file. A sitting is one run of the command, so one host in one boot. */
 export const sittingSchema = z.object({
@@ -117,6 +131,9 @@ export const sittingSchema = z.object({
   proofs: z.array(proofSchema),
   /** What could spoil the measurement, as it began. */
   hazards: names.optional(),
+  stop: stoppingRuleSchema.optional(),
+  /** The arguments that spectax was given. */
+  arguments: names.optional(),
 });
 export type Sitting = z.infer<typeof sittingSchema>;
 
@@ -154,13 +171,15 @@ export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>
 export interface RecordFile {
   sitting: Sitting;
   entries: Entry[];
+  /** Where it was read from. */
+  path?: string;
 }
 
 export function entriesOf<Type extends Entry["type"]>(
   type: Type,
   files: Pick<RecordFile, "entries">[],
 ): EntryOf<Type>[] {
-  return files
-    .flatMap(({ entries }) => entries)
-    .filter((entry): entry is EntryOf<Type> => entry.type === type);
+  return files.flatMap(({ entries }) =>
+    entries.filter((entry): entry is EntryOf<Type> => entry.type === type),
+  );
 }

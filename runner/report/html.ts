@@ -1,67 +1,85 @@
 import { parseHTML } from "linkedom";
-import type { Result } from "../analyse/results.js";
-import { drawAgainstSites, drawIntervals } from "./chart.js";
-import { labelOf, remarksOn, titleOf } from "./phrases.js";
-import { type Table, detailsOf, summaryTable } from "./tables.js";
+import { type Piece, outlineOf, reportTitle } from "./outline.js";
+import { printable } from "./phrases.js";
+import type { View } from "./view.js";
 
 const page = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>spectax report</title>
+<title>${reportTitle}</title>
 <style>
   :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
-  body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }
-  table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1rem 0; }
+  body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+  h2 { margin-top: 2.5rem; }
+  summary { cursor: pointer; font-weight: bold; margin: 0.5rem 0; }
+  details > :not(summary) { margin-left: 1rem; }
+  .wide { overflow-x: auto; margin: 1rem 0; }
+  .listings { display: flex; flex-wrap: wrap; gap: 0 2rem; }
+  .listings > pre { flex: 1 1 18rem; overflow-x: auto; font-size: 0.8rem; }
+  table { border-collapse: collapse; }
   th, td { padding: 0.2rem 1.5rem 0.2rem 0; text-align: left; white-space: nowrap; }
   th { border-bottom: 1px solid; }
   td { font-variant-numeric: tabular-nums; }
-  li { white-space: pre-wrap; overflow-wrap: anywhere; }
+  li { white-space: pre-wrap; }
+  figure { margin: 1.5rem 0; }
+  figure svg { display: block; width: 100%; height: auto; }
+  figcaption { font-size: 0.9rem; }
 </style>
 </head>
-<body><h1>What Spectre mitigations cost</h1></body>
+<body><h1>${reportTitle}</h1></body>
 </html>`;
 
-const chartedMetrics = ["time", "cpu", "memory"];
-
 /** Built as a tree, so that names and messages can only be text. */
-export function render(results: Result[]): string {
+export function render(view: View): string {
   const { document } = parseHTML(page);
-  const element = (tag: string, ...children: (Node | string)[]): Element => {
+  const element = (name: string, ...children: (Node | string)[]): Element => {
+    const [tag = "", style] = name.split(".");
     const made = document.createElement(tag);
-    made.append(...children);
+    if (style) made.className = style;
+    made.append(...children.map((child) => (typeof child === "string" ? printable(child) : child)));
     return made;
   };
-  const table = (rows: Table): Element =>
-    element(
-      "table",
-      ...rows.map((row, n) => element("tr", ...row.map((text) => element(n ? "td" : "th", text)))),
-    );
 
-  for (const result of results) {
-    const hasTests = result.plan.tests.flatMap(({ figures }) => figures).length > 1;
-    const charted = result.effects.filter(({ test }) => hasTests || test === null);
-    const charts = chartedMetrics.flatMap((metric) => {
-      const own = charted.filter((effect) => effect.metric === metric);
-      if (own.length === 0) return [];
-      const hasSites = result.siteCosts.length > 0;
-      return [
-        drawIntervals(own, document),
-        ...(hasSites ? [drawAgainstSites(result, metric, document)] : []),
-      ];
-    });
-    document.body.append(
-      element("h2", titleOf(result)),
-      element("p", labelOf(result.host)),
-      table(summaryTable(result)),
-      ...charts,
-      ...detailsOf(result).flatMap(([caption, rows]) => [element("p", caption), table(rows)]),
-      ...remarksOn(result).flatMap(([heading, items]) => [
-        element("h3", heading),
-        element("ul", ...items.map((item) => element("li", item))),
-      ]),
-    );
+  function elementOf(piece: Piece, depth: number): Element {
+    switch (piece.kind) {
+      case "section": {
+        const inside = piece.pieces.map((each) => elementOf(each, depth + 1));
+        return piece.isFolded
+          ? element("details", element("summary", piece.heading), ...inside)
+          : element("section", element(`h${depth}`, piece.heading), ...inside);
+      }
+      case "paragraph":
+        return element("p", piece.text);
+      case "list":
+        return element("ul", ...piece.items.map((item) => element("li", item)));
+      case "table": {
+        const rows = piece.rows.map((row, n) =>
+          element("tr", ...row.map((text) => element(n ? "td" : "th", text))),
+        );
+        return element("div.wide", element("table", ...rows));
+      }
+      case "code": {
+        const listings = piece.listings.map(({ title, lines }) =>
+          element("pre", ...(title ? [element("b", `${title}\n`)] : []), lines.join("\n")),
+        );
+        return element("div.listings", ...listings);
+      }
+      case "figure": {
+        const svg = piece.figure.draw(document);
+        // It grows on a wide page, and on a phone it scrolls before its text gets too small.
+        const width = Number(svg.getAttribute("width"));
+        svg.setAttribute("style", `min-width: ${width * 0.75}px; max-width: ${width * 1.4}px`);
+        return element(
+          "figure",
+          element("div.wide", svg),
+          element("figcaption", piece.figure.caption),
+        );
+      }
+    }
   }
+
+  document.body.append(...outlineOf(view).map((piece) => elementOf(piece, 2)));
   return `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 }

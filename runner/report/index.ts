@@ -1,13 +1,31 @@
+import { findingsOf } from "../analyse/findings.js";
+import type { Expected } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
 import { lookUp } from "../support/names.js";
+import type { Rendered, Unit, View } from "./view.js";
 
 /** Loaded on demand: the plotting library is large. */
-const formats: Record<string, () => Promise<{ render(results: Result[]): string }>> = {
+export const formats: Record<string, () => Promise<{ render(view: View): Rendered }>> = {
   text: () => import("./text.js"),
   json: () => import("./json.js"),
+  csv: () => import("./csv.js"),
+  md: () => import("./markdown.js"),
   html: () => import("./html.js"),
+  svg: () => import("./svg.js"),
+  tex: () => import("./latex.js"),
 };
 
-export async function renderReport(format: string, results: Result[]): Promise<string> {
-  return (await lookUp("format", format, formats)()).render(results);
+export interface Choices {
+  unit?: Unit;
+  published?: boolean;
+  expected?: Expected[];
+}
+
+export async function renderReport(
+  format: string,
+  results: Result[],
+  { unit = "overhead", published = false, expected }: Choices = {},
+): Promise<Rendered> {
+  const renderer = await lookUp("format", format, formats)();
+  return renderer.render({ ...findingsOf(results, expected), unit, showsPublished: published });
 }

@@ -1,41 +1,56 @@
-import { microarchitectureOf } from "../analyse/microarchitecture.js";
-import type { Result } from "../analyse/results.js";
 import { confidence } from "../analyse/statistics.js";
+import { kernelOf } from "../records/kernel.js";
+import { publishedSource, readPublished } from "../analyse/published.js";
+import { warningsAcross } from "./across.js";
 import { labelOf } from "./phrases.js";
+import type { View } from "./view.js";
 
-export function render(results: Result[]): string {
-  const hosts = new Map(results.map(({ host }) => [host.id, host]));
+/** Its figures are overheads, whatever the unit. */
+export function render(view: View): string {
+  const results = view.series.flat();
   const report = {
     version: 1,
     confidence,
-    hosts: [...hosts.values()].map((host) => {
-      return { ...host, label: labelOf(host), microarchitecture: microarchitectureOf(host.cpu) };
+    hosts: [...view.machines.values()].map((machine) => {
+      return { ...machine, label: labelOf(machine), rank: undefined };
     }),
-    effects: results.flatMap(({ planHash, effects }) =>
-      effects.map((effect) => ({ ...effect, plan: planHash })),
-    ),
-    levels: results.flatMap(({ planHash, plan, host, levels }) =>
-      levels.map((level) => ({ host: host.id, plan: planHash, suite: plan.suite, ...level })),
-    ),
-    studies: results.map(
-      ({ planHash, plan, host, proofs, failures, warnings, siteCosts, published }) => {
-        const { study, engine, seed, notes, missing = [] } = plan;
-        return {
-          plan: planHash,
-          host: host.id,
-          study,
-          engine,
-          seed,
-          proofs,
-          failures,
-          warnings,
-          notes,
-          missing,
-          siteCosts,
-          published,
-        };
-      },
-    ),
+    effects: [
+      ...results.flatMap(({ planHash, host, effects }) => {
+        const kernel = kernelOf(host);
+        return effects.map((effect) => ({ ...effect, plan: planHash, kernel }));
+      }),
+      ...view.boots.flatMap(({ effects }) =>
+        effects.map((effect) => ({ ...effect, plan: null, kernel: null })),
+      ),
+    ],
+    levels: results.flatMap(({ planHash, plan, host, levels }) => {
+      const place = { host: host.id, plan: planHash, kernel: kernelOf(host), suite: plan.suite };
+      return levels.map((level) => ({ ...place, ...level }));
+    }),
+    studies: results.map((result) => {
+      const { planHash, plan, host, proofs, failures, warnings, siteCosts, published } = result;
+      const { study, engine, seed, notes, missing = [] } = plan;
+      return {
+        plan: planHash,
+        host: host.id,
+        kernel: kernelOf(host),
+        study,
+        arguments: result.arguments ?? null,
+        engine,
+        seed,
+        proofs,
+        failures,
+        warnings,
+        notes,
+        missing,
+        siteCosts,
+        published,
+      };
+    }),
+    trends: view.trends,
+    missingHosts: view.missing,
+    warnings: warningsAcross(view),
+    ...(view.showsPublished && { published: { source: publishedSource, cpus: readPublished() } }),
   };
   return `${JSON.stringify(report, null, 2)}\n`;
 }

@@ -5,6 +5,7 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Host, Proof } from "../records/format.js";
+import type { Unit } from "./view.js";
 
 export function percent(fraction: number): string {
   const digits = (fraction * 100).toFixed(1);
@@ -15,17 +16,20 @@ export function overheadOf({ overhead }: Estimate): string {
   return overhead === null ? "n/a" : percent(overhead);
 }
 
-export function intervalOf({ overhead, low, high }: Estimate): string {
+export function intervalOf({ overhead, low, high, kind }: Estimate & { kind?: string }): string {
   if (low !== null && high !== null) return `[${percent(low)}, ${percent(high)}]`;
-  return overhead === null ? "" : "[needs 2 blocks]";
+  return overhead === null ? "" : `[needs 2 ${kind === "boot" ? "boots of each" : "blocks"}]`;
 }
 
-export function figureOf(estimate: Estimate): string {
+export function figureOf(estimate: Estimate & { kind?: string }): string {
   return `${overheadOf(estimate)} ${intervalOf(estimate)}`.trim();
 }
 
+type Named = Pick<Effect, "kind" | "mitigation" | "among" | "with" | "without" | "proof">;
+
 /** Says what the mitigation is set against, unless that is the baseline. */
-export function stepOf({ mitigation, among, with: on, without }: Effect): string {
+export function stepOf({ kind, mitigation, among, with: on, without }: Named): string {
+  if (kind === "boot") return `${on.join(" ") || "default"} vs ${without.join(" ") || "default"}`;
   if (among) return `${mitigation} of ${among.join(", ")}`;
   if (without.length === 0) return mitigation;
   const isOnTop = without.every((name) => on.includes(name));
@@ -33,32 +37,52 @@ export function stepOf({ mitigation, among, with: on, without }: Effect): string
 }
 
 /** Marked wherever it is shown, if it is not proved. */
-export function nameOf(effect: Effect): string {
+export function nameOf(effect: Named): string {
   return effect.proof === "unverified" ? `${stepOf(effect)} (unverified)` : stepOf(effect);
 }
 
 /** An interval that includes zero bounds the cost. It does not show that there is none. */
 export function readingOf({ kind, metric, reason, proof, low, high }: Effect): string {
-  if (reason !== null) return proof === "unavailable" ? "see Proofs" : reason;
+  if (reason !== null) return proof === "unavailable" ? "cannot be toggled here" : reason;
   if (kind === "control") return "the noise floor";
   if (kind === "interaction" || low === null || high === null || low > 0) return "";
   if (high < 0) return ["memory", "processes", "cpu"].includes(metric) ? "less" : "faster";
   return `at most ${percent(Math.ceil(high * 1000) / 1000)}`;
 }
 
-export function labelOf({ name, cpu, hypervisor }: Host): string {
+export function labelOf({
+  name,
+  cpu,
+  hypervisor,
+  title = name,
+}: Host & { title?: string }): string {
   const numbers = `family ${cpu.family}, model ${cpu.model}, stepping ${cpu.stepping}`;
-  return `${name}: ${cpu.name} (${numbers}${hypervisor ? ", as a guest reports them" : ""})`;
+  const guest = hypervisor ? ", as a guest reports them" : "";
+  return `${title}: ${cpu.name ?? cpu.vendor} (${numbers}${guest})`;
 }
+
+export const countOf = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const listOf = (items: string[]): string =>
+  items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
+
+/** A name or an engine's error must not be able to drive the reader's terminal, or break a file. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
 
 export function describeProof({ mitigation, proof, evidence }: Proof): string {
   return `${mitigation} is ${proof} (${evidence})`;
 }
 
-export function titleOf({ plan, blocks }: Result): string {
-  const count = `${blocks} ${blocks === 1 ? "block" : "blocks"}`;
+export function subjectOf({ plan }: Result): string {
   const suite = plan.missing ? `${plan.suite} (partial)` : plan.suite;
-  return `${suite} on ${plan.engine.name} ${plan.engine.version}, ${plan.scoring}, ${count}`;
+  return plan.suite === "os" ? suite : `${suite} on ${plan.engine.name}`;
+}
+
+export function titleOf(result: Result): string {
+  const { plan, blocks } = result;
+  const version = plan.suite === "os" ? "" : ` ${plan.engine.version}`;
+  return `${subjectOf(result)}${version}, ${plan.scoring}, ${countOf(blocks, "block")}`;
 }
 
 export const wholeSuite = (result: Result): Effect[] =>
@@ -75,14 +99,20 @@ function describeFailures({ failures }: Result): string[] {
 }
 
 /** Lists by their headings, without the empty ones. */
-export function remarksOn(result: Result): [string, string[]][] {
+export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
   const { plan, proofs, warnings } = result;
   const measure = plan.metrics ? "the metric" : "time";
   const lists = {
     Proofs: proofs.map(describeProof),
     Failures: describeFailures(result),
     Warnings: warnings,
-    Notes: [`Overhead is ${measure} with / ${measure} without - 1.`, ...plan.notes],
+    Notes: [
+      ...(unit === "score" ? ["Score decrease is 1 - time without / time with."] : []),
+      ...(unit === "overhead" || plan.metrics
+        ? [`Overhead is ${measure} with / ${measure} without - 1.`]
+        : []),
+      ...plan.notes,
+    ],
   };
   return Object.entries(lists).filter(([, items]) => items.length > 0);
 }

@@ -1,4 +1,4 @@
-// The tables that the formats for people share.
+// The tables of one result, which the formats for people share.
 
 import { groups } from "d3-array";
 import { metricsOf } from "../analyse/costs.js";
@@ -6,28 +6,33 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Mean } from "../analyse/statistics.js";
 import { figureOf, intervalOf, nameOf, overheadOf, percent, readingOf, stepOf } from "./phrases.js";
+import { type Unit, inUnit, measureOf } from "./view.js";
 
 /** The first row is the heading. */
 export type Table = string[][];
 
 const significant = (value: number): string => String(Number(value.toPrecision(4)));
 
-function withInterval({ value, low, high }: Mean, format: (value: number) => string): string {
+export function withInterval(
+  { value, low, high }: Mean,
+  format: (value: number) => string,
+): string {
   if (value === null) return "n/a";
   return low === null || high === null
     ? format(value)
     : `${format(value)} [${format(low)}, ${format(high)}]`;
 }
 
-export function summaryTable({ plan, effects: all }: Result): Table {
-  const effects = all.filter(({ test }) => test === null);
+export function summaryTable({ plan, effects: all }: Result, unit: Unit = "overhead"): Table {
+  const effects = all.filter(({ test }) => test === null).map((effect) => inUnit(unit, effect));
+  const isMixed = unit === "score" && plan.metrics !== undefined;
   const ifShared = (cell: string): string[] => (effects.some(({ share }) => share) ? [cell] : []);
   const ifMetrics = (cell: string): string[] => (plan.metrics ? [cell] : []);
   return [
     [
       ...ifMetrics("Metric"),
       "Mitigation",
-      "Overhead",
+      isMixed ? "Score decrease (time), or overhead" : measureOf(unit),
       "95% interval",
       "Proof",
       ...ifShared("Share of total"),
@@ -46,14 +51,17 @@ export function summaryTable({ plan, effects: all }: Result): Table {
 }
 
 /** Empty where it would repeat the summary. */
-function byTestTable({ plan, effects }: Result, metric: string): Table {
+function byTestTable({ plan, effects }: Result, metric: string, unit: Unit): Table {
   const figures = plan.tests.flatMap((test) => test.figures);
   if (figures.length < 2) return [];
   const measured = effects.filter((each) => each.proof !== "unavailable" && each.metric === metric);
   const rowOf = (figure: string | null): Effect[] => measured.filter(({ test }) => test === figure);
   return [
     ["Test", ...rowOf(null).map(nameOf)],
-    ...figures.map((figure) => [figure, ...rowOf(figure).map(figureOf)]),
+    ...figures.map((figure) => [
+      figure,
+      ...rowOf(figure).map((each) => figureOf(inUnit(unit, each))),
+    ]),
   ];
 }
 
@@ -66,11 +74,12 @@ function levelsTable({ levels, plan }: Result, metric: string): Table {
   return rows.length === 0 ? [] : [["Test", ...plan.arms.map(({ name }) => name)], ...rows];
 }
 
-function bySpeedTable({ effects }: Result): Table {
+function bySpeedTable({ effects }: Result, unit: Unit): Table {
   const rows = effects.flatMap((effect) => {
     if (!effect.bySpeed) return [];
     const { faster, slower, correlation } = effect.bySpeed;
-    return [[nameOf(effect), figureOf(faster), figureOf(slower), correlation.toFixed(2)]];
+    const halves = [faster, slower].map((half) => figureOf(inUnit(unit, half)));
+    return [[nameOf(effect), ...halves, correlation.toFixed(2)]];
   });
   const slowdown = effects.find(({ bySpeed }) => bySpeed)?.bySpeed?.slowdown;
   if (slowdown === undefined) return [];
@@ -108,18 +117,21 @@ function publishedTables({ published }: Result): [string, Table][] {
 }
 
 /** Tables by their captions, without the empty ones. */
-export function detailsOf(result: Result): [string, Table][] {
-  const { metrics, unit } = result.plan;
+export function detailsOf(result: Result, unit: Unit): [string, Table][] {
+  const { metrics, unit: ofLevels } = result.plan;
   const tables: [string, Table][] = [
     ...metricsOf(result.plan).flatMap((metric): [string, Table][] => [
       [
-        `By test${metrics ? `: ${metric}` : ""}. Each column's intervals hold together at 95%.`,
-        byTestTable(result, metric),
+        `${measureOf(unit, metric)} by test${metrics ? `: ${metric}` : ""}. Each column's intervals hold together at 95%.`,
+        byTestTable(result, metric, unit),
       ],
-      [`By arm: ${metrics?.[metric] ?? unit?.name}.`, levelsTable(result, metric)],
+      [`By arm: ${metrics?.[metric] ?? ofLevels?.name}.`, levelsTable(result, metric)],
     ]),
     ["What each further site adds to the cost.", siteCostTable(result)],
-    ["By the machine's speed in each block, as the control tells it.", bySpeedTable(result)],
+    [
+      `${measureOf(unit)} by the machine's speed in each block, as the control tells it.`,
+      bySpeedTable(result, unit),
+    ],
     ...publishedTables(result),
   ];
   return tables.filter(([, table]) => table.length > 0);

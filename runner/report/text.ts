@@ -1,32 +1,48 @@
 import { max } from "d3-array";
 import type { Result } from "../analyse/results.js";
-import { labelOf, remarksOn, titleOf } from "./phrases.js";
+import { placeOf, tablesAcross, warningsAcross } from "./across.js";
+import { labelOf, printable, remarksOn, titleOf } from "./phrases.js";
 import { type Table, detailsOf, summaryTable } from "./tables.js";
-
-/** A script's name or error must not be able to drive the reader's terminal. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
+import { type View, machineOf } from "./view.js";
 
 export function alignColumns(rows: Table): string {
-  const widthOf = (column: number): number => max(rows, (row) => row[column]?.length) ?? 0;
+  const widths = rows[0]?.map((_, column) => max(rows, (row) => row[column]?.length) ?? 0) ?? [];
   const lineOf = (row: string[]): string =>
-    row.map((cell, column) => cell.padEnd(widthOf(column))).join("  ");
-  return rows.map((row) => lineOf(row).trimEnd()).join("\n");
+    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
+  return printable(rows.map((row) => lineOf(row).trimEnd()).join("\n"));
 }
 
-function renderResult(result: Result): string {
-  const bullet = (item: string): string => `- ${item.replaceAll("\n", "\n  ")}`;
+const captioned = ([caption, table]: [string, Table]): string =>
+  `${caption}\n${alignColumns(table)}`;
+
+function listed([heading, items]: [string, string[]]): string {
+  return [heading, ...items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`)].join("\n");
+}
+
+function renderResult(view: View, result: Result): string {
   return [
-    `${titleOf(result)}\n${labelOf(result.host)}`,
-    ...detailsOf(result).map(([caption, table]) => `${caption}\n${alignColumns(table)}`),
-    ...remarksOn(result).map(([heading, items]) => [heading, ...items.map(bullet)].join("\n")),
+    `${titleOf(result)}\n${labelOf(machineOf(view, result))}`,
+    ...detailsOf(result, view.unit).map(captioned),
+    ...remarksOn(result, view.unit).map(listed),
   ].join("\n\n");
 }
 
 /** The summaries come last, where a terminal leaves them in view. */
-export function render(results: Result[]): string {
-  const summaries = results.map((result) => {
-    const table = alignColumns(summaryTable(result));
-    return results.length > 1 ? `${titleOf(result)}, on ${result.host.name}\n${table}` : table;
-  });
-  return `${printable([results.map(renderResult).join("\n\n\n"), ...summaries].join("\n\n"))}\n`;
+export function render(view: View): string {
+  const results = view.series.flat();
+  const summaries = view.series.flatMap((series) =>
+    series.map((result) => {
+      const table = summaryTable(result, view.unit);
+      if (results.length === 1) return alignColumns(table);
+      return captioned([`${titleOf(result)}, on ${placeOf(view, result, series)}`, table]);
+    }),
+  );
+  const warnings = warningsAcross(view);
+  const sections = [
+    results.map((result) => renderResult(view, result)).join("\n\n\n"),
+    ...summaries,
+    ...tablesAcross(view).map(captioned),
+    ...(warnings.length > 0 ? [listed(["Warnings", warnings])] : []),
+  ];
+  return `${printable(sections.join("\n\n"))}\n`;
 }

@@ -32,3 +32,6 @@ export function messageOf(error: unknown): string {
 export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && "syscall" in error;
 }
+
+export const isFullDisk = (error: unknown): error is Error =>
+  isSystemError(error) && ["ENOSPC", "EDQUOT", "EFBIG"].includes(error.code ?? "");

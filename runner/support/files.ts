@@ -8,8 +8,9 @@ import {
   readSync,
   renameSync,
   rmSync,
+  writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 /**
  * Returns `path`, first having `make` write it if it is missing. It appears whole or not at all.
@@ -30,6 +31,18 @@ export async function makeOnce(
     rmSync(scratch, { recursive: true, force: true });
   }
   return path;
+}
+
+/** A reader sees the old contents or the new, and never a part. */
+export function writeWhole(path: string, contents: string | Uint8Array): void {
+  const draft = join(dirname(path), `.${basename(path)}.${process.pid}`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, contents, { flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 /** For files of /proc and /sys, which a kernel may lack or refuse to show. */

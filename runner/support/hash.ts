@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 
-export function hashOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
-}
+export const hashOfBytes = (bytes: string | Uint8Array): string =>
+  createHash("sha256").update(bytes).digest("hex");
+
+export const hashOf = (value: unknown): string => hashOfBytes(JSON.stringify(value));
 
 /** The SHA-256 that `sha256sum` prints. */
 export function hashOfFile(path: string): string {
   const hash = createHash("sha256");
-  const chunk = Buffer.alloc(1 << 20);
+  const chunk = Buffer.allocUnsafe(1 << 18);
   const file = openSync(path, "r");
   try {
     for (let size; (size = readSync(file, chunk)) > 0;) hash.update(chunk.subarray(0, size));

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { Failure } from "./errors.js";
 
@@ -35,6 +35,16 @@ export async function withLock<T>(
       await flock(file);
     }
     return await work(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export async function isLocked(path: string): Promise<boolean> {
+  if (!existsSync(path)) return false;
+  const file = openSync(path, "r");
+  try {
+    return !(await flock(file, "--nonblock", "--shared"));
   } finally {
     closeSync(file);
   }

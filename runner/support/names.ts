@@ -30,3 +30,13 @@ export function splitOnce(text: string, separator: string): [string, string | un
   const at = text.indexOf(separator);
   return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
 }
+
+/** A part of a file's name, whatever the text. */
+export function slugOf(text: string): string {
+  const words = text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return words?.join("-").slice(0, 100) ?? "x";
+}

@@ -9,8 +9,12 @@ export function inProject(...parts: string[]): string {
   return join(projectRoot, ...parts);
 }
 
+/** Set on a host that was sent a study. All that it was sent is there. */
+export const hostFolder = process.env.SPECTAX_HOST_FOLDER;
+
 /** A path in the folder that every checkout of this user shares. */
 export function inCache(...parts: string[]): string {
+  if (hostFolder) return join(hostFolder, ...parts);
   const chosen = process.env.XDG_CACHE_HOME;
   const base = chosen && isAbsolute(chosen) ? chosen : join(homedir(), ".cache");
   return join(base, "spectax", ...parts);

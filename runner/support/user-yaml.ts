@@ -26,7 +26,7 @@ export interface UserFile<T> {
   placeOf: (path: KeyPath) => string;
 }
 
-function readText(file: string): string {
+export function readText(file: string): string {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error("it is not a regular file");

@@ -14,9 +14,10 @@ export function sittingOf({
     planHash: "plan",
     host: { id: host, cpu: {} },
     plan: {
-      engine: { name: "synthetic" },
+      engine: { name: "synthetic", hash: "" },
       scoring: "paired",
       notes: [],
+      arms: [],
       tests: tests.map((name) => ({ name, figures: [name] })),
       comparisons: comparisonsFor(asked, asked, design),
     },

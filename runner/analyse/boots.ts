@@ -1,0 +1,103 @@
+// Compares one machine under different kernels or command lines. Two boots are never at the same
+// moment, so nothing is paired, and each boot gives one value.
+
+import { difference, groups, least, mean, sum } from "d3-array";
+import type { Host } from "../records/format.js";
+import { kernelOf, parametersOf } from "../records/kernel.js";
+import { keyOfArms } from "./comparable.js";
+import { contrastOf, figuresOf } from "./costs.js";
+import type { Effect } from "./effects.js";
+import type { Result } from "./results.js";
+import { estimateUnpaired } from "./statistics.js";
+
+export interface BootEffect extends Effect {
+  boots: { with: number; without: number };
+  evidence: "unpaired";
+}
+
+export interface BootComparison {
+  /** A result of the kernel that the other is set against. */
+  reference: Result;
+  effects: BootEffect[];
+}
+
+/** The results of one machine, kernel and workload. */
+type Side = [Result, ...Result[]];
+
+/** Neither has a mitigation of the study's. */
+const plainArms = { baseline: 0.5, control: 0.5 };
+
+function logTimesByBoot(side: Side, figures: string[]): number[] {
+  const boots = side.flatMap(({ boots }) => [...boots]);
+  return groups(boots, ([id]) => id).map(([, parts]) => {
+    const times = parts.flatMap(([, blocks]) => contrastOf(blocks, figures, plainArms));
+    return sum(times) / times.filter(Number.isFinite).length;
+  });
+}
+
+/** The kernel's own word on each vulnerability shows how hardened a boot is. */
+function hardeningOf(host: Host): number {
+  if (parametersOf(host).includes("mitigations=off")) return -1;
+  return Object.values(host.vulnerabilities).filter((state) => state?.includes("Mitigation"))
+    .length;
+}
+
+function compare(on: Side, off: Side): BootComparison {
+  const [{ host, plan }, { host: other }] = [on[0], off[0]];
+  const wordsOf = (booted: Host): string[] => [booted.kernel, ...parametersOf(booted)];
+  const isShown = JSON.stringify(host.vulnerabilities) !== JSON.stringify(other.vulnerabilities);
+  const failures = [...on, ...off].flatMap((each) => each.failures);
+  const all = figuresOf(plan);
+
+  const effects = [null, ...(all.length > 1 ? all : [])].map((test): BootEffect => {
+    const figures = test === null ? all : [test];
+    const failure = failures.find(
+      (each) =>
+        each.arm in plainArms &&
+        plan.tests.some((t) => t.name === each.test && t.figures.some((f) => figures.includes(f))),
+    );
+    const timesOf = (side: Side): number[] =>
+      failure ? [] : logTimesByBoot(side, figures).filter(Number.isFinite);
+    const [timesOn, timesOff] = [timesOf(on), timesOf(off)];
+    return {
+      host: host.id,
+      engine: plan.engine.name,
+      suite: plan.suite,
+      test,
+      metric: "time",
+      scoring: plan.scoring,
+      kind: "boot",
+      mitigation: "boot",
+      with: [...difference(wordsOf(host), wordsOf(other))],
+      without: [...difference(wordsOf(other), wordsOf(host))],
+      ...estimateUnpaired(timesOn, timesOff, test === null ? 1 : all.length),
+      blocks: sum([...on, ...off], ({ blocks }) => blocks),
+      boots: { with: timesOn.length, without: timesOff.length },
+      evidence: "unpaired",
+      proof: isShown ? "verified" : "unverified",
+      share: null,
+      bySpeed: null,
+      partial: test === null && plan.missing !== undefined,
+      reason: failure ? `${failure.test} failed in the ${failure.arm} arm` : null,
+    };
+  });
+  return { reference: off[0], effects };
+}
+
+/** Each kernel is set against the least hardened one, or among equals the first that was measured. */
+export function compareBoots(results: Result[]): BootComparison[] {
+  const measured = results.filter(({ blocks }) => blocks > 0);
+  return groups(measured, ({ host }) => host.id)
+    .filter(([, own]) => new Set(own.map(({ host }) => kernelOf(host))).size > 1)
+    .flatMap(([, own]) => groups(own, ({ plan }) => keyOfArms(plan, ["baseline"])))
+    .flatMap(([, alike]) => {
+      const sides = groups(alike, ({ host }) => kernelOf(host)).map(([, side]) => side as Side);
+      const off = least(sides, ([{ host }]) => hardeningOf(host)) as Side;
+      return sides.filter((side) => side !== off).map((on) => compare(on, off));
+    });
+}
+
+/** The log of the time that the study's plain arms took, over all of its tests. */
+export function logTimeOf({ boots, plan }: Result): number {
+  return mean(contrastOf([...boots.values()].flat(), figuresOf(plan), plainArms)) ?? NaN;
+}

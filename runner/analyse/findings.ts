@@ -1,0 +1,48 @@
+// All that a set of results shows, within machines and across them.
+
+import { groups, sort } from "d3-array";
+import { hashOf } from "../support/hash.js";
+import { type BootComparison, compareBoots } from "./boots.js";
+import { type Expected, type Machine, answersTo, machinesOf } from "./machines.js";
+import type { Result } from "./results.js";
+import { type Trend, trendsOf } from "./trends.js";
+
+/** One question, as each machine answered it, in the machines' order. */
+export type Series = [Result, ...Result[]];
+
+export interface Findings {
+  machines: Map<string, Machine>;
+  series: Series[];
+  boots: BootComparison[];
+  trends: Trend[];
+  /** The titles of the hosts that were expected, and have finished no block. */
+  missing: string[];
+}
+
+/** Leaves out what may differ between hosts: the engine's build, and what they can toggle. */
+function questionOf({ plan }: Result): string {
+  const { study, engine, suite, scoring, tests, comparisons } = plan;
+  const steps = comparisons.filter(({ kind }) => kind === "step").map((each) => each.mitigation);
+  return hashOf([study, engine.name, suite, scoring, tests.map(({ name }) => name), steps]);
+}
+
+export function findingsOf(results: Result[], expected: Expected[] = []): Findings {
+  const hosts = results.map(({ host }) => host);
+  const machines = machinesOf(hosts, expected);
+  const places = new Map([...machines.keys()].map((id, n) => [id, n]));
+  const series = groups(results, questionOf).map(
+    ([, own]) => sort(own, ({ host }) => places.get(host.id)) as Series,
+  );
+  const boots = sort(compareBoots(results), ({ reference }) => places.get(reference.host.id));
+  const hasAnswered = (entry: Expected): boolean =>
+    results.some(({ host, blocks }) => blocks > 0 && answersTo(host, entry));
+  const answered = expected.filter(hasAnswered).map(({ title }) => title);
+  const titles = new Set(expected.map(({ title }) => title));
+  return {
+    machines,
+    series,
+    boots,
+    trends: machines.size > 1 ? trendsOf(results, boots, machines) : [],
+    missing: [...titles].filter((title) => !answered.includes(title)),
+  };
+}

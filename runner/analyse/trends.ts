@@ -1,0 +1,153 @@
+// Whether a cost goes away on newer CPUs.
+
+import { extent, groups, max, mean, min, sort } from "d3-array";
+import { type BootComparison, logTimeOf } from "./boots.js";
+import { keyOfArms } from "./comparable.js";
+import type { Effect } from "./effects.js";
+import { type Machine, cpuNameOf } from "./machines.js";
+import type { Result } from "./results.js";
+import { type Bounded, type Estimate, type Share, estimateRatio } from "./statistics.js";
+
+const fewestGenerations = 3;
+
+/** The machines of one generation. Their interval spans all of theirs, so more never narrow it. */
+export interface GenerationCost extends Estimate {
+  microarchitecture: string;
+  year: number | null;
+  hosts: string[];
+  /** The least and the greatest of their overheads, where there are several. */
+  spread: [number, number] | null;
+  /** The baseline's time, as a multiple of the oldest generation's. */
+  baselineTime: number | null;
+}
+
+export interface Trend extends Pick<
+  Effect,
+  "engine" | "suite" | "scoring" | "kind" | "mitigation" | "with" | "without" | "proof"
+> {
+  /** The same for the trends of one engine, workload and maker. */
+  series: string;
+  maker: string;
+  generations: GenerationCost[];
+  /** Newest overhead / oldest overhead. */
+  ratio: Share | null;
+  verdict: "falling" | "persistent" | "rising" | "undecided";
+  /** Why there is no ratio. */
+  reason: string | null;
+}
+
+interface Point {
+  effect: Effect;
+  machine: Machine;
+  logTime: number;
+  series: string;
+  key: string;
+}
+
+const isBounded = (estimate: Estimate): estimate is Bounded =>
+  estimate.overhead !== null && estimate.low !== null && estimate.high !== null;
+
+export function verdictOn(
+  generations: GenerationCost[],
+): Pick<Trend, "ratio" | "verdict" | "reason"> {
+  const dated = generations.filter(({ year }) => year !== null);
+  const [oldest, newest] = [dated[0], dated.at(-1)];
+  const undecided = (reason: string): Pick<Trend, "ratio" | "verdict" | "reason"> => {
+    return { ratio: null, verdict: "undecided", reason };
+  };
+  if (!oldest || !newest || dated.length < fewestGenerations)
+    return undecided(`it needs ${fewestGenerations} generations`);
+  if (!isBounded(oldest) || !isBounded(newest)) return undecided("an interval is lacking");
+  if (oldest.low <= 0) return undecided("the oldest's cost may be zero");
+
+  const ratio = estimateRatio(newest, oldest);
+  const isPersistent = ratio.low > 0.5 && ratio.high < 2 && newest.low > 0;
+  if (ratio.high < 0.5) return { ratio, verdict: "falling", reason: null };
+  if (ratio.low > 2) return { ratio, verdict: "rising", reason: null };
+  return { ratio, verdict: isPersistent ? "persistent" : "undecided", reason: null };
+}
+
+/** Each machine weighs the same, however often it was measured. */
+function meanOverMachines(points: Point[], value: (point: Point) => number): number {
+  const machines = groups(points, ({ machine }) => machine.id);
+  return mean(machines, ([, own]) => mean(own, value)) ?? NaN;
+}
+
+function generationsOf(points: Point[]): GenerationCost[] {
+  const inOrder = sort(
+    points,
+    ({ machine }) => machine.year ?? Infinity,
+    ({ machine }) => machine.rank,
+  );
+  const generations = groups(inOrder, ({ machine }) => cpuNameOf(machine));
+  const logTimeOfAll = (own: Point[]): number => meanOverMachines(own, ({ logTime }) => logTime);
+  const oldestLogTime = logTimeOfAll(generations[0]?.[1] ?? []);
+  return generations.map(([microarchitecture, own]) => {
+    const effects = own.map(({ effect }) => effect);
+    const hosts = [...new Set(own.map(({ machine }) => machine.id))];
+    const hasInterval = effects.every(isBounded);
+    const baselineTime = Math.exp(logTimeOfAll(own) - oldestLogTime);
+    return {
+      microarchitecture,
+      year: own[0]?.machine.year ?? null,
+      hosts,
+      overhead: Math.expm1(
+        meanOverMachines(own, ({ effect }) => Math.log1p(effect.overhead ?? NaN)),
+      ),
+      low: hasInterval ? (min(effects, ({ low }) => low) ?? null) : null,
+      high: hasInterval ? (max(effects, ({ high }) => high) ?? null) : null,
+      spread:
+        hosts.length > 1 ? (extent(effects, ({ overhead }) => overhead) as [number, number]) : null,
+      baselineTime: Number.isFinite(baselineTime) ? baselineTime : null,
+    };
+  });
+}
+
+export function trendsOf(
+  results: Result[],
+  boots: BootComparison[],
+  machines: Map<string, Machine>,
+): Trend[] {
+  const pointsOf = (result: Result, effects: Effect[], keyOf: (n: number) => string): Point[] => {
+    const machine = machines.get(result.host.id) as Machine;
+    const series = `${keyOfArms(result.plan, [])} ${machine.maker}`;
+    const logTime = logTimeOf(result);
+    return effects
+      .filter(({ test, metric }) => test === null && metric === "time")
+      .map((effect, n) => ({ effect, machine, logTime, series, key: `${series} ${keyOf(n)}` }))
+      .filter(({ effect }) => effect.overhead !== null)
+      .filter(({ effect }) => ["step", "total", "boot"].includes(effect.kind));
+  };
+  const paired = results.flatMap((result) =>
+    pointsOf(result, result.effects, (n) => {
+      const { kind, mitigation, withArm = "", withoutArm = "" } = result.plan.comparisons[n] ?? {};
+      return [kind, mitigation, keyOfArms(result.plan, [withArm, withoutArm])].join(" ");
+    }),
+  );
+  const unpaired = boots.flatMap(({ reference, effects }) =>
+    pointsOf(reference, effects, () =>
+      JSON.stringify(["boot", effects[0]?.with, effects[0]?.without]),
+    ),
+  );
+
+  return groups([...paired, ...unpaired], ({ key }) => key).map(([, points]) => {
+    const { effect, machine, series } = points[0] as Point;
+    const { engine, suite, scoring, kind, mitigation, without } = effect;
+    const isProved = points.every((point) => point.effect.proof === "verified");
+    const generations = generationsOf(points);
+    return {
+      series,
+      maker: machine.maker,
+      engine,
+      suite,
+      scoring,
+      kind,
+      mitigation,
+      with: effect.with,
+      without,
+      proof: isProved ? "verified" : "unverified",
+      generations,
+      ...verdictOn(generations),
+    };
+  });
+}

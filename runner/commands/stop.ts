@@ -1,0 +1,19 @@
+import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
+import { BadInput, exitStatus } from "../support/errors.js";
+import { runsIn } from "./status.js";
+
+export async function stop(folder: string): Promise<void> {
+  const runs = runsIn(folder);
+  if (!runs) throw new BadInput(`${folder} holds no study that was run with --hosts`);
+  await Promise.all(
+    runs.map(async (run) => {
+      try {
+        await run.stop();
+        console.log(`${run.host.title}: told to stop`);
+      } catch (error) {
+        console.log(`${run.host.title}: ${describeOutcome(outcomeOfError(error))}`);
+        process.exitCode = exitStatus.failed;
+      }
+    }),
+  );
+}

@@ -1,0 +1,28 @@
+#!/bin/sh
+# job.sh ROOT RUNNER BROUGHT_NODE HOSTS_NODE ORDER
+# Starts a study on the machine that is to measure it, from the run's folder. Slurm may run it again.
+
+exec >log 2>&1
+rm -f ending.json
+echo $$ >pid
+[ -z "${SLURMD_NODENAME-}" ] || echo "$SLURMD_NODENAME" >slurm-node
+export SPECTAX_HOST_FOLDER="$1"
+program=$1/$2/dist/fleet/job.js brought=$1/$3 node=$4 order=$5
+case $node in \~/*) node=$HOME/${node#??} ;; esac
+
+run_with() {
+  if "$@" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; then
+    exec "$@" "$program" "$order"
+  fi
+}
+
+if [ -n "$node" ]; then
+  run_with "$node"
+else
+  # shellcheck disable=SC2016 # The loader expands it.
+  run_with "${brought%/*}/brought/ld.so" --library-path '$ORIGIN/brought' "$brought"
+  run_with node
+fi
+echo "No Node 20 or later runs on this $(uname -sm) host. Name one by \"node\" in the hosts file."
+echo "{\"order\":\"$order\",\"status\":1}" >ending.json
+exit 1

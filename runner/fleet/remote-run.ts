@@ -1,0 +1,132 @@
+// One study on one host, as the controller sees it.
+
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
+import { extract } from "tar-stream";
+import { z } from "zod";
+import { recordFilesIn } from "../records/folder.js";
+import { type FleetHost, folderOfHost } from "../records/roster.js";
+import { lastLines } from "../support/commands.js";
+import { readIfPossible, writeWhole } from "../support/files.js";
+import { hashOf } from "../support/hash.js";
+import { type Bundle, bundled } from "./bundle.js";
+import { type Action, ask } from "./connection.js";
+import type { Kit, Order } from "./order.js";
+import { send, sumsOf } from "./send.js";
+
+export interface Polled {
+  state: "idle" | "running" | "queued" | "timed-out";
+  /** Slurm's reason for a wait. */
+  reason: string;
+  /** The records that the host has. */
+  files: string[];
+}
+
+/** Nothing else that a host sends is written here. */
+const collected = /^(ending\.json|log|results\/(part-\d+\/)?records\/\w[\w-]*\.jsonl)$/;
+const endingSchema = z.object({ order: z.string(), status: z.int() });
+
+export const placeOfOrder = (order: Order): string => `orders/${hashOf(order).slice(0, 16)}.json`;
+
+/** Hosts that share a folder, as a cluster's nodes do, are sent the kit once. */
+const kitsSent = new Map<string, Promise<void>>();
+
+export class RemoteRun {
+  /** Mirrors the run's folder on the host. */
+  readonly folder: string;
+  private readonly name: string;
+
+  constructor(
+    readonly host: FleetHost,
+    studyFolder: string,
+    id: string,
+  ) {
+    this.folder = folderOfHost(studyFolder, host);
+    this.name = `${id}-${host.key}`;
+  }
+
+  /** How the last run ended, if it was able to say. */
+  get ending(): z.infer<typeof endingSchema> | undefined {
+    try {
+      return endingSchema.parse(JSON.parse(readFileSync(join(this.folder, "ending.json"), "utf8")));
+    } catch {
+      return undefined;
+    }
+  }
+
+  get lastWords(): string {
+    const log = readIfPossible(join(this.folder, "log")) ?? "";
+    return log.split(/^spectax: /m)[1] ?? lastLines(log, 6);
+  }
+
+  /** Collects what is new. */
+  async poll(): Promise<Polled> {
+    const answer = await this.ask("poll", [], () => Readable.from([sumsOf(this.copies())]));
+    const split = answer.indexOf("\n\n");
+    const [first = "", ...files] = answer.subarray(0, split).toString().split("\n");
+    const archive = extract();
+    archive.end(gunzipSync(answer.subarray(split + 2)));
+    const sent = [];
+    for await (const entry of archive) {
+      const [{ name }, contents] = [entry.header, await buffer(entry)];
+      const path = join(this.folder, name);
+      // A power cut can take from a host the end of what it has already given.
+      const isBehind =
+        name.endsWith(".jsonl") && existsSync(path) && statSync(path).size > contents.length;
+      if (collected.test(name) && !isBehind) writeWhole(path, contents);
+      sent.push(name);
+    }
+    if (!sent.includes("ending.json")) rmSync(join(this.folder, "ending.json"), { force: true });
+    const [state, ...reason] = first.split(" ");
+    return { state: state as Polled["state"], reason: reason.join(" "), files };
+  }
+
+  /** Gives back the records that the host has lost, so that it does not measure them again. */
+  async start(kit: Kit, order: Order, { files }: Polled): Promise<void> {
+    const lost = [...this.copies()].filter(([name]) => !files.includes(name));
+    const returned = lost.map(([name, file]) => [join("runs", this.name, name), file] as const);
+    await this.ask("start", await this.equip(kit, order, new Map(returned)));
+  }
+
+  async examine(kit: Kit, order: Order): Promise<unknown> {
+    return JSON.parse(
+      (await this.ask("examine", await this.equip(kit, order, new Map()))).toString(),
+    );
+  }
+
+  async stop(): Promise<void> {
+    await this.ask("stop");
+  }
+
+  /** Returns the arguments of an action that runs job.sh. */
+  private async equip(kit: Kit, order: Order, extra: Bundle): Promise<string[]> {
+    const { ssh, sshConfig, folder, node = "", slurm = [] } = this.host;
+    const key = JSON.stringify([ssh, sshConfig, folder]);
+    const sending = kitsSent.get(key) ?? send(this.host, kit.bundle);
+    kitsSent.set(key, sending);
+    await sending;
+    const place = placeOfOrder(order);
+    await send(this.host, extra.set(place, bundled(Buffer.from(JSON.stringify(order)))));
+    return [
+      join(kit.runner, "runner", "fleet", "job.sh"),
+      kit.runner,
+      kit.node,
+      node,
+      place,
+      ...slurm,
+    ];
+  }
+
+  private copies(): Bundle {
+    return new Map(
+      recordFilesIn(this.folder).map((path) => [relative(this.folder, path), bundled(path)]),
+    );
+  }
+
+  private ask(action: Action, args: string[] = [], data?: () => Readable): Promise<Buffer> {
+    return ask(this.host, action, [this.name, this.host.slurm ? "slurm" : "direct", ...args], data);
+  }
+}

@@ -1,0 +1,57 @@
+// Takes out of records what could name a person or a machine.
+
+import { hashOf } from "../support/hash.js";
+import type { Entry, Host, RecordFile } from "./format.js";
+import { parametersOf } from "./kernel.js";
+
+/** The kernel's parameters that bear on speculation, from its kernel-parameters.txt. */
+const speculative =
+  /^(no)?(mitigations|spec_|spectre_|pti|kpti|mds|tsx|l1tf|l1d_flush|mmio_stale_data|retbleed|srbds|gather_data_sampling|reg_file_data_sampling|indirect_target_selection|tsa|vmscape|ssbd|smt|ibrs|ibpb)[\w]*(=[\w,]*)?$/;
+
+const isPath = (word: string): boolean =>
+  /\S\/|\/\S|\w@\w/.test(word) && !/^\/(sys|proc)\//.test(word);
+
+/** A flag keeps its name. */
+const withoutPath = (word: string): string =>
+  isPath(word) ? `${/^-[\w-]+=(\w+=)?/.exec(word)?.[0] ?? ""}PATH` : word;
+
+/** In prose and command lines, a word may be in quotes. */
+const withoutPaths = (text: string): string => text.replace(/(?<!\S)'[^']*'|\S+/g, withoutPath);
+
+/** A hash stands for the other parameters, so that boots which differ in them stay apart. */
+function anonymousHost(host: Host): Host {
+  const parameters = parametersOf(host);
+  const isKept = (word: string): boolean => speculative.test(word) || word.startsWith("others=");
+  const others = parameters.filter((word) => !isKept(word));
+  const digest = others.length > 0 ? [`others=${hashOf(others).slice(0, 8)}`] : [];
+  return {
+    ...host,
+    name: `host-${host.id.slice(0, 6)}`,
+    commandLine: [...parameters.filter(isKept), ...digest].join(" "),
+  };
+}
+
+/** What an engine printed as it failed could be anything. */
+function anonymousEntry(entry: Entry): Entry {
+  if (entry.type !== "failure") return entry;
+  return { ...entry, message: "(removed)", command: undefined };
+}
+
+export function anonymised({ sitting, entries }: RecordFile): RecordFile {
+  const { plan, host, proofs, engineFlags, hazards } = sitting;
+  const arms = plan.arms.map((arm) => {
+    return { ...arm, flags: arm.flags.map(withoutPath), launcher: arm.launcher.map(withoutPath) };
+  });
+  return {
+    sitting: {
+      ...sitting,
+      plan: { ...plan, arms, notes: plan.notes.map(withoutPaths) },
+      host: anonymousHost(host),
+      engineFlags: engineFlags.map(withoutPath),
+      proofs: proofs.map((proof) => ({ ...proof, evidence: withoutPaths(proof.evidence) })),
+      hazards: hazards?.map(withoutPaths),
+      arguments: sitting.arguments?.map(withoutPath),
+    },
+    entries: entries.map(anonymousEntry),
+  };
+}

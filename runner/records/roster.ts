@@ -1,0 +1,69 @@
+// fleet.json, in the folder of a study that was sent to hosts: where it went.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { z } from "zod";
+import { BadInput, messageOf } from "../support/errors.js";
+import { writeWhole } from "../support/files.js";
+import type { RecordFile } from "./format.js";
+
+const optional = z.string().optional();
+
+const hostSchema = z.object({
+  /** Names its folder here, and its run there. */
+  key: z.string().regex(/^[a-z0-9][\w-]*$/),
+  title: z.string(),
+  /** Host names or ids, any of which marks records as this host's. */
+  names: z.array(z.string()),
+  label: optional,
+  microarchitecture: optional,
+  year: z.int().optional(),
+  /** Without it, Slurm's commands are run here. */
+  ssh: optional,
+  sshConfig: optional,
+  /** Options for sbatch. Without them, the study runs where ssh leads. */
+  slurm: z.array(z.string()).optional(),
+  folder: z.string(),
+  node: optional,
+  browsers: z.record(z.string(), optional),
+});
+export type FleetHost = z.infer<typeof hostSchema>;
+
+const rosterSchema = z.object({
+  version: z.literal(1),
+  /** Random, so that a new folder here starts afresh there. */
+  id: z.string().regex(/^\w+$/),
+  /** What was asked, without the stopping rule. */
+  parts: z.array(z.record(z.string(), z.unknown())),
+  hosts: z.array(hostSchema),
+});
+export type Roster = z.infer<typeof rosterSchema>;
+
+const pathIn = (folder: string): string => join(folder, "fleet.json");
+
+export const folderOfHost = (folder: string, { key }: FleetHost): string =>
+  join(folder, "hosts", key);
+
+export function readRoster(folder: string): Roster | undefined {
+  const path = pathIn(folder);
+  if (!existsSync(path)) return undefined;
+  try {
+    return rosterSchema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+  } catch (error) {
+    throw new BadInput(
+      `${path}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`,
+    );
+  }
+}
+
+export function writeRoster(folder: string, roster: Roster): void {
+  writeWhole(pathIn(folder), `${JSON.stringify(roster, null, 2)}\n`);
+}
+
+/** A folder's hosts, each known by the ids in the records that came from it. */
+export function hostsIn(folder: string, records: RecordFile[]): FleetHost[] {
+  return (readRoster(folder)?.hosts ?? []).map((host) => {
+    const own = records.filter(({ path }) => path?.startsWith(folderOfHost(folder, host) + sep));
+    return { ...host, names: [...new Set(own.map(({ sitting }) => sitting.host.id))] };
+  });
+}

@@ -1,0 +1,240 @@
+// The tables and warnings that span machines or boots.
+
+import { groups, sort } from "d3-array";
+import type { Series } from "../analyse/findings.js";
+import { cpuNameOf } from "../analyse/machines.js";
+import { publishedSource } from "../analyse/published.js";
+import type { Result } from "../analyse/results.js";
+import type { GenerationCost, Trend } from "../analyse/trends.js";
+import { kernelOf, parametersOf } from "../records/kernel.js";
+import { countOf, figureOf, listOf, nameOf, percent, subjectOf, wholeSuite } from "./phrases.js";
+import { publishedSteps } from "./published.js";
+import { type Table, withInterval } from "./tables.js";
+import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
+
+export type Captioned = [caption: string, table: Table];
+
+/** Tells a result from the others of its series. */
+export function placeOf(view: View, result: Result, series: Series): string {
+  const { host, plan, planHash } = result;
+  const twins = series.filter((other) => other !== result && other.host.id === host.id);
+  const common = twins.flatMap((twin) => kernelOf(twin.host).split(" "));
+  const own = kernelOf(host)
+    .split(" ")
+    .filter((word) => !common.includes(word));
+  const hasTwinPlan = twins.some((twin) => kernelOf(twin.host) === kernelOf(host));
+  const hasOtherEngine = series.some((other) => other.plan.engine.version !== plan.engine.version);
+  return [
+    machineOf(view, result).title,
+    ...(twins.length > 0 ? own : []),
+    ...(hasTwinPlan ? [`plan ${planHash.slice(0, 6)}`] : []),
+    ...(hasOtherEngine ? [plan.engine.version] : []),
+  ].join(", ");
+}
+
+export function seriesTable(view: View, series: Series): Captioned {
+  // Steps in a ladder keep their place on a host that lacks one, but not what they stand on.
+  const cellsOf = (result: Result): Map<string, string> =>
+    new Map(
+      wholeSuite(result)
+        .filter(({ kind }) => kind !== "interaction")
+        .map((effect) => [
+          effect.proof === "unavailable" ? `? ${effect.mitigation}` : nameOf(effect),
+          figureOf(inUnit(view.unit, effect)),
+        ]),
+    );
+  const rows = series.map(cellsOf);
+  const all = [...new Set(rows.flatMap((cells) => [...cells.keys()]))];
+  const isMeasured = (name: string): boolean =>
+    all.some((each) => each.replace(/^\+ /, "") === name);
+  const names = sort(
+    all.filter((name) => !(name.startsWith("? ") && isMeasured(name.slice(2)))),
+    (name) => ["total", "control"].findIndex((last) => name.startsWith(last)),
+  );
+  return [
+    `${measureOf(view.unit)} by machine: ${subjectOf(series[0])}. A total is of what the machine can toggle.`,
+    [
+      ["CPU", "Machine", "Blocks", ...names.map((name) => name.replace(/^\? /, ""))],
+      ...series.map((result, n) => [
+        cpuNameOf(machineOf(view, result)),
+        placeOf(view, result, series),
+        String(result.blocks),
+        ...names.map((name) => rows[n]?.get(name) ?? "n/a"),
+      ]),
+    ],
+  ];
+}
+
+function costCell(unit: Unit, cost?: GenerationCost): string {
+  if (!cost) return "n/a";
+  const spread = cost.spread?.map((overhead) => percent(valueIn(unit, overhead))).join(" to ");
+  const machines = spread ? ` (${cost.hosts.length} machines: ${spread})` : "";
+  return figureOf(inUnit(unit, cost)) + machines;
+}
+
+/** A total says what it is of, since that may differ between machines. */
+export const nameOfTrend = (trend: Trend): string =>
+  trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
+
+/** Every generation of these trends, oldest first. */
+export function generationsIn(trends: Trend[]): GenerationCost[] {
+  const longestFirst = sort(trends, ({ generations }) => -generations.length);
+  const all = groups(
+    longestFirst.flatMap(({ generations }) => generations),
+    ({ microarchitecture }) => microarchitecture,
+  );
+  return sort(
+    all.map(([, [first]]) => first as GenerationCost),
+    ({ year }) => year ?? Infinity,
+  );
+}
+
+function trendTable(unit: Unit, trends: Trend[]): Captioned {
+  const generations = generationsIn(trends);
+  const costIn = (
+    trend: Trend | undefined,
+    { microarchitecture }: GenerationCost,
+  ): GenerationCost | undefined =>
+    trend?.generations.find((each) => each.microarchitecture === microarchitecture);
+  const [widest] = sort(trends, (trend) => -trend.generations.length) as [Trend];
+  const { maker, suite, engine, kind } = widest;
+  const weaker = kind === "boot" ? " Boots are unpaired, and so weaker evidence." : "";
+  const twoPlaces = (value: number): string => value.toFixed(2);
+  return [
+    `${measureOf(unit)} by generation: ${maker}, ${suite} on ${engine}.${weaker}`,
+    [
+      [
+        "Mitigation",
+        ...generations.map((each) => each.microarchitecture + (each.year ? `, ${each.year}` : "")),
+        "Newest / oldest overhead",
+        "Verdict",
+      ],
+      ...trends.map((trend) => [
+        nameOfTrend(trend),
+        ...generations.map((each) => costCell(unit, costIn(trend, each))),
+        trend.ratio ? withInterval(trend.ratio, twoPlaces) : "n/a",
+        trend.reason ? `${trend.verdict}: ${trend.reason}` : trend.verdict,
+      ]),
+      [
+        "The baseline's time",
+        ...generations.map((each) => costIn(widest, each)?.baselineTime?.toFixed(2) ?? "n/a"),
+        "",
+        "",
+      ],
+    ],
+  ];
+}
+
+export function trendTables({ trends, unit }: View): Captioned[] {
+  return groups(trends, ({ series }) => series)
+    .filter(([, own]) => own.some(({ generations: all }) => all.length > 1 || all[0]?.spread))
+    .map(([, own]) => trendTable(unit, own));
+}
+
+export function bootTables(view: View): Captioned[] {
+  return view.boots.flatMap(({ reference, effects }): Captioned[] => {
+    const [whole] = effects;
+    if (!whole) return [];
+    const caption =
+      `${subjectOf(reference)}, on ${machineOf(view, reference).title}: ${nameOf(whole)}, in ` +
+      `${countOf(whole.boots.with, "boot")} and ${whole.boots.without}. Boots are unpaired, and so weaker evidence.`;
+    const rows = effects.map((effect) => [
+      effect.test ?? "Whole suite",
+      figureOf(inUnit(view.unit, effect)),
+      effect.reason ?? "",
+    ]);
+    return [[caption, [["Test", measureOf(view.unit), ""], ...rows]]];
+  });
+}
+
+export function publishedTables({ showsPublished, unit }: View): Captioned[] {
+  if (!showsPublished) return [];
+  const cpus = publishedSteps();
+  const names = cpus[0]?.steps.map(({ name }) => name) ?? [];
+  const rows = cpus.map(({ microarchitecture, year, steps, total, lebench }) => [
+    `${microarchitecture}, ${year}`,
+    ...[...steps.map(({ overhead }) => overhead), total, lebench].map((overhead) =>
+      percent(valueIn(unit, overhead)),
+    ),
+  ]);
+  return [
+    [
+      `Published, and not measured by spectax (${publishedSource}). ${measureOf(unit)} of Octane in ` +
+        "Firefox, each step on top of the last, and of the kernel's mitigations on LEBench.",
+      [["CPU", ...names, "total", "LEBench"], ...rows],
+    ],
+  ];
+}
+
+export function machineTable({ machines }: View): Table {
+  return [
+    [
+      "Machine",
+      "CPU",
+      "Year",
+      "Model",
+      "CPUs",
+      "Microcode",
+      "Kernel",
+      "SMT",
+      "Governor",
+      "Hypervisor",
+    ],
+    ...[...machines.values()].map((machine) =>
+      [
+        machine.title,
+        cpuNameOf(machine),
+        machine.year,
+        machine.cpu.name,
+        machine.cpu.count,
+        machine.cpu.microcode,
+        [
+          machine.kernel,
+          ...parametersOf(machine).filter((word) => /^mitigations=/.test(word)),
+        ].join(" "),
+        machine.smt,
+        machine.governor,
+        machine.hypervisor,
+      ].map((fact) => String(fact ?? "n/a")),
+    ),
+  ];
+}
+
+function warningsOn(view: View, series: Series): string[] {
+  const [first] = series;
+  const titlesOf = (results: Result[]): string[] => [
+    ...new Set(results.map((result) => machineOf(view, result).title)),
+  ];
+  const builds = groups(series, ({ plan }) => plan.engine.hash).map(
+    ([hash, own]) =>
+      `${own[0]?.plan.engine.version} (${hash.slice(0, 10)}) on ${listOf(titlesOf(own))}`,
+  );
+  const inStudy = view.series.flat().filter(({ plan }) => plan.study === first.plan.study);
+  const present = titlesOf(series.filter(({ blocks }) => blocks > 0));
+  const absent = titlesOf(inStudy).filter((title) => !present.includes(title));
+  const subject = subjectOf(first);
+  return [
+    builds.length > 1 &&
+      `The engines differ in ${subject}, and only equal ones are compared across generations: ${builds.join("; ")}.`,
+    absent.length > 0 &&
+      view.machines.size > 1 &&
+      `${subject} has no finished block from ${listOf(absent)}.`,
+  ].filter((warning) => warning !== false);
+}
+
+export function warningsAcross(view: View): string[] {
+  return [
+    ...(view.missing.length > 0 ? [`There are no results from ${listOf(view.missing)}.`] : []),
+    ...view.series.flatMap((series) => warningsOn(view, series)),
+  ];
+}
+
+export function tablesAcross(view: View): Captioned[] {
+  const several = view.series.filter((series) => series.length > 1);
+  return [
+    ...several.map((series) => seriesTable(view, series)),
+    ...bootTables(view),
+    ...trendTables(view),
+    ...publishedTables(view),
+  ];
+}

@@ -1,0 +1,75 @@
+// What the charts share. Each is drawn once, for a paper's column and a phone alike, and takes its
+// ink from the page, so that it suits a dark one.
+
+import * as Plot from "@observablehq/plot";
+import { max } from "d3-array";
+
+export const columnWidth = 420;
+export const rowHeight = 16;
+
+/** A generous mean for a sans-serif letter of the charts' size. */
+const letterWidth = 6.3;
+const longestLabel = 34;
+
+/** Of Okabe and Ito's palette, those that show on white and on black. Shapes differ too. */
+export const inks = ["#0a7fc2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+export const shapes = ["circle", "square", "triangle", "diamond", "star", "cross", "wye"] as const;
+export const grey = "#888";
+
+export const shortened = (label: string): string =>
+  label.length > longestLabel
+    ? `${label.slice(0, 20)}…${label.slice(-(longestLabel - 21))}`
+    : label;
+
+export const widthOf = (labels: string[]): number =>
+  Math.ceil((max(labels, (label) => shortened(label).length) ?? 0) * letterWidth);
+
+export const percentTick = (fraction: number): string =>
+  `${Number((fraction * 100).toPrecision(3))}%`;
+
+export interface Key {
+  label: string;
+  fill: string;
+  symbol?: (typeof shapes)[number];
+}
+
+/** A legend inside the picture, under its axis. The library's own would be HTML beside it. */
+export function legendOf(
+  keys: Key[],
+  marginLeft: number,
+  below: number,
+): { height: number; marks: Plot.Markish[] } {
+  let [x, y] = [0, 0];
+  const marks = keys.flatMap(({ label, fill, symbol = "square" }) => {
+    const width = widthOf([label]) + 22;
+    if (x > 0 && x + width > columnWidth) [x, y] = [0, y + rowHeight];
+    const place = {
+      frameAnchor: "bottom-left",
+      dx: x + 8 - marginLeft,
+      dy: below + y,
+      facet: "super",
+    } as const;
+    x += width;
+    return [
+      Plot.dot([label], { ...place, fill, symbol, r: 4, stroke: "currentColor", strokeWidth: 0.5 }),
+      Plot.text([shortened(label)], { ...place, dx: place.dx + 10, lineAnchor: "middle" }),
+    ];
+  });
+  return { height: y + rowHeight, marks };
+}
+
+export function plot(document: Document, options: Plot.PlotOptions): Element {
+  const svg = Plot.plot({
+    document,
+    width: columnWidth,
+    color: { type: "identity" },
+    symbol: { type: "identity" },
+    ...options,
+  });
+  // The library's style sheet would paint labels' haloes and the background white.
+  svg.querySelector("style")?.remove();
+  svg.setAttribute("font-size", "11");
+  svg.setAttribute("font-family", "Helvetica, Arial, sans-serif");
+  svg.setAttribute("role", "img");
+  return svg;
+}

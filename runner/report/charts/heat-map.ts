@@ -1,0 +1,56 @@
+import * as Plot from "@observablehq/plot";
+import { max } from "d3-array";
+import type { Effect } from "../../analyse/effects.js";
+import { nameOf } from "../phrases.js";
+import { columnWidth, inks, plot, rowHeight, shortened, widthOf } from "./frame.js";
+
+const narrowestCell = 38;
+
+function textOf({ overhead }: Effect): string {
+  if (overhead === null) return "n/a";
+  const text = (overhead * 100).toFixed(Math.abs(overhead) < 1 ? 1 : 0);
+  return text === "-0.0" ? "0.0" : text;
+}
+
+/** Every cell has its number, so colour only repeats it. */
+export function drawHeatMap(effects: Effect[], axis: string, document: Document): Element {
+  const tests = [...new Set(effects.map(({ test }) => test ?? ""))];
+  const names = [...new Set(effects.map(nameOf))];
+  const sizeOf = ({ overhead }: Effect): number => Math.sqrt(Math.abs(Math.log1p(overhead ?? 0)));
+  const largest = max(effects, sizeOf) ?? 1;
+  const clear = effects.filter(({ low, high }) => (low ?? 0) > 0 || (high ?? 0) < 0);
+  const place = { x: nameOf, y: "test" };
+  const marginLeft = widthOf(tests) + 12;
+  const marginTop = widthOf(names) * 0.6 + 20;
+  const marginRight = Math.max(widthOf(names.slice(-2)) * 0.8 - narrowestCell, 30);
+
+  return plot(document, {
+    ariaLabel: `${axis}, by test and mitigation`,
+    width: Math.max(columnWidth, marginLeft + names.length * narrowestCell + marginRight),
+    height: marginTop + tests.length * rowHeight + 24,
+    marginTop,
+    marginBottom: 24,
+    marginLeft,
+    marginRight,
+    x: {
+      domain: names,
+      axis: "top",
+      label: null,
+      tickRotate: -35,
+      tickSize: 3,
+      tickFormat: shortened,
+      padding: 0.03,
+    },
+    y: { domain: tests, label: null, tickSize: 0, tickFormat: shortened, padding: 0.06 },
+    opacity: { type: "identity" },
+    marks: [
+      Plot.cell(clear, {
+        ...place,
+        fill: ({ overhead }: Effect) => inks[(overhead ?? 0) > 0 ? 1 : 0],
+        fillOpacity: (effect: Effect) => 0.1 + (0.6 * sizeOf(effect)) / largest,
+      }),
+      Plot.text(effects, { ...place, text: textOf }),
+      Plot.text([`${axis}, in percent`], { frameAnchor: "bottom", dy: 18 }),
+    ],
+  });
+}

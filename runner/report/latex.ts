@@ -1,0 +1,61 @@
+import { type Captioned, tablesAcross, warningsAcross } from "./across.js";
+import { labelOf, printable, titleOf } from "./phrases.js";
+import { summaryTable } from "./tables.js";
+import { type View, machineOf } from "./view.js";
+
+const commands: Record<string, string> = {
+  "\\": "\\textbackslash{}",
+  "~": "\\textasciitilde{}",
+  "^": "\\textasciicircum{}",
+  "<": "\\textless{}",
+  ">": "\\textgreater{}",
+  "|": "\\textbar{}",
+  "\n": " ",
+};
+
+/** Beyond Western letters, pdfLaTeX would stop at a character that its fonts lack. */
+const unsupported = /[^ -~\u00c0-\u00ff]|[ÐÞðþ]/gu;
+
+function escape(text: string): string {
+  return printable(text.normalize())
+    .replace(/[\\~^<>|\n#$%&_{}]/g, (sign) => commands[sign] ?? `\\${sign}`)
+    .replace(/-(?=-)/g, "-{}")
+    .replace(/(?<=^|[[ ])-(?=\d+\.\d)/g, "$$-$$")
+    .replace(unsupported, (sign) => `(U+${sign.codePointAt(0)?.toString(16).toUpperCase()})`);
+}
+
+function tableOf([caption, [heading = [], ...rows]]: Captioned): string {
+  // The braces keep a first cell that starts with [ or * from being read as part of the line break.
+  const lineOf = (row: string[]): string => `    {}${row.map(escape).join(" & ")} \\\\`;
+  return [
+    "\\begin{table*}",
+    "  \\centering\\small",
+    `  \\caption{${escape(caption)}}`,
+    "  \\sbox0{\\begin{tabular}" + `{${"l".repeat(heading.length)}}`,
+    "    \\hline",
+    lineOf(heading),
+    "    \\hline",
+    ...rows.map(lineOf),
+    "    \\hline",
+    "  \\end{tabular}}",
+    "  \\ifdim\\wd0>\\linewidth \\resizebox{\\linewidth}{!}{\\usebox0}\\else \\usebox0 \\fi",
+    "\\end{table*}",
+  ].join("\n");
+}
+
+/** For \input. It has the summaries, without the tables by test. */
+export function render(view: View): string {
+  const alone = view.series.filter(({ length }) => length === 1);
+  const summaries = alone.map(([result]): Captioned => {
+    const caption = `${titleOf(result)}. ${labelOf(machineOf(view, result))}.`;
+    return [caption, summaryTable(result, view.unit)];
+  });
+  const warnings = [
+    ...warningsAcross(view),
+    ...view.series.flat().flatMap((each) => each.warnings),
+  ];
+  const comments = ["Needs \\usepackage{graphicx}.", ...new Set(warnings)].map(
+    (comment) => `% ${printable(comment).replaceAll("\n", " ")}`,
+  );
+  return `${[comments.join("\n"), ...[...summaries, ...tablesAcross(view)].map(tableOf)].join("\n\n")}\n`;
+}

@@ -1,0 +1,60 @@
+import { parseHTML } from "linkedom";
+import { slugOf } from "../support/names.js";
+import { columnWidth } from "./charts/frame.js";
+import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
+import { placeOf } from "./across.js";
+import { printable } from "./phrases.js";
+import type { View } from "./view.js";
+
+/** One column of a two-column paper. */
+const columnPoints = 240;
+
+const escape = (text: string): string =>
+  printable(text).replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** The library writes HTML, in which an attribute may hold what XML forbids. */
+function xmlOf(node: Node): string {
+  if (node.nodeType === node.TEXT_NODE) return escape(node.textContent ?? "");
+  const { localName, attributes, childNodes } = node as Element;
+  const pairs = Array.from(attributes, ({ name, value }) => ` ${name}="${escape(value)}"`);
+  return `<${localName}${pairs.join("")}>${Array.from(childNodes, xmlOf).join("")}</${localName}>`;
+}
+
+function fileOf({ draw, caption }: Figure): string {
+  const { document } = parseHTML("<html></html>");
+  const svg = draw(document);
+  for (const side of ["width", "height"]) {
+    const points = (Number(svg.getAttribute(side)) * columnPoints) / columnWidth;
+    svg.setAttribute(side, `${points.toFixed(1)}pt`);
+  }
+  svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
+  // A viewer with a dark theme must not show dark text on nothing.
+  svg.setAttribute("style", "background: white; color: black");
+  const description = document.createElement("desc");
+  description.textContent = caption;
+  svg.prepend(description);
+  return `${xmlOf(svg)}\n`;
+}
+
+/** A file for each figure. */
+export function render(view: View): Map<string, string> {
+  const named = (words: string[], figures: Figure[]): [string, Figure][] =>
+    figures.map((figure) => [slugOf([...words, figure.name].join(" ")), figure]);
+  const all = view.series.flatMap((series) => {
+    const { study, engine, suite } = series[0].plan;
+    const words = [study, engine.name, suite];
+    const own = series.flatMap((result) => {
+      const place = series.length > 1 ? [placeOf(view, result, series)] : [];
+      return named([...words, ...place], figuresOfResult(view, result));
+    });
+    return [...named(words, figuresOfSeries(view, series)), ...own];
+  });
+
+  const files = new Map<string, string>();
+  for (const [name, figure] of [...named([], figuresAcross(view)), ...all]) {
+    let file = `${name}.svg`;
+    for (let n = 2; files.has(file); n++) file = `${name}-${n}.svg`;
+    files.set(file, fileOf(figure));
+  }
+  return files;
+}

@@ -1,0 +1,252 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { csvParse } from "d3-dsv";
+import { parseHTML } from "linkedom";
+import { analyse } from "../dist/analyse/results.js";
+import { installPackages, missingPackages } from "../dist/build/system-packages.js";
+import { readAllRecords, writeRecords } from "../dist/records/folder.js";
+import { formats, renderReport } from "../dist/report/index.js";
+import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { syntheticFleet, syntheticSitting } from "./support/synthetic.js";
+
+const fleet = analyse(syntheticFleet());
+const pageOf = async (results, choices) =>
+  parseHTML(await renderReport("html", results, choices)).document;
+const textsOf = (node, selector) =>
+  [...node.querySelectorAll(selector)].map((each) => each.textContent);
+const exact = (costs) => analyse([syntheticSitting({ name: "a", costs, noise: 0 })]);
+
+function folderWith(...files) {
+  const folder = scratchFolder();
+  for (const file of files) writeRecords(folder, file);
+  return folder;
+}
+
+describe("the page", () => {
+  test("opens with the answer, in the reader's unit", async () => {
+    const results = exact({ "index-masking": 0.25 });
+    const [overhead] = textsOf(await pageOf(results), "h1 + p");
+    assert.match(
+      overhead,
+      /^In octane on d8, on Zen 3, index-masking costs 25\.0% \[.*\] more time\. Identical arms/,
+    );
+    const page = await pageOf(results, { unit: "score" });
+    assert.match(textsOf(page, "h1 + p")[0], /costs 20\.0% \[.*\] of the score/);
+    for (const chart of textsOf(page, "svg")) assert.match(chart, /Score decrease/);
+    assert.doesNotMatch(page.body.textContent, /25\.0|Overhead/);
+  });
+
+  test("has a bar for each CPU, oldest first, with a negative segment in a lane of its own", async () => {
+    const stack = (await pageOf(fleet)).querySelector('svg[aria-label*="stacked"]');
+    assert.match(stack.textContent, /Zenzen.*Zen 2zen2.*Zen 3zen3.*Zen 4zen4.*ssbd n\/a/);
+    const tops = [...stack.querySelectorAll('[aria-label="rect"] rect')].map((rect) =>
+      rect.getAttribute("y"),
+    );
+    assert.deepEqual([tops.length, new Set(tops).size], [15, 5]);
+  });
+
+  test("draws the kernel's trend with JavaScript's, and published figures only on request", async () => {
+    const own = await pageOf(fleet);
+    assert.match(
+      own.querySelector("svg").textContent,
+      /index-masking.*os: default vs mitigations=off/,
+    );
+    assert.doesNotMatch(own.body.textContent, /Behrens/);
+    const published = textsOf(await pageOf(fleet, { published: true }), "figure").filter((text) =>
+      /Behrens/.test(text),
+    );
+    assert.equal(published.length, 3);
+    for (const figure of published) assert.match(figure, /\(published/);
+  });
+
+  test("marks a cell that has no figure, and shows a proof's machine code", async () => {
+    const file = syntheticSitting({ name: "a", costs: { "index-masking": 0.1, ssbd: null } });
+    file.sitting.proofs[0].excerpt = { on: ["cmovb rdx, r9"], off: ["jae ..."] };
+    const page = await pageOf(analyse([file]));
+    assert.equal(
+      textsOf(page, 'svg[aria-label*="by test"] text').filter((text) => text === "n/a").length,
+      2,
+    );
+    assert.deepEqual(textsOf(page, "pre"), [
+      "index-masking off\njae ...",
+      "index-masking on\ncmovb rdx, r9",
+    ]);
+  });
+
+  test("in a real Chromium, loads nothing, fits a phone, and has every label inside its figure", async () => {
+    await installPackages(missingPackages({ chromium: "chromium" }));
+    const page = await renderReport("html", fleet, { published: true });
+    const probe = `<iframe width="360" height="800"></iframe><script>
+      const frame = document.querySelector("iframe");
+      frame.onload = () => {
+        const { document: inner, performance } = frame.contentWindow;
+        for (const details of inner.querySelectorAll("details")) details.open = true;
+        const cut = [...inner.querySelectorAll("svg text")].filter((text) => {
+          const [a, b] = [text, text.ownerSVGElement].map((each) => each.getBoundingClientRect());
+          return a.left < b.left - 1 || a.right > b.right + 1 || a.top < b.top - 1 || a.bottom > b.bottom + 1;
+        });
+        document.body.textContent = JSON.stringify({
+          figures: inner.querySelectorAll("svg").length,
+          loaded: performance.getEntriesByType("resource").length + inner.querySelectorAll("script, link, [src], [href]").length,
+          fits: inner.documentElement.scrollWidth <= 360,
+          cut: cut.map((text) => text.textContent),
+        });
+      };
+      frame.srcdoc = ${JSON.stringify(page).replaceAll("<", "\\u003c")};
+    </script>`;
+    const flags = [
+      "--headless",
+      "--no-sandbox",
+      "--disable-gpu",
+      "--host-resolver-rules=MAP * ~NOTFOUND",
+      `--user-data-dir=${scratchFolder()}`,
+    ];
+    const args = [
+      ...flags,
+      "--virtual-time-budget=5000",
+      "--dump-dom",
+      scratchFile("probe.html", probe),
+    ];
+    const dom = execFileSync("chromium", args, {
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: 120_000,
+    });
+    assert.deepEqual(JSON.parse(parseHTML(dom).document.body.textContent), {
+      figures: 14,
+      loaded: 0,
+      fits: true,
+      cut: [],
+    });
+  });
+});
+
+test("the CSV has a row for each effect, in the reader's unit, and no figure where none is known", async () => {
+  const rows = csvParse(
+    await renderReport("csv", exact({ "index-masking": 0.25, ssbd: null }), { unit: "score" }),
+  );
+  assert.equal(rows.length, 9);
+  assert.deepEqual(
+    [rows[0].unit, Number(rows[0].value).toFixed(6), rows[1].value],
+    ["score decrease", "0.200000", ""],
+  );
+});
+
+test("the figures are files of a column's width", async () => {
+  const { stdout, cwd } = await spectax([
+    "report",
+    folderWith(...syntheticFleet()),
+    "--format",
+    "svg",
+  ]);
+  assert.match(stdout, /^figures\/trend-amd-d8-octane\.svg$/m);
+  for (const name of readdirSync(join(cwd, "figures"))) {
+    assert.match(readFileSync(join(cwd, "figures", name), "utf8"), /^<svg [^>]*width="240\.0pt"/);
+  }
+});
+
+describe("names stay text", () => {
+  const name = '=1+1 </text><script>"&lt;" | *a* \\input{x}$%#_^~[é] 日本';
+  const tests = [name, "\u001b[2J"];
+  const results = analyse([name, "[b"].map((host) => syntheticSitting({ name: host, tests })));
+
+  test("in the page, a terminal and a spreadsheet", async () => {
+    const page = await pageOf(results);
+    assert.equal(page.querySelectorAll("script").length, 0);
+    assert.ok(textsOf(page, "td").includes(name));
+    assert.ok(!(await renderReport("text", results)).includes("\u001b"));
+    const cells = csvParse(await renderReport("csv", results)).flatMap(Object.values);
+    assert.ok(cells.includes(`'${name}`) && !cells.includes(name));
+  });
+
+  test("in Markdown", async () => {
+    const escaped = String.raw`| \=1+1 \</text\>\<script\>"\&lt;" \| \*a\* \\input{x}\$%\#\_^\~[é] 日本 |`;
+    assert.ok((await renderReport("md", results)).includes(escaped));
+  });
+
+  test("in figures that an XML parser takes", async () => {
+    const folder = scratchFolder();
+    const files = [...(await renderReport("svg", results))];
+    for (const [file, text] of files) writeFileSync(join(folder, file), text);
+    const script =
+      "import sys, xml.etree.ElementTree as x\nfor f in sys.argv[1:]: print(*x.parse(f).getroot().itertext())";
+    const paths = files.map(([file]) => join(folder, file));
+    assert.match(
+      execFileSync("python3", ["-c", script, ...paths], { encoding: "utf8" }),
+      /=1\+1 <\/text><script>/,
+    );
+  });
+
+  test("in tables that LaTeX compiles", async () => {
+    await installPackages(missingPackages({ pdflatex: "texlive-latex-base" }));
+    const cwd = scratchFolder();
+    const tables = [results, results.slice(0, 1), fleet].map((some) =>
+      renderReport("tex", some, { published: true }),
+    );
+    const body = (await Promise.all(tables)).join("\\clearpage\n");
+    writeFileSync(
+      join(cwd, "paper.tex"),
+      `\\documentclass[twocolumn]{article}\\usepackage{graphicx}\\begin{document}\n${body}\\end{document}\n`,
+    );
+    const log = execFileSync("pdflatex", ["-halt-on-error", "-no-shell-escape", "paper.tex"], {
+      cwd,
+      encoding: "utf8",
+    });
+    assert.match(log, /Output written on paper\.pdf/);
+  });
+});
+
+describe("anonymising", () => {
+  const secrets = /zebulon|alice|Secret Project/i;
+  const file = syntheticSitting({
+    name: "zebulon.lab.test",
+    id: "0123456789ab",
+    commandLine: "root=/dev/zebulon-vg owner=alice spectre_v2=on",
+  });
+  const path = "/home/alice/Secret Project/x.js";
+  Object.assign(file.sitting, {
+    arguments: ["run", "--script", path, `--engine=d8=${path}`],
+    hazards: [`Close '${path}' now`],
+  });
+  file.sitting.plan.notes = [`gpg -r alice@zebulon.test '${path}' was timed.`];
+  file.entries.push({
+    type: "failure",
+    block: 1,
+    test: "A",
+    arm: "control",
+    kind: "error",
+    message: `alice: ${path}`,
+    command: path,
+  });
+  const folder = folderWith(file);
+
+  test("leaves no host name, user name or path in any format", async () => {
+    assert.match((await spectax(["report", folder])).stdout, secrets);
+    const hosts = scratchFile("hosts", "- { ssh: zebulon, label: alice's }\n- alice@gone\n");
+    for (const format of Object.keys(formats).filter((each) => each !== "svg")) {
+      const { stdout } = await spectax([
+        "report",
+        folder,
+        "--anonymise",
+        "--hosts",
+        hosts,
+        "--format",
+        format,
+      ]);
+      assert.doesNotMatch(stdout, secrets);
+      assert.match(stdout, /host-012345/);
+    }
+  });
+
+  test("in a pack, leaves none in the records, which give the same figures", async () => {
+    const out = scratchFolder();
+    await spectax(["pack", folder, "--anonymise", "--out", out]);
+    const packed = readAllRecords(out);
+    assert.doesNotMatch(JSON.stringify(packed), secrets);
+    assert.match(packed[0].sitting.host.commandLine, /^spectre_v2=on others=\w+$/);
+    assert.deepEqual(analyse(packed)[0].effects, analyse([file])[0].effects);
+  });
+});

@@ -1,0 +1,216 @@
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { randomNormal } from "d3-random";
+import { findingsOf } from "../dist/analyse/findings.js";
+import { generationOf } from "../dist/analyse/microarchitecture.js";
+import { analyse } from "../dist/analyse/results.js";
+import { estimateOverhead, estimateRatio, estimateUnpaired } from "../dist/analyse/statistics.js";
+import { modelIn } from "../dist/measure/host.js";
+import { countedFor } from "../dist/measure/stopping.js";
+import { writeRecords } from "../dist/records/folder.js";
+import { renderReport } from "../dist/report/index.js";
+import { seededRandom } from "../dist/support/random.js";
+import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { cpus, syntheticBoots, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
+
+const findingsIn = (records, expected) => findingsOf(analyse(records), expected);
+const assertNear = (actual, expected, margin = 0.01) =>
+  assert.ok(Math.abs(actual - expected) < margin, `${actual}`);
+
+/** The trend of masking over Zen, Zen 2 and so on, with these true costs. */
+function trendOf(costs, options = {}) {
+  const records = costs.map((cost, n) => {
+    const name = Object.keys(cpus)[n];
+    return syntheticSitting({
+      name,
+      cpu: cpus[name],
+      costs: { "index-masking": cost },
+      ...options,
+    });
+  });
+  return findingsIn(records).trends[0];
+}
+
+function folderWith(...files) {
+  const folder = scratchFolder();
+  for (const file of files) writeRecords(folder, file);
+  return folder;
+}
+
+test("a CPU has its name and year, on x86 and on Arm", () => {
+  const arm =
+    "processor\t: 0\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU part\t: 0xd4f\nCPU revision\t: 1\n";
+  const x86 =
+    "vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 158\nmodel name\t: x\nstepping\t: 10\n";
+  const named = [arm, x86].map(modelIn).map(generationOf);
+  assert.deepEqual(
+    named.map(({ maker, microarchitecture, year }) => [maker, microarchitecture, year]),
+    [
+      ["Arm", "Neoverse V2", 2022],
+      ["Intel", "Coffee Lake", 2017],
+    ],
+  );
+});
+
+describe("the verdict", () => {
+  const cases = {
+    falling: [0.3, 0.1, 0.05],
+    persistent: [0.1, 0.3, 0.12],
+    rising: [0.05, 0.1, 0.2],
+    undecided: [0.1, 0.1, 0.05],
+  };
+  for (const [verdict, costs] of Object.entries(cases)) {
+    test(`on ${costs.join(", ")} is ${verdict}`, () =>
+      assert.equal(trendOf(costs).verdict, verdict));
+  }
+
+  test("is undecided on two generations, in noise, and where the oldest may cost nothing", () => {
+    const trends = [
+      trendOf([0.3, 0.01]),
+      trendOf([0.1, 0.1, 0.1], { noise: 0.12 }),
+      trendOf([-0.01, 0.1, 0.3]),
+    ];
+    assert.deepEqual(
+      trends.map(({ verdict }) => verdict),
+      Array(3).fill("undecided"),
+    );
+    assert.equal(trends[0].reason, "it needs 3 generations");
+  });
+
+  test("rests on an interval that covers the true ratio", () => {
+    const normal = randomNormal.source(seededRandom("ratio"))(0, 0.02);
+    const sample = (overhead) =>
+      estimateOverhead(Array.from({ length: 10 }, () => Math.log1p(overhead) + normal()));
+    const ratios = Array.from({ length: 2000 }, () => estimateRatio(sample(0.04), sample(0.1)));
+    const covered =
+      ratios.filter(({ low, high }) => low <= 0.4 && 0.4 <= high).length / ratios.length;
+    assert.ok(covered > 0.935 && covered < 0.975, `${covered}`);
+  });
+});
+
+test("machines of one generation are a spread, and more of them never narrow the interval", () => {
+  const records = [0.04, 0.05, 0.09].map((cost, n) =>
+    syntheticSitting({ name: `h${n}`, costs: { "index-masking": cost } }),
+  );
+  const [{ hosts, overhead, spread, low, high }] = findingsIn(records).trends[0].generations;
+  assert.equal(hosts.length, 3);
+  [overhead, ...spread].forEach((value, n) => assertNear(value, [0.06, 0.04, 0.09][n], 0.004));
+  assert.ok(low < spread[0] && high > spread[1]);
+});
+
+test("the report has each verdict, the baseline's speed, and n/a where a host cannot toggle", async () => {
+  const text = await renderReport("text", analyse(syntheticFleet()));
+  assert.match(text, /^Mitigation +Zen, 2017 +Zen 2, 2019 +Zen 3, 2020 +Zen 4, 2022 +Newest/m);
+  assert.match(text, /^index-masking .* persistent$/m);
+  assert.match(text, /^\+ ssbd .* n\/a .* rising$/m);
+  assert.match(text, /^default vs mitigations=off .* falling$/m);
+  assert.match(text, /^The baseline's time +1\.00 +0\.85 +0\.70 +0\.55$/m);
+});
+
+test("vendors and engines are never pooled, and the report says that the engines differ", async () => {
+  const records = [
+    syntheticSitting({ name: "a", cpu: cpus.zen }),
+    syntheticSitting({ name: "b", cpu: cpus.zen2, engineHash: "other" }),
+    syntheticSitting({ name: "c", cpu: cpus.broadwell }),
+  ];
+  assert.deepEqual(
+    findingsIn(records).trends.map(({ generations }) => generations.length),
+    [1, 1, 1],
+  );
+  assert.match(
+    await renderReport("text", analyse(records)),
+    /The engines differ .* on a and c; .* on b\./,
+  );
+});
+
+describe("folders that were copied by hand", () => {
+  const reportOn = async (...args) =>
+    (await spectax(["report", ...args, "--format", "json"])).stdout;
+
+  test("merge in any order, with duplicates and older copies counted once", async () => {
+    const [a, b] = ["a", "b"].map((name) => syntheticSitting({ name }));
+    const folders = [
+      folderWith(a),
+      folderWith(b),
+      folderWith({ ...a, entries: a.entries.slice(0, 7) }),
+    ];
+    const nested = scratchFolder();
+    folders.forEach((folder, n) =>
+      cpSync(folder, join(nested, "deep", `${n}`), { recursive: true }),
+    );
+    const expected = await reportOn(folders[0], folders[1]);
+    assert.equal(await reportOn(...folders.toReversed(), folders[1]), expected);
+    assert.equal(await reportOn(nested), expected);
+  });
+
+  test("keep two machines of one name apart, even clones that ran at once", () => {
+    const titlesOf = (...records) =>
+      [...findingsIn(records).machines.values()].map(({ title }) => title);
+    const vm = (options) => syntheticSitting({ name: "vm", id: "x", ...options });
+    assert.deepEqual(titlesOf(vm(), vm({ id: "y" })), ["vm (x)", "vm (y)"]);
+    assert.deepEqual(titlesOf(vm(), vm({ boot: "another" })).sort(), ["vm (x)", "vm (x-2)"]);
+    assert.deepEqual(titlesOf(vm(), vm({ boot: "another", hour: 1 })), ["vm"]);
+  });
+
+  test("take labels from a hosts file, which also names those that are missing", async () => {
+    const folder = folderWith(syntheticSitting({ name: "new.lab.test", cpu: cpus.unknown }));
+    assert.match(
+      (await spectax(["report", folder, "--format", "md"])).stdout,
+      /on family 99, model 7, stepping 0,/,
+    );
+    const hosts = scratchFile(
+      "hosts.yaml",
+      "- { ssh: me@NEW, microarchitecture: Zen 9, year: 2035 }\n- gone\n",
+    );
+    const report = JSON.parse(await reportOn(folder, "--hosts", hosts));
+    assert.deepEqual(
+      [report.hosts[0].microarchitecture, report.hosts[0].year, report.missingHosts],
+      ["Zen 9", 2035, ["gone"]],
+    );
+  });
+});
+
+describe("boots", () => {
+  const bootEffect = (records) => findingsIn(records).boots[0]?.effects[0];
+
+  test("are compared against the least hardened, and are the unit of replication", () => {
+    const records = syntheticBoots({ name: "a", overhead: 0.3 });
+    const effect = bootEffect(records);
+    assertNear(effect.overhead, 0.3);
+    assert.deepEqual(
+      [effect.kind, effect.with, effect.without, effect.boots, effect.evidence],
+      ["boot", [], ["mitigations=off"], { with: 3, without: 3 }, "unpaired"],
+    );
+    const once = bootEffect(syntheticBoots({ name: "a", overhead: 0.3, blocks: 50 }).slice(0, 2));
+    assert.deepEqual([once.low, once.high], [null, null]);
+  });
+
+  test("of different machines or engines are not compared", () => {
+    const [on, off] = syntheticBoots({ name: "a", overhead: 0.3 });
+    for (const other of [{ name: "b" }, { name: "a", engineHash: "other" }]) {
+      assert.equal(bootEffect([on, syntheticBoots({ ...other, overhead: 0.3 })[1]]), undefined);
+    }
+    assert.notEqual(bootEffect([on, off]), undefined);
+  });
+
+  test("give an interval that covers the truth when their spreads differ", () => {
+    const normal = randomNormal.source(seededRandom("boots"))();
+    const boots = (mean, spread) => Array.from({ length: 4 }, () => mean + spread * normal());
+    const estimates = Array.from({ length: 2000 }, () =>
+      estimateUnpaired(boots(Math.log(1.2), 0.05), boots(0, 0.02)),
+    );
+    const covered =
+      estimates.filter(({ low, high }) => low <= 0.2 && 0.2 <= high).length / estimates.length;
+    assert.ok(covered > 0.93 && covered < 0.975, `${covered}`);
+  });
+
+  test("count towards a study under the same kernel, or with per-boot in the same boot", () => {
+    const records = syntheticBoots({ name: "a", overhead: 0.3 });
+    const counts = [{}, { perBoot: true }].map(
+      (rule) => countedFor(rule, records[0].sitting.host, records).length,
+    );
+    assert.deepEqual(counts, [3, 1]);
+  });
+});

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { markDifferences } from "../dist/commands/doctor-of-hosts.js";
+import { expandNodes, readHosts } from "../dist/fleet/hosts-file.js";
+import { packagesOf } from "../dist/fleet/packages.js";
+import { folderOf, scratchFile } from "./support/cli.js";
+
+const hostsIn = (text) => readHosts(scratchFile("my hosts.txt", text));
+
+const spellings = {
+  "a name on each line": "# The lab\nalpha\n\nme@beta  # old\n",
+  "a byte order mark and Windows line ends": "\ufeffalpha\r\nme@beta\r\n",
+  "UTF-16": Buffer.from("\ufeffalpha\nme@beta", "utf16le"),
+  "one line": "alpha, me@beta",
+  "a bare list": "- alpha\n- SSH: me@beta\n",
+  "a list in one value": "Hosts: alpha, me@beta",
+};
+for (const [spelling, text] of Object.entries(spellings)) {
+  test(`a hosts file may have ${spelling}`, () => {
+    assert.deepEqual(
+      hostsIn(text),
+      hostsIn("version: 1\nhosts:\n  - ssh: alpha\n  - ssh: me@beta\n"),
+    );
+  });
+}
+
+const mistakes = {
+  "hosts:\n  - a\n  - shh: b\n": /line 3: .*Did you mean "ssh"/,
+  "a\nb\na\n": /line 3: a is given twice/,
+  "- label: x\n": /line 1: a host needs ssh, slurm-node or constraint/,
+  '- ssh: "a\\nb"\n': /line 1: .*line break/,
+  "- { ssh: a, sbatch: --time=1 }": /sbatch needs slurm-node or constraint/,
+  "- slurm-node: n[1-99999999]": /at most 1000 hosts/,
+  "# Nothing\n": /names no host/,
+};
+for (const [text, message] of Object.entries(mistakes)) {
+  test(`a hosts file is refused with ${message}`, () =>
+    assert.throws(() => hostsIn(text), message));
+}
+
+test("Slurm's nodes may be a range, and each is a host", () => {
+  assert.deepEqual(expandNodes("a,n[08-10,3]-ib"), ["a", "n08-ib", "n09-ib", "n10-ib", "n3-ib"]);
+  const hosts = hostsIn("defaults: { sbatch: -p long --time=9 }\nhosts:\n  - slurm-node: n[1-2]\n");
+  assert.deepEqual(hosts[1].slurm, ["-p", "long", "--time=9", "--nodelist=n2"]);
+});
+
+test("doctor marks the values that differ from the commonest, or all where none is", () => {
+  const rows = [
+    ["156", "a"],
+    ["156", "b"],
+    ["140", "c"],
+  ].map(([chromium, kernel]) => ({ chromium, kernel, smt: "on" }));
+  assert.deepEqual(markDifferences(rows).map(Object.values), [
+    ["156", "a *", "on"],
+    ["156", "b *", "on"],
+    ["140 *", "c *", "on"],
+  ]);
+});
+
+test("packages are laid out so that each finds its own version, wherever they were installed", () => {
+  const needing = (...names) =>
+    JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "*"])) });
+  const top = folderOf({
+    "node_modules/spectax/package.json": needing("a", "b"),
+    "node_modules/spectax/node_modules/b/package.json": needing(),
+    "node_modules/a/package.json": needing("b"),
+    "node_modules/b/package.json": needing("a"),
+    "node_modules/unused/package.json": needing(),
+  });
+  const layout = [...packagesOf(`${top}/node_modules/spectax`)].map(([place, folder]) => [
+    place,
+    folder.slice(top.length),
+  ]);
+  assert.deepEqual(layout, [
+    ["node_modules/a", "/node_modules/a"],
+    ["node_modules/b", "/node_modules/spectax/node_modules/b"],
+    ["node_modules/a/node_modules/b", "/node_modules/b"],
+  ]);
+});

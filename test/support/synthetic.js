@@ -1,0 +1,144 @@
+// Whole records of machines that do not exist, for tests of the analysis and the reports.
+
+import { randomNormal } from "d3-random";
+import { armsFor } from "../../dist/plan/arms.js";
+import { selectMitigations } from "../../dist/plan/catalogue.js";
+import { comparisonsFor } from "../../dist/plan/designs.js";
+import { hashOf } from "../../dist/support/hash.js";
+import { seededRandom } from "../../dist/support/random.js";
+
+const amd = (family, model) => ({ vendor: "AuthenticAMD", family, model, stepping: 0 });
+export const cpus = {
+  zen: amd(23, 1),
+  zen2: amd(23, 49),
+  zen3: amd(25, 1),
+  zen4: amd(25, 17),
+  unknown: amd(99, 7),
+  broadwell: { vendor: "GenuineIntel", family: 6, model: 79, stepping: 1 },
+};
+
+/** `costs` are the true overheads of a ladder's steps. One that is null cannot be toggled. */
+export function syntheticSitting({
+  name,
+  id = name,
+  cpu = cpus.zen3,
+  costs = { "index-masking": 0.05 },
+  tests = ["A", "B"],
+  suite = "octane",
+  blocks = 10,
+  noise = 0.004,
+  ms = 100,
+  engineHash = "engine",
+  boot = "boot",
+  commandLine = "",
+  hour = 0,
+  seed = 1,
+}) {
+  const asked = selectMitigations(Object.keys(costs));
+  const available = asked.filter((each) => costs[each.name] !== null);
+  const arms = armsFor("d8", available, [], "ladder");
+  const plan = {
+    study: "synthetic",
+    seed: 1,
+    engine: { name: "d8", version: "0.0", hash: engineHash },
+    suite,
+    scoring: "paired",
+    tests: tests.map((test) => ({ name: test, hash: test, parts: {}, figures: [test] })),
+    notes: [],
+    arms,
+    comparisons: comparisonsFor(asked, available, "ladder"),
+  };
+  const at = (minutes) => new Date((hour * 60 + minutes) * 60_000).toISOString();
+  const normal = randomNormal.source(seededRandom(seed, id, boot))(0, noise);
+  const entries = Array.from({ length: blocks }, (_, n) => n + 1).flatMap((block) => [
+    ...tests.flatMap((test) =>
+      arms.map(({ name: arm, on }) => {
+        const time = on.reduce(
+          (product, each) => product * (1 + costs[each]),
+          ms * Math.exp(normal()),
+        );
+        return {
+          type: "turns",
+          block,
+          test,
+          arm,
+          part: test,
+          warmup: 0,
+          iterations: [1],
+          ms: [time],
+        };
+      }),
+    ),
+    { type: "block-end", block, ended: at(block), seconds: 60 },
+  ]);
+  const sitting = {
+    type: "sitting",
+    version: 1,
+    id: `${String(hour).padStart(4, "0")}-${hashOf([id, boot]).slice(0, 6)}`,
+    started: at(0),
+    planHash: hashOf(plan),
+    plan,
+    host: {
+      id,
+      name,
+      bootId: boot,
+      cpu: { ...cpu, name: "Synthetic", microcode: null, count: 2 },
+      kernel: "6.1",
+      commandLine,
+      vulnerabilities: {
+        spectre_v2: commandLine.includes("mitigations=off") ? "Vulnerable" : "Mitigation: some",
+      },
+      governor: null,
+      smt: null,
+      hypervisor: null,
+      node: "v20",
+    },
+    pinnedCpu: 1,
+    blobs: {},
+    engineFlags: [],
+    proofs: asked.map(({ name: mitigation }) => {
+      const proof = costs[mitigation] === null ? "unavailable" : "verified";
+      return { engine: "d8", mitigation, proof, evidence: "synthetic" };
+    }),
+  };
+  return { sitting, entries };
+}
+
+/** Three boots with the kernel's mitigations, which cost `overhead`, and three without. */
+export function syntheticBoots({ overhead, ...options }) {
+  return [0, 1, 2, 3, 4, 5].map((n) =>
+    syntheticSitting({
+      suite: "os",
+      costs: {},
+      blocks: 2,
+      boot: `boot ${n}`,
+      hour: n + 1,
+      commandLine: `BOOT_IMAGE=/vmlinuz-${n} ${n % 2 ? "mitigations=off" : ""}`,
+      ms: 100 * (n % 2 ? 1 : 1 + overhead),
+      ...options,
+    }),
+  );
+}
+
+/** Four generations, on which masking stays, SSBD grows, and the kernel's cost goes away. */
+export function syntheticFleet() {
+  const generations = [
+    ["zen", 0.04, 0.3],
+    ["zen2", 0.08, 0.1],
+    ["zen3", null, 0.05],
+    ["zen4", 0.2, 0.03],
+  ];
+  return generations.flatMap(([name, ssbd, overhead], n) => {
+    const costs = {
+      "index-masking": 0.05,
+      "pointer-poisoning": 0.1,
+      "call-fence": n === 1 ? -0.02 : 0.02,
+      ssbd,
+    };
+    const host = { name, cpu: cpus[name] };
+    return [
+      syntheticSitting({ ...host, costs, ms: 100 - 15 * n }),
+      ...syntheticBoots({ ...host, overhead }),
+    ];
+  });
+}
