@@ -2,6 +2,7 @@
 // The command line. Each command is loaded on demand, so that none waits for another's libraries.
 
 import { Command, Option } from "commander";
+import type { PackOptions } from "./commands/pack.js";
 import type { ReportOptions } from "./commands/report.js";
 import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
@@ -123,8 +124,9 @@ program
   .argument("<dir...>")
   .requiredOption("--out <dir>", "the folder to add them to")
   .option("--anonymise", "remove host names, user names and paths")
-  .action(async (folders: string[], options: { out: string; anonymise?: boolean }) => {
-    (await import("./commands/report.js")).pack(folders, options);
+  .option("--hosts <file>", "label the hosts")
+  .action(async (folders: string[], options: PackOptions) => {
+    await (await import("./commands/pack.js")).pack(folders, options);
   });
 
 program

@@ -208,7 +208,7 @@ describe("anonymising", () => {
   });
   const path = "/home/alice/Secret Project/x.js";
   Object.assign(file.sitting, {
-    arguments: ["run", "--script", path, `--engine=d8=${path}`],
+    arguments: ["run", "--hosts", "alice.yaml", "--script", path, `--engine=d8=${path}`],
     hazards: [`Close '${path}' now`],
   });
   file.sitting.plan.notes = [`gpg -r alice@zebulon.test '${path}' was timed.`];
@@ -246,7 +246,7 @@ describe("anonymising", () => {
     await spectax(["pack", folder, "--anonymise", "--out", out]);
     const packed = readAllRecords(out);
     assert.doesNotMatch(JSON.stringify(packed), secrets);
-    assert.match(packed[0].sitting.host.commandLine, /^spectre_v2=on others=\w+$/);
+    assert.match(packed[0].sitting.host.commandLine, /^other=\w+ spectre_v2=on$/);
     assert.deepEqual(analyse(packed)[0].effects, analyse([file])[0].effects);
   });
 });

@@ -15,7 +15,7 @@ import { seededRandom } from "../dist/support/random.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { cpus, syntheticBoots, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
 
-const findingsIn = (records, expected) => findingsOf(analyse(records), expected);
+const findingsIn = (records) => findingsOf(analyse(records));
 const assertNear = (actual, expected, margin = 0.01) =>
   assert.ok(Math.abs(actual - expected) < margin, `${actual}`);
 
@@ -109,6 +109,21 @@ test("the report has each verdict, the baseline's speed, and n/a where a host ca
   assert.match(text, /^The baseline's time +1\.00 +0\.85 +0\.70 +0\.55$/m);
 });
 
+test("a trend takes one kernel of each machine, and the answer one mitigation on all", async () => {
+  const costing = (cost, options) =>
+    syntheticSitting({ name: "a", costs: { "index-masking": cost }, ...options });
+  const records = [
+    costing(0.1),
+    costing(0.5, { commandLine: "mitigations=off", boot: "off", hour: 1 }),
+    costing(-0.02, { name: "b", cpu: cpus.zen4 }),
+  ];
+  assertNear(findingsIn(records).trends[0].generations[0].overhead, 0.1);
+  assert.match(
+    await renderReport("md", analyse(records)),
+    /index-masking costs from -[12]\.\d% .* on Zen 4 to/,
+  );
+});
+
 test("vendors and engines are never pooled, and the report says that the engines differ", async () => {
   const records = [
     syntheticSitting({ name: "a", cpu: cpus.zen }),
@@ -185,6 +200,17 @@ describe("boots", () => {
     );
     const once = bootEffect(syntheticBoots({ name: "a", overhead: 0.3, blocks: 50 }).slice(0, 2));
     assert.deepEqual([once.low, once.high], [null, null]);
+  });
+
+  test("of a rebuilt kernel differ, and the order of measuring does not choose the reference", () => {
+    for (const hour of [0, 2]) {
+      const [plain, strict] = ["", "spectre_v2=on"].map((commandLine, n) =>
+        syntheticSitting({ name: "a", commandLine, boot: `${n}`, hour: n ? hour : 1 }),
+      );
+      assert.deepEqual(bootEffect([plain, strict]).with, ["spectre_v2=on"]);
+      Object.assign(strict.sitting.host, { commandLine: "", kernelBuild: "#2" });
+      assert.match(bootEffect([plain, strict]).with.join(), /^build=/);
+    }
   });
 
   test("of different machines or engines are not compared", () => {

@@ -31,6 +31,7 @@ const mistakes = {
   '- ssh: "a\\nb"\n': /line 1: .*line break/,
   "- { ssh: a, sbatch: --time=1 }": /sbatch needs slurm-node or constraint/,
   "- slurm-node: n[1-99999999]": /at most 1000 hosts/,
+  "- { constraint: a, sbatch: -M other }": /could not follow a job that has -M/,
   "# Nothing\n": /names no host/,
 };
 for (const [text, message] of Object.entries(mistakes)) {

@@ -51,6 +51,24 @@ describe("Slurm", { skip: !isRoot() && "slurmd needs root" }, () => {
     assert.equal(readAllRecords(fleet.out).length, 2);
   });
 
+  test("a job that is requeued on another node is sent back to its blocks", async () => {
+    const fleet = onSlurm([{ constraint: "old|new" }], { blocks: 8 });
+    const move = async () => {
+      const [id, node] = (await slurm.ask("squeue", "-ho", "%i %N")).split(" ");
+      await slurm.ask("scontrol", "requeue", id);
+      await until(
+        async () => (await slurm.ask("squeue", "-ho", "%T")) === "PENDING",
+        "the requeue",
+      );
+      await slurm.ask("scontrol", "update", `JobId=${id}`, `ExcNodeList=${node}`);
+    };
+    const jobs = async () =>
+      (await slurm.ask("squeue", "-ht", "all", "-o", "%i")).split("\n").length;
+    const before = await jobs();
+    fleet.assertWhole(await fleet.run(when(running, move)));
+    assert.equal(await jobs(), before + 2);
+  });
+
   test("a job that meets its time limit is submitted again, and a cancelled one is not", async () => {
     const fleet = onSlurm([{ constraint: "old|new", sbatch: "--time=10" }], { blocks: 300 });
     const interfere = async () => {

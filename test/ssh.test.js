@@ -14,7 +14,7 @@ import { treeOf } from "../dist/measure/process-tree.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { readRoster } from "../dist/records/roster.js";
 import { readIfPossible } from "../dist/support/files.js";
-import { reportOn, scratchFile } from "./support/cli.js";
+import { reportOn, scratchFile, scratchFolder } from "./support/cli.js";
 import { fleetOf, when } from "./support/fleet.js";
 import { startSshd, until } from "./support/servers.js";
 
@@ -102,6 +102,9 @@ test("Ctrl-C detaches, stop stops, and more blocks can be added", async () => {
   assert.match((await fleet.command(["status", "out"])).stdout, /stopped/);
   const blocks = fleet.collected() + 1;
   fleet.assertWhole(await fleet.run({}, "--blocks", `${blocks}`), 1, blocks);
+
+  const elsewhere = { env: { XDG_CACHE_HOME: scratchFolder() } };
+  assert.match((await fleet.command(["stop", "out"], elsewhere)).stderr, /no study that you ran/);
 
   const other = await fleet.run({}, "--seed", "2");
   assert.deepEqual([other.status, /differs in its seed/.test(other.stderr)], [2, true]);

@@ -1,9 +1,9 @@
 // Compares one machine under different kernels or command lines. Two boots are never at the same
 // moment, so nothing is paired, and each boot gives one value.
 
-import { difference, groups, least, mean, sum } from "d3-array";
+import { difference, groups, mean, sort, sum } from "d3-array";
 import type { Host } from "../records/format.js";
-import { kernelOf, parametersOf } from "../records/kernel.js";
+import { buildOf, kernelOf, parametersOf } from "../records/kernel.js";
 import { keyOfArms } from "./comparable.js";
 import { contrastOf, figuresOf } from "./costs.js";
 import type { Effect } from "./effects.js";
@@ -36,7 +36,7 @@ function logTimesByBoot(side: Side, figures: string[]): number[] {
 }
 
 /** The kernel's own word on each vulnerability shows how hardened a boot is. */
-function hardeningOf(host: Host): number {
+export function hardeningOf(host: Host): number {
   if (parametersOf(host).includes("mitigations=off")) return -1;
   return Object.values(host.vulnerabilities).filter((state) => state?.includes("Mitigation"))
     .length;
@@ -44,7 +44,11 @@ function hardeningOf(host: Host): number {
 
 function compare(on: Side, off: Side): BootComparison {
   const [{ host, plan }, { host: other }] = [on[0], off[0]];
-  const wordsOf = (booted: Host): string[] => [booted.kernel, ...parametersOf(booted)];
+  const wordsOf = (booted: Host): string[] => [
+    booted.kernel,
+    ...(host.kernel === other.kernel ? buildOf(booted) : []),
+    ...parametersOf(booted),
+  ];
   const isShown = JSON.stringify(host.vulnerabilities) !== JSON.stringify(other.vulnerabilities);
   const failures = [...on, ...off].flatMap((each) => each.failures);
   const all = figuresOf(plan);
@@ -84,7 +88,7 @@ function compare(on: Side, off: Side): BootComparison {
   return { reference: off[0], effects };
 }
 
-/** Each kernel is set against the least hardened one, or among equals the first that was measured. */
+/** Each kernel is set against the least hardened one, or among equals the plainest. */
 export function compareBoots(results: Result[]): BootComparison[] {
   const measured = results.filter(({ blocks }) => blocks > 0);
   return groups(measured, ({ host }) => host.id)
@@ -92,8 +96,13 @@ export function compareBoots(results: Result[]): BootComparison[] {
     .flatMap(([, own]) => groups(own, ({ plan }) => keyOfArms(plan, ["baseline"])))
     .flatMap(([, alike]) => {
       const sides = groups(alike, ({ host }) => kernelOf(host)).map(([, side]) => side as Side);
-      const off = least(sides, ([{ host }]) => hardeningOf(host)) as Side;
-      return sides.filter((side) => side !== off).map((on) => compare(on, off));
+      const [off, ...others] = sort(
+        sides,
+        ([{ host }]) => hardeningOf(host),
+        ([{ host }]) => parametersOf(host).length,
+        ([{ host }]) => kernelOf(host),
+      );
+      return others.map((on) => compare(on, off as Side));
     });
 }
 

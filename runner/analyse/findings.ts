@@ -3,7 +3,7 @@
 import { groups, sort } from "d3-array";
 import { hashOf } from "../support/hash.js";
 import { type BootComparison, compareBoots } from "./boots.js";
-import { type Expected, type Machine, answersTo, machinesOf } from "./machines.js";
+import { type Machine, machinesOf } from "./machines.js";
 import type { Result } from "./results.js";
 import { type Trend, trendsOf } from "./trends.js";
 
@@ -15,8 +15,6 @@ export interface Findings {
   series: Series[];
   boots: BootComparison[];
   trends: Trend[];
-  /** The titles of the hosts that were expected, and have finished no block. */
-  missing: string[];
 }
 
 /** Leaves out what may differ between hosts: the engine's build, and what they can toggle. */
@@ -26,23 +24,17 @@ function questionOf({ plan }: Result): string {
   return hashOf([study, engine.name, suite, scoring, tests.map(({ name }) => name), steps]);
 }
 
-export function findingsOf(results: Result[], expected: Expected[] = []): Findings {
-  const hosts = results.map(({ host }) => host);
-  const machines = machinesOf(hosts, expected);
+export function findingsOf(results: Result[]): Findings {
+  const machines = machinesOf(results.map(({ host }) => host));
   const places = new Map([...machines.keys()].map((id, n) => [id, n]));
   const series = groups(results, questionOf).map(
     ([, own]) => sort(own, ({ host }) => places.get(host.id)) as Series,
   );
   const boots = sort(compareBoots(results), ({ reference }) => places.get(reference.host.id));
-  const hasAnswered = (entry: Expected): boolean =>
-    results.some(({ host, blocks }) => blocks > 0 && answersTo(host, entry));
-  const answered = expected.filter(hasAnswered).map(({ title }) => title);
-  const titles = new Set(expected.map(({ title }) => title));
   return {
     machines,
     series,
     boots,
     trends: machines.size > 1 ? trendsOf(results, boots, machines) : [],
-    missing: [...titles].filter((title) => !answered.includes(title)),
   };
 }

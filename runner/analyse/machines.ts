@@ -4,43 +4,24 @@ import { sort } from "d3-array";
 import type { Host } from "../records/format.js";
 import { type Generation, generationOf } from "./microarchitecture.js";
 
-/** What a hosts file says of one host. */
-export interface Expected {
-  title: string;
-  /** Host names or ids, any of which marks records as this host's. */
-  names: string[];
-  label?: string;
-  microarchitecture?: string;
-  year?: number;
-}
-
 export interface Machine extends Host, Generation {
   /** The user's label or the host's name, with its id if another machine has the same. */
   title: string;
 }
 
-export const answersTo = ({ id, name }: Host, { names }: Expected): boolean =>
-  names.some((each) =>
-    [id, id.split("-")[0], name, name.split(".")[0]].some(
-      (own) => own?.toLowerCase() === each.toLowerCase(),
-    ),
-  );
+export function machineFor(host: Host): Machine {
+  const known = generationOf(host.cpu);
+  const {
+    label = host.name,
+    microarchitecture = known.microarchitecture,
+    year = known.year,
+  } = host.given ?? {};
+  return { ...host, ...known, microarchitecture, year, title: label };
+}
 
 /** By maker, and then oldest first. Unknown CPUs come last. */
-export function machinesOf(hosts: Host[], expected: Expected[]): Map<string, Machine> {
-  const machines = [...new Map(hosts.map((host) => [host.id, host])).values()].map((host) => {
-    const entries = expected.filter((entry) => answersTo(host, entry));
-    const told = <Key extends keyof Expected>(key: Key): Expected[Key] | undefined =>
-      entries.findLast((entry) => entry[key] !== undefined)?.[key];
-    const known = generationOf(host.cpu);
-    return {
-      ...host,
-      ...known,
-      microarchitecture: told("microarchitecture") ?? known.microarchitecture,
-      year: told("year") ?? known.year,
-      title: told("label") ?? host.name,
-    };
-  });
+export function machinesOf(hosts: Host[]): Map<string, Machine> {
+  const machines = [...new Map(hosts.map((host) => [host.id, host])).values()].map(machineFor);
   const distinct = machines.map((machine) => {
     const isShared = machines.some(({ id, title }) => id !== machine.id && title === machine.title);
     return isShared ? { ...machine, title: `${machine.title} (${machine.id})` } : machine;

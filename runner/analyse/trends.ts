@@ -1,7 +1,8 @@
 // Whether a cost goes away on newer CPUs.
 
-import { extent, groups, max, mean, min, sort } from "d3-array";
-import { type BootComparison, logTimeOf } from "./boots.js";
+import { extent, groups, max, mean, min, sort, sum } from "d3-array";
+import { kernelOf } from "../records/kernel.js";
+import { type BootComparison, hardeningOf, logTimeOf } from "./boots.js";
 import { keyOfArms } from "./comparable.js";
 import type { Effect } from "./effects.js";
 import { type Machine, cpuNameOf } from "./machines.js";
@@ -23,7 +24,7 @@ export interface GenerationCost extends Estimate {
 
 export interface Trend extends Pick<
   Effect,
-  "engine" | "suite" | "scoring" | "kind" | "mitigation" | "with" | "without" | "proof"
+  "engine" | "suite" | "scoring" | "kind" | "mitigation" | "with" | "without" | "proof" | "partial"
 > {
   /** The same for the trends of one engine, workload and maker. */
   series: string;
@@ -38,6 +39,7 @@ export interface Trend extends Pick<
 
 interface Point {
   effect: Effect;
+  result: Result;
   machine: Machine;
   logTime: number;
   series: string;
@@ -71,6 +73,19 @@ export function verdictOn(
 function meanOverMachines(points: Point[], value: (point: Point) => number): number {
   const machines = groups(points, ({ machine }) => machine.id);
   return mean(machines, ([, own]) => mean(own, value)) ?? NaN;
+}
+
+/** Of a machine's kernels, the most hardened, and among equals the most measured. */
+function underOneKernel(points: Point[]): Point[] {
+  return groups(points, ({ machine }) => machine.id).flatMap(([, own]) => {
+    const kernels = groups(own, ({ result }) => kernelOf(result.host)).map(([, some]) => some);
+    const [best = []] = sort(
+      kernels,
+      ([first]) => -hardeningOf((first as Point).result.host),
+      (some) => -sum(some, ({ result }) => result.blocks),
+    );
+    return best;
+  });
 }
 
 function generationsOf(points: Point[]): GenerationCost[] {
@@ -114,7 +129,14 @@ export function trendsOf(
     const logTime = logTimeOf(result);
     return effects
       .filter(({ test, metric }) => test === null && metric === "time")
-      .map((effect, n) => ({ effect, machine, logTime, series, key: `${series} ${keyOf(n)}` }))
+      .map((effect, n) => ({
+        effect,
+        result,
+        machine,
+        logTime,
+        series,
+        key: `${series} ${keyOf(n)}`,
+      }))
       .filter(({ effect }) => effect.overhead !== null)
       .filter(({ effect }) => ["step", "total", "boot"].includes(effect.kind));
   };
@@ -130,9 +152,10 @@ export function trendsOf(
     ),
   );
 
-  return groups([...paired, ...unpaired], ({ key }) => key).map(([, points]) => {
+  return groups([...paired, ...unpaired], ({ key }) => key).map(([, all]) => {
+    const points = underOneKernel(all);
     const { effect, machine, series } = points[0] as Point;
-    const { engine, suite, scoring, kind, mitigation, without } = effect;
+    const { engine, suite, scoring, kind, mitigation, without, partial } = effect;
     const isProved = points.every((point) => point.effect.proof === "verified");
     const generations = generationsOf(points);
     return {
@@ -141,6 +164,7 @@ export function trendsOf(
       engine,
       suite,
       scoring,
+      partial,
       kind,
       mitigation,
       with: effect.with,

@@ -3,7 +3,6 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { judgeAgainst } from "../analyse/limit.js";
-import type { Expected } from "../analyse/machines.js";
 import { type Result, headlineEffects } from "../analyse/results.js";
 import { renderReport } from "../report/index.js";
 import { figureOf, nameOf } from "../report/phrases.js";
@@ -13,10 +12,10 @@ import { Failure, Stopped, exitStatus, isFullDisk } from "../support/errors.js";
 export async function present(
   results: Result[],
   folder: string,
-  expected?: Expected[],
+  missing?: string[],
 ): Promise<Stopped | undefined> {
   const rendered = async (format: string): Promise<string> =>
-    (await renderReport(format, results, { expected })) as string;
+    (await renderReport(format, results, { missing })) as string;
   process.stdout.write(await rendered("text"));
   try {
     const page = resolve(folder, "report.html");

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { greatest, groups } from "d3-array";
-import { cpuNameOf, machinesOf } from "../analyse/machines.js";
+import { cpuNameOf, machineFor } from "../analyse/machines.js";
 import { engines, findEngine, parseEngine } from "../engines/index.js";
 import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
 import { readHosts } from "../fleet/hosts-file.js";
@@ -79,8 +79,8 @@ function describeVisits(visits: Visit[]): string {
   const seen = visits.flatMap(({ host, found }) => (found ? { host, found } : []));
   const marked = markDifferences(seen.map(({ found }) => factsOf(found)));
   const rows = seen.map(({ host, found }, n) => {
-    const [machine] = machinesOf([found.host], [{ ...host, names: [found.host.id] }]).values();
-    return [host.title, machine ? cpuNameOf(machine) : "", ...Object.values(marked[n] ?? {})];
+    const machine = machineFor({ ...found.host, given: host.given });
+    return [host.title, cpuNameOf(machine), ...Object.values(marked[n] ?? {})];
   });
   const remarks = [
     ...visits.flatMap(({ host, problem }) => (problem ? `${host.title}: ${problem}` : [])),

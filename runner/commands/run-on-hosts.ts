@@ -1,21 +1,15 @@
-import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { analyse } from "../analyse/results.js";
 import { requireLinux } from "../build/system-packages.js";
+import { enrol, subjectOf } from "../fleet/enrol.js";
 import { type Outcome, follow } from "../fleet/follow.js";
 import { readHosts } from "../fleet/hosts-file.js";
 import { type Order, addPart, makeKit } from "../fleet/order.js";
 import { RemoteRun } from "../fleet/remote-run.js";
 import { type StudyFields, findStudy } from "../plan/study.js";
-import { readAllRecords, recordFilesIn } from "../records/folder.js";
-import {
-  type FleetHost,
-  type Roster,
-  folderOfHost,
-  hostsIn,
-  readRoster,
-  writeRoster,
-} from "../records/roster.js";
+import { readAllRecords } from "../records/folder.js";
+import { labelled } from "../records/labels.js";
+import type { FleetHost } from "../records/roster.js";
 import { listOf } from "../report/phrases.js";
 import { commandLine } from "../support/commands.js";
 import { BadInput, Failure, Stopped, exitStatus } from "../support/errors.js";
@@ -25,51 +19,6 @@ import { splitOnce } from "../support/names.js";
 import { say } from "../support/progress.js";
 import { applyLimit, present, requireNoFailure } from "./conclude.js";
 import { type RunOptions, repeatableArguments, run } from "./run.js";
-
-/** These may change between runs in one folder. */
-const mutable = ["blocks", "budget", "precision", "max-overhead", "timeout", "summary", "version"];
-
-function subjectOf(name: string, part: StudyFields): Roster["parts"][number] {
-  const fixed = Object.entries(part).filter(
-    ([key, value]) => !mutable.includes(key) && value !== undefined,
-  );
-  return { study: name, ...Object.fromEntries(fixed.sort(([a], [b]) => (a < b ? -1 : 1))) };
-}
-
-/** A path in the subject holds the hash of its file, so a changed engine or script shows too. */
-function enrol(folder: string, parts: Roster["parts"], hosts: FleetHost[]): Roster {
-  const earlier = readRoster(folder);
-  if (!earlier && recordFilesIn(folder).length > 0) {
-    throw new BadInput(
-      `${folder} holds a study that was run without --hosts. Give --out another folder.`,
-    );
-  }
-  if (earlier && hashOf(earlier.parts) !== hashOf(parts)) {
-    const keys = new Set([...earlier.parts, ...parts].flatMap(Object.keys));
-    const valuesOf = (some: Roster["parts"], key: string): string =>
-      hashOf(some.map((part) => part[key]));
-    const changed = [...keys].filter(
-      (key) => valuesOf(earlier.parts, key) !== valuesOf(parts, key),
-    );
-    throw new BadInput(
-      `${folder} holds a study that differs in its ${listOf(changed)}. Give --out another folder.`,
-    );
-  }
-  // One that has left the hosts file keeps its label, if it gave anything.
-  const retired = (earlier?.hosts ?? []).filter(
-    (host) =>
-      !hosts.some(({ key }) => key === host.key) &&
-      recordFilesIn(folderOfHost(folder, host)).length > 0,
-  );
-  const roster = {
-    version: 1 as const,
-    id: earlier?.id ?? randomBytes(5).toString("hex"),
-    parts,
-    hosts: [...hosts, ...retired],
-  };
-  writeRoster(folder, roster);
-  return roster;
-}
 
 function withBrowserOf({ browsers }: FleetHost, part: StudyFields): StudyFields {
   const name = splitOnce(part.engine ?? "", "=")[0]
@@ -141,9 +90,9 @@ export async function runOnHosts(
       hosts.map((host) => follow(new RemoteRun(host, folder, id), kit, orderFor(host), isPerBoot)),
     );
   });
-  const records = readAllRecords(folder);
+  const { records, missing } = labelled(readAllRecords(folder), [folder]);
   const results = analyse(records);
-  const unwritten = await present(results, folder, hostsIn(folder, records));
+  const unwritten = await present(results, folder, missing);
   if (unwritten) throw unwritten;
   requireFinished(hosts, outcomes);
   requireNoFailure(results);

@@ -13,7 +13,7 @@ import { blocksLeft, countedFor, precisionOf, secondsPerBlock } from "../measure
 import { readAllRecords } from "../records/folder.js";
 import { type RecordFile, entriesOf } from "../records/format.js";
 import { merged } from "../records/merge.js";
-import { readRoster } from "../records/roster.js";
+import { isOwn, readRoster } from "../records/roster.js";
 import { percent } from "../report/phrases.js";
 import { alignColumns } from "../report/text.js";
 import { BadInput } from "../support/errors.js";
@@ -66,7 +66,7 @@ async function standingsHere(folder: string): Promise<Standing[]> {
   const standings = [];
   for (const [{ sitting, path = "" }, figures] of partsIn(folder)) {
     const isRunning = await isLocked(join(dirname(path), "..", ".lock"));
-    const state = isRunning ? "running" : figures.blocksLeft ? "stopped" : "finished";
+    const state = isRunning ? "running" : figures.blocksLeft ? "unfinished" : "finished";
     standings.push({ folder, host: sitting.host.name, state, ...figures });
   }
   return standings;
@@ -84,10 +84,11 @@ async function standingsOf(folder: string, run: RemoteRun): Promise<Standing[]> 
   });
 }
 
-/** Undefined unless the folder's study was sent to hosts. */
+/** Undefined unless this user sent the folder's study to hosts. */
 export function runsIn(folder: string): RemoteRun[] | undefined {
   const roster = readRoster(folder);
-  return roster?.hosts.map((host) => new RemoteRun(host, folder, roster.id));
+  if (!roster || !isOwn(roster)) return undefined;
+  return roster.hosts.map((host) => new RemoteRun(host, folder, roster.id));
 }
 
 function rowOf({

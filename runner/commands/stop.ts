@@ -4,7 +4,7 @@ import { runsIn } from "./status.js";
 
 export async function stop(folder: string): Promise<void> {
   const runs = runsIn(folder);
-  if (!runs) throw new BadInput(`${folder} holds no study that was run with --hosts`);
+  if (!runs) throw new BadInput(`${folder} holds no study that you ran with --hosts from here`);
   await Promise.all(
     runs.map(async (run) => {
       try {

@@ -24,7 +24,7 @@ function commandFor({ ssh, sshConfig }: FleetHost, scriptBytes: number): string[
   const reader = `eval "$(dd bs=1 count=${scriptBytes} 2>/dev/null)"`;
   if (ssh === undefined) return ["sh", "-c", reader];
   // Nobody is there to answer a prompt, and a forwarding in the user's config would open a port.
-  const options = ["BatchMode=yes", "ClearAllForwardings=yes", "RemoteCommand=none"];
+  const options = ["BatchMode=yes", "ClearAllForwardings=yes"];
   return [
     ...["ssh", "-T", "-x", ...(sshConfig === undefined ? [] : ["-F", sshConfig])],
     ...options.flatMap((option) => ["-o", option]),
@@ -36,7 +36,11 @@ async function connect(host: FleetHost, words: string[], data: () => Readable): 
   const script = readFileSync(inProject("runner", "fleet", "host.sh"));
   const [program = "", ...args] = commandFor(host, script.length);
   const child = spawn(program, args);
-  const silence = setTimeout(() => child.kill("SIGKILL"), patienceMs);
+  const silence = setTimeout(() => {
+    child.kill("SIGKILL");
+    // A jump host's ssh would hold them open.
+    for (const stream of child.stdio) stream?.destroy();
+  }, patienceMs);
   const end = (): boolean => child.kill();
   process.on("exit", end);
 

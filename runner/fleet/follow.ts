@@ -21,17 +21,28 @@ const pauseAfter = (elapsedMs: number): number => Math.min(Math.max(elapsedMs / 
 /** Enough for a laptop to find its network again. */
 const triesOfPoll = 4;
 
+/** The status with which job.sh ends on a node other than the one that has the blocks. */
+const movedBySlurm = 75;
+
 export const isUnderWay = ({ state }: Polled): boolean => state === "running" || state === "queued";
 
 export const describeWait = ({ state, reason }: Polled): string =>
   state === "queued" ? `queued (${reason})` : state;
 
-export function outcomeOf(run: RemoteRun, { state }: Pick<Polled, "state">): Outcome {
+export function outcomeOf(run: RemoteRun, { reason }: Polled): Outcome {
   const status = run.ending?.status;
   if (status === exitStatus.done) return { state: "finished" };
-  if (state === "timed-out") return { state: "stopped", detail: "it met Slurm's time limit" };
-  if (status === undefined) return { state: "stopped" };
-  return { state: status === exitStatus.stopped ? "stopped" : "failed", detail: run.lastWords };
+  const slurm = reason && `Slurm says ${reason}`;
+  if (status === exitStatus.stopped && slurm) return { state: "stopped", detail: slurm };
+  if (status !== undefined) {
+    const isResumable = status === exitStatus.stopped || status === movedBySlurm;
+    return { state: isResumable ? "stopped" : "failed", detail: run.lastWords };
+  }
+  if (!["FAILED", "OUT_OF_MEMORY"].includes(reason)) return { state: "stopped", detail: slurm };
+  return {
+    state: "failed",
+    detail: `${slurm}. ${run.lastWords || "Can the node see the folder?"}`,
+  };
 }
 
 /** A host's trouble is its own outcome, and no reason to leave the others. */
@@ -43,41 +54,58 @@ export function outcomeOfError(error: unknown): Outcome {
 export const describeOutcome = ({ state, detail }: Outcome): string =>
   printable(detail ? `${state}: ${detail.trim()}` : state);
 
+const blocksOf = (run: RemoteRun): number =>
+  entriesOf("block-end", readAllRecords(run.folder)).length;
+
+/** Collects until the run is no longer under way. */
+async function watch(run: RemoteRun): Promise<Polled> {
+  const began = performance.now();
+  for (let misses = 0, said = ""; ;) {
+    await sleep(pauseAfter(performance.now() - began));
+    let polled;
+    try {
+      polled = await run.poll();
+    } catch (error) {
+      if (!(error instanceof Failure) || ++misses >= triesOfPoll) throw error;
+      continue;
+    }
+    // A network file system may show a node's last file late.
+    if (polled.reason === "COMPLETED" && !run.ending && ++misses < triesOfPoll) continue;
+    if (!isUnderWay(polled)) return polled;
+    const news = `${run.host.title}: ${describeWait(polled)}, ${countOf(blocksOf(run), "block")}`;
+    if (news !== said) say(news);
+    [misses, said] = [0, news];
+  }
+}
+
 async function seeThrough(
   run: RemoteRun,
   kit: Kit,
   order: Order,
   isPerBoot: boolean,
 ): Promise<Outcome> {
-  const isOurs = (): boolean => run.ending?.order === placeOfOrder(order);
-  const isFinished = (): boolean => isOurs() && run.ending?.status === exitStatus.done;
+  const isFinished = (): boolean =>
+    run.ending?.order === placeOfOrder(order) && run.ending.status === exitStatus.done;
   if (isFinished() && !isPerBoot) return { state: "finished" };
-
-  const began = performance.now();
-  const pause = (): Promise<void> => sleep(pauseAfter(performance.now() - began));
-  const blocks = (): number => entriesOf("block-end", readAllRecords(run.folder)).length;
   let polled = await run.poll();
-  let [needsStart, said] = [!isUnderWay(polled) && (isPerBoot || !isFinished()), ""];
+  if (isUnderWay(polled)) {
+    polled = await watch(run);
+    // One that finished may have had an earlier stopping rule.
+    const mayGoOn =
+      polled.reason === "TIMEOUT" ||
+      [exitStatus.done, movedBySlurm].includes(run.ending?.status ?? NaN);
+    if (isFinished() || !mayGoOn) return outcomeOf(run, polled);
+  } else if (isFinished() && !isPerBoot) {
+    return { state: "finished" };
+  }
+
   for (;;) {
-    const before = blocks();
-    if (needsStart) await run.start(kit, order, polled);
-    for (let misses = 0, isDue = needsStart || isUnderWay(polled); isDue;) {
-      await pause();
-      try {
-        polled = await run.poll();
-        [misses, isDue] = [0, isUnderWay(polled)];
-      } catch (error) {
-        if (!(error instanceof Failure) || ++misses === triesOfPoll) throw error;
-      }
-      const news = `${run.host.title}: ${describeWait(polled)}, ${countOf(blocks(), "block")}`;
-      if (isDue && news !== said) say((said = news));
-    }
-    // It was under an earlier stopping rule, or Slurm's limit cut off a job that was getting on.
-    const wasOutdated = !needsStart && run.ending?.status === exitStatus.done && !isOurs();
-    needsStart =
-      wasOutdated ||
-      (polled.state === "timed-out" && !isFinished() && (!needsStart || blocks() > before));
-    if (!needsStart) return outcomeOf(run, polled);
+    const before = blocksOf(run);
+    await run.start(kit, order, polled);
+    polled = await watch(run);
+    const wasCutOff = polled.reason === "TIMEOUT" || run.ending?.status === movedBySlurm;
+    // Without a new block, another job would only meet the same end.
+    if (isFinished() || !wasCutOff || blocksOf(run) === before) return outcomeOf(run, polled);
   }
 }
 

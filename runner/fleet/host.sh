@@ -38,7 +38,10 @@ receive() {
   cd "$draft"
   tar -xzmof -
   sha256sum --quiet -c .sums >&2
-  rm .sums
+  # Another host that shares this folder may have put some in place since, and be running them.
+  exec 9>>"$root/.lock"
+  flock 9
+  (cd "$root" && check <"$draft/.sums") | sed -n 's/: OK$//p' | tr '\n' '\0' | xargs -0 rm -f -- .sums
   cp -Rlf . "$root" 2>/dev/null || cp -Rf . "$root"
 }
 
@@ -48,23 +51,28 @@ enter() {
   mkdir -p "runs/$1"
   cd "runs/$1"
   [ "$way" = direct ] || need sbatch squeue scancel
+  # The user's defaults must not hide the job, or make sbatch wait for it.
+  # shellcheck disable=SC2046
+  unset SBATCH_WAIT SLURM_CLUSTERS $(env | sed -n 's/^\(S\(QUEUE\|CANCEL\)_[A-Z_]*\)=.*/\1/p')
 }
 
 # By name, since an id could be lost with the connection that was to report it.
 last_job() {
-  jobs=$(squeue --noheader --user="$(id -u)" --name="$name" --states=all --sort=i --format='%T %r')
+  jobs=$(squeue --noheader --user="$(id -u)" --name="$name" --all --states=all --sort=i \
+    --format='%T %r') || return
   printf '%s\n' "$jobs" | tail -n 1
 }
 
 state() {
   if [ "$way" = direct ]; then
-    if flock -n -s lock true; then echo idle; else echo running; fi
+    # Status 1 is a lock that is held, and any other is a folder that cannot have one.
+    flock -n -s lock echo idle || { [ $? = 1 ] && echo running; }
     return
   fi
   job=$(last_job) || return
   case $job in
-  '' | BOOT_FAIL* | CANCELLED* | COMPLETED* | DEADLINE* | FAILED* | NODE_FAIL* | OUT_OF* | PREEMPTED*) echo idle ;;
-  TIMEOUT*) echo timed-out ;;
+  '' | BOOT_FAIL* | CANCELLED* | COMPLETED* | DEADLINE* | FAILED* | NODE_FAIL* | OUT_OF* | PREEMPTED* | TIMEOUT*)
+    echo "idle ${job%% *}" ;;
   RUNNING* | COMPLETING*) echo running ;;
   *) echo "queued ${job#* }" ;;
   esac
@@ -76,7 +84,7 @@ start() {
   job=$root/$3 runner=$4 brought=$5 node=$6 order=$7
   shift 7
   exec 9>>lock
-  flock -w 2 9 || return 0
+  flock -w 2 9 || { [ $? = 1 ] && return; }
   if [ "$way" = direct ]; then
     rm -f ending.json pid
     setsid sh "$job" "$root" "$runner" "$brought" "$node" "$order" </dev/null >/dev/null 2>&1 &
@@ -94,7 +102,8 @@ start() {
 }
 
 # Gives the state, the records' names, an empty line, and an archive of what differs from the
-# sha256sum list that it is given. The state comes first, so that an ended run's records are whole.
+# sha256sum list that it is given. The state is read first and the ending is sent last, so that an
+# ended run's records are whole.
 poll() {
   enter "$1" "$2"
   known=$(cat)
@@ -102,7 +111,7 @@ poll() {
   files=$(find results -name '*.jsonl' 2>/dev/null || true)
   [ -z "$files" ] || printf '%s\n' "$files"
   echo
-  for file in ending.json log $files; do
+  for file in $files log ending.json; do
     [ ! -e "$file" ] || printf '%s\n' "$known" | grep -qxF "$(sha256sum "$file")" || echo "$file"
   done | tar -czf - -T - || [ $? = 1 ] # A file that grew as it was read.
 }
@@ -127,7 +136,7 @@ examine() {
     set --
   fi
   trap 'cd .. && rm -rf "$OLDPWD"' EXIT
-  "$@" sh "$job" "$root" "$runner" "$brought" "$node" "$order" </dev/null || { cat log >&2 && exit 1; }
+  "$@" sh "$job" "$root" "$runner" "$brought" "$node" "$order" </dev/null >&2 || { cat log >&2 && exit 1; }
   cat examined.json
 }
 

@@ -108,10 +108,8 @@ function hostOf(given: Settings, base: string): FleetHost {
   return {
     key: `${slugOf(name).slice(0, 30)}-${hashOf([ssh, node, constraint, folder]).slice(0, 6)}`,
     title: label ?? name,
-    names: [name.replace(/^.*@/, "")],
-    label,
-    microarchitecture,
-    year,
+    name: name.replace(/^.*@/, ""),
+    given: { label, microarchitecture, year },
     ssh,
     sshConfig: given["ssh-config"] && pathFrom(base, given["ssh-config"]),
     slurm: isSlurm ? slurm : undefined,
@@ -134,6 +132,10 @@ export function readHosts(file: string): FleetHost[] {
       refuse("a host needs ssh, slurm-node or constraint");
     if (own.sbatch && (list ?? constraint) === undefined)
       refuse("sbatch needs slurm-node or constraint");
+    const unfollowable = given.sbatch?.find((option) =>
+      /^(-[MaW]|--(clusters?|array|wait)(=|$))/.test(option),
+    );
+    if (unfollowable) refuse(`spectax could not follow a job that has ${unfollowable}`);
     const nodes = list === undefined ? [undefined] : expandNodes(list);
     if (nodes.length === 0) refuse(`${list} names no node`);
     return nodes.map((node) => {

@@ -5,10 +5,20 @@
 exec >log 2>&1
 rm -f ending.json
 echo $$ >pid
-[ -z "${SLURMD_NODENAME-}" ] || echo "$SLURMD_NODENAME" >slurm-node
 export SPECTAX_HOST_FOLDER="$1"
 program=$1/$2/dist/fleet/job.js brought=$1/$3 node=$4 order=$5
 case $node in \~/*) node=$HOME/${node#??} ;; esac
+
+end() {
+  echo "spectax: $2"
+  echo "{\"order\":\"$order\",\"status\":$1}" >ending.json
+  exit "$1"
+}
+
+if [ -s slurm-node ] && [ -d results ] && [ "$(cat slurm-node)" != "${SLURMD_NODENAME-}" ]; then
+  end 75 "Slurm moved the job from $(cat slurm-node), which has its blocks."
+fi
+[ -z "${SLURMD_NODENAME-}" ] || echo "$SLURMD_NODENAME" >slurm-node
 
 run_with() {
   if "$@" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; then
@@ -23,6 +33,4 @@ else
   run_with "${brought%/*}/brought/ld.so" --library-path '$ORIGIN/brought' "$brought"
   run_with node
 fi
-echo "No Node 20 or later runs on this $(uname -sm) host. Name one by \"node\" in the hosts file."
-echo "{\"order\":\"$order\",\"status\":1}" >ending.json
-exit 1
+end 1 "No Node 20 or later runs on this $(uname -sm) host. Name one by \"node\" in the hosts file."

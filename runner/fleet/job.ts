@@ -6,7 +6,7 @@ import { examineHost } from "../commands/doctor.js";
 import { prepareJobs } from "../commands/prepare.js";
 import { measureParts } from "../measure/parts.js";
 import { type Study, withAbsolutePaths } from "../plan/study.js";
-import { Failure } from "../support/errors.js";
+import { Failure, exitStatus } from "../support/errors.js";
 import { runProgram } from "../support/exit.js";
 import { writeWhole } from "../support/files.js";
 import { inCache } from "../support/paths.js";
@@ -46,5 +46,10 @@ async function carryOut(order: Order): Promise<void> {
   if (stopped) throw stopped;
 }
 
-await runProgram(() => carryOut(JSON.parse(readFileSync(join(root, place), "utf8")) as Order));
-writeWhole("ending.json", JSON.stringify({ order: place, status: process.exitCode ?? 0 }));
+let status: number | string = exitStatus.failed;
+try {
+  await runProgram(() => carryOut(JSON.parse(readFileSync(join(root, place), "utf8")) as Order));
+  status = process.exitCode ?? exitStatus.done;
+} finally {
+  writeWhole("ending.json", JSON.stringify({ order: place, status }));
+}

@@ -1,15 +1,16 @@
 // One study on one host, as the controller sees it.
 
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
+import { buffer, json } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { extract } from "tar-stream";
 import { z } from "zod";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, folderOfHost } from "../records/roster.js";
 import { lastLines } from "../support/commands.js";
+import { Failure, messageOf } from "../support/errors.js";
 import { readIfPossible, writeWhole } from "../support/files.js";
 import { hashOf } from "../support/hash.js";
 import { type Bundle, bundled } from "./bundle.js";
@@ -18,8 +19,8 @@ import type { Kit, Order } from "./order.js";
 import { send, sumsOf } from "./send.js";
 
 export interface Polled {
-  state: "idle" | "running" | "queued" | "timed-out";
-  /** Slurm's reason for a wait. */
+  state: "idle" | "running" | "queued";
+  /** Slurm's reason for a wait, or its word for how the last job ended. */
   reason: string;
   /** The records that the host has. */
   files: string[];
@@ -30,6 +31,18 @@ const collected = /^(ending\.json|log|results\/(part-\d+\/)?records\/\w[\w-]*\.j
 const endingSchema = z.object({ order: z.string(), status: z.int() });
 
 export const placeOfOrder = (order: Order): string => `orders/${hashOf(order).slice(0, 16)}.json`;
+
+async function filesOf(compressed: Buffer): Promise<Map<string, Buffer>> {
+  const archive = extract();
+  archive.end(gunzipSync(compressed));
+  const files = new Map<string, Buffer>();
+  for await (const entry of archive) files.set(entry.header.name, await buffer(entry));
+  return files;
+}
+
+function refuseAnswer(error: unknown): never {
+  throw new Failure(`its answer cannot be read: ${messageOf(error)}`);
+}
 
 /** Hosts that share a folder, as a cluster's nodes do, are sent the kit once. */
 const kitsSent = new Map<string, Promise<void>>();
@@ -57,6 +70,10 @@ export class RemoteRun {
     }
   }
 
+  get wasStarted(): boolean {
+    return existsSync(this.folder);
+  }
+
   get lastWords(): string {
     const log = readIfPossible(join(this.folder, "log")) ?? "";
     return log.split(/^spectax: /m)[1] ?? lastLines(log, 6);
@@ -67,19 +84,15 @@ export class RemoteRun {
     const answer = await this.ask("poll", [], () => Readable.from([sumsOf(this.copies())]));
     const split = answer.indexOf("\n\n");
     const [first = "", ...files] = answer.subarray(0, split).toString().split("\n");
-    const archive = extract();
-    archive.end(gunzipSync(answer.subarray(split + 2)));
-    const sent = [];
-    for await (const entry of archive) {
-      const [{ name }, contents] = [entry.header, await buffer(entry)];
+    const sent = await filesOf(answer.subarray(split + 2)).catch(refuseAnswer);
+    for (const [name, contents] of sent) {
       const path = join(this.folder, name);
       // A power cut can take from a host the end of what it has already given.
       const isBehind =
         name.endsWith(".jsonl") && existsSync(path) && statSync(path).size > contents.length;
       if (collected.test(name) && !isBehind) writeWhole(path, contents);
-      sent.push(name);
     }
-    if (!sent.includes("ending.json")) rmSync(join(this.folder, "ending.json"), { force: true });
+    if (!sent.has("ending.json")) rmSync(join(this.folder, "ending.json"), { force: true });
     const [state, ...reason] = first.split(" ");
     return { state: state as Polled["state"], reason: reason.join(" "), files };
   }
@@ -88,13 +101,14 @@ export class RemoteRun {
   async start(kit: Kit, order: Order, { files }: Polled): Promise<void> {
     const lost = [...this.copies()].filter(([name]) => !files.includes(name));
     const returned = lost.map(([name, file]) => [join("runs", this.name, name), file] as const);
-    await this.ask("start", await this.equip(kit, order, new Map(returned)));
+    const args = await this.equip(kit, order, new Map(returned));
+    mkdirSync(this.folder, { recursive: true });
+    await this.ask("start", args);
   }
 
   async examine(kit: Kit, order: Order): Promise<unknown> {
-    return JSON.parse(
-      (await this.ask("examine", await this.equip(kit, order, new Map()))).toString(),
-    );
+    const answer = await this.ask("examine", await this.equip(kit, order, new Map()));
+    return json(Readable.from([answer])).catch(refuseAnswer);
   }
 
   async stop(): Promise<void> {

@@ -140,11 +140,9 @@ export class Child {
   protected async requireCleanEnd(): Promise<void> {
     const { exitCode, signalCode } = this.process;
     if (exitCode === 0) return;
-    if (shutdownSignals.includes(signalCode ?? "")) {
-      // A machine that shuts down signals the runner too, and that is no fault of the arm.
-      await sleep(1000);
-      this.limits.signal?.throwIfAborted();
-    }
+    // A shutdown, or the end of a Slurm job, signals the runner too, and is no fault of the arm.
+    await sleep(shutdownSignals.includes(signalCode ?? "") ? 1000 : 100);
+    this.limits.signal?.throwIfAborted();
     // Indented lines are stack frames, which would crowd the cause out.
     const said = lastLines((this.chatter.match(/^\S.*/gm) ?? []).join("\n"), 6);
     const message = [describeEnding(exitCode, signalCode), said].filter(Boolean).join("\n");

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { cpus, hostname, release } from "node:os";
+import { cpus, hostname, release, version } from "node:os";
 import { join } from "node:path";
 import type { Host } from "../records/format.js";
 import { attempt } from "../support/commands.js";
@@ -46,6 +46,7 @@ export async function describeHost(cpu = allowedCpus()[0]): Promise<Host> {
     bootId: readIfPossible("/proc/sys/kernel/random/boot_id"),
     cpu: { ...model, microcode: fieldOf(cpuinfo, "microcode"), count: cpus().length },
     kernel: release(),
+    kernelBuild: version(),
     commandLine: readIfPossible("/proc/cmdline"),
     vulnerabilities: readVulnerabilities(),
     governor: readIfPossible(join(cpuFolder, `cpu${cpu}`, "cpufreq", "scaling_governor")),

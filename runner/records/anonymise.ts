@@ -18,17 +18,33 @@ const withoutPath = (word: string): string =>
 /** In prose and command lines, a word may be in quotes. */
 const withoutPaths = (text: string): string => text.replace(/(?<!\S)'[^']*'|\S+/g, withoutPath);
 
-/** A hash stands for the other parameters, so that boots which differ in them stay apart. */
+/** A hash stands for each other parameter, so that boots which differ in one stay apart. */
+function anonymousParameter(word: string): string {
+  const isKept = speculative.test(word) || word.startsWith("other=");
+  return isKept ? word : `other=${hashOf(word).slice(0, 8)}`;
+}
+
 function anonymousHost(host: Host): Host {
-  const parameters = parametersOf(host);
-  const isKept = (word: string): boolean => speculative.test(word) || word.startsWith("others=");
-  const others = parameters.filter((word) => !isKept(word));
-  const digest = others.length > 0 ? [`others=${hashOf(others).slice(0, 8)}`] : [];
+  const { id, given, kernelBuild } = host;
   return {
     ...host,
-    name: `host-${host.id.slice(0, 6)}`,
-    commandLine: [...parameters.filter(isKept), ...digest].join(" "),
+    name: `host-${id.slice(0, 6)}`,
+    given: given && { ...given, label: undefined },
+    // It may name who built it. A hash is kept as it is, so that a second pass changes nothing.
+    kernelBuild: kernelBuild?.replace(/^(?![\da-f]{64}$).*/, hashOf),
+    commandLine: parametersOf(host).map(anonymousParameter).join(" "),
   };
+}
+
+/** These options' values are the user's own, even without a slash. */
+function anonymousArguments(words: string[]): string[] {
+  const option = /^--(hosts|script|command|source)(=.*)?$/s;
+  return words.map((word, n) => {
+    const [, name, value] = option.exec(word) ?? [];
+    if (value) return `--${name}=PATH`;
+    const before = option.exec(words[n - 1] ?? "");
+    return before && !before[2] ? "PATH" : withoutPath(word);
+  });
 }
 
 /** What an engine printed as it failed could be anything. */
@@ -50,7 +66,7 @@ export function anonymised({ sitting, entries }: RecordFile): RecordFile {
       engineFlags: engineFlags.map(withoutPath),
       proofs: proofs.map((proof) => ({ ...proof, evidence: withoutPaths(proof.evidence) })),
       hazards: hazards?.map(withoutPaths),
-      arguments: sitting.arguments?.map(withoutPath),
+      arguments: sitting.arguments && anonymousArguments(sitting.arguments),
     },
     entries: entries.map(anonymousEntry),
   };

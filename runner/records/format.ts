@@ -69,6 +69,12 @@ const planSchema = z.object({
 });
 export type Plan = z.infer<typeof planSchema>;
 
+export const givenSchema = z.object({
+  label: z.string().optional(),
+  microarchitecture: z.string().optional(),
+  year: z.int().optional(),
+});
+
 const hostSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -83,12 +89,16 @@ const hostSchema = z.object({
     count: z.int(),
   }),
   kernel: z.string(),
+  /** `uname -v`, which tells two builds of one release apart. */
+  kernelBuild: z.string().optional(),
   commandLine: text,
   vulnerabilities: z.record(z.string(), text),
   governor: text,
   smt: text,
   hypervisor: text,
   node: z.string(),
+  /** What a hosts file says of it. Only `pack` writes this. */
+  given: givenSchema.optional(),
 });
 export type Host = z.infer<typeof hostSchema>;
 

@@ -1,8 +1,9 @@
 // Which boots ran the same kernel in the same way.
 
+import { hashOf } from "../support/hash.js";
 import type { Host } from "./format.js";
 
-type Booted = Pick<Host, "kernel" | "commandLine">;
+type Booted = Pick<Host, "kernel" | "kernelBuild" | "commandLine">;
 
 /** Parameters that say where a system is or what it prints, and may differ in every boot. */
 const incidental =
@@ -15,5 +16,9 @@ export function parametersOf({ commandLine }: Booted): string[] {
   return (end < 0 ? words : words.slice(0, end)).filter((word) => !incidental.test(word));
 }
 
-/** The release and the parameters. Blocks are pooled only where these are equal. */
-export const kernelOf = (host: Booted): string => [host.kernel, ...parametersOf(host)].join(" ");
+export const buildOf = ({ kernelBuild }: Booted): string[] =>
+  kernelBuild === undefined ? [] : [`build=${hashOf(kernelBuild).slice(0, 6)}`];
+
+/** The release, the build and the parameters. Blocks are pooled only where these are equal. */
+export const kernelOf = (host: Booted): string =>
+  [host.kernel, ...buildOf(host), ...parametersOf(host)].join(" ");

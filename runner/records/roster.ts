@@ -1,11 +1,12 @@
 // fleet.json, in the folder of a study that was sent to hosts: where it went.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { BadInput, messageOf } from "../support/errors.js";
 import { writeWhole } from "../support/files.js";
-import type { RecordFile } from "./format.js";
+import { inCache } from "../support/paths.js";
+import { givenSchema } from "./format.js";
 
 const optional = z.string().optional();
 
@@ -13,11 +14,11 @@ const hostSchema = z.object({
   /** Names its folder here, and its run there. */
   key: z.string().regex(/^[a-z0-9][\w-]*$/),
   title: z.string(),
-  /** Host names or ids, any of which marks records as this host's. */
-  names: z.array(z.string()),
-  label: optional,
-  microarchitecture: optional,
-  year: z.int().optional(),
+  /** The host name or id that marks records as this host's, where their folder does not. */
+  name: z.string(),
+  given: givenSchema,
+  /** It has left the hosts file, and may still be running. */
+  isRetired: z.boolean().optional(),
   /** Without it, Slurm's commands are run here. */
   ssh: optional,
   sshConfig: optional,
@@ -57,13 +58,11 @@ export function readRoster(folder: string): Roster | undefined {
 }
 
 export function writeRoster(folder: string, roster: Roster): void {
+  writeWhole(markOf(roster), "");
   writeWhole(pathIn(folder), `${JSON.stringify(roster, null, 2)}\n`);
 }
 
-/** A folder's hosts, each known by the ids in the records that came from it. */
-export function hostsIn(folder: string, records: RecordFile[]): FleetHost[] {
-  return (readRoster(folder)?.hosts ?? []).map((host) => {
-    const own = records.filter(({ path }) => path?.startsWith(folderOfHost(folder, host) + sep));
-    return { ...host, names: [...new Set(own.map(({ sitting }) => sitting.host.id))] };
-  });
-}
+const markOf = ({ id }: Roster): string => inCache("fleets", id);
+
+/** A folder from someone else must not decide where this user logs in, or with what ssh config. */
+export const isOwn = (roster: Roster): boolean => existsSync(markOf(roster));

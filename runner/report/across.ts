@@ -1,6 +1,7 @@
 // The tables and warnings that span machines or boots.
 
 import { groups, sort } from "d3-array";
+import { keyOfArms } from "../analyse/comparable.js";
 import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import { publishedSource } from "../analyse/published.js";
@@ -76,6 +77,9 @@ function costCell(unit: Unit, cost?: GenerationCost): string {
 export const nameOfTrend = (trend: Trend): string =>
   trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
 
+export const subjectOfTrend = ({ suite, engine, partial }: Trend): string =>
+  suite === "os" ? suite : `${suite}${partial ? " (partial)" : ""} on ${engine}`;
+
 /** Every generation of these trends, oldest first. */
 export function generationsIn(trends: Trend[]): GenerationCost[] {
   const longestFirst = sort(trends, ({ generations }) => -generations.length);
@@ -97,11 +101,12 @@ function trendTable(unit: Unit, trends: Trend[]): Captioned {
   ): GenerationCost | undefined =>
     trend?.generations.find((each) => each.microarchitecture === microarchitecture);
   const [widest] = sort(trends, (trend) => -trend.generations.length) as [Trend];
-  const { maker, suite, engine, kind } = widest;
-  const weaker = kind === "boot" ? " Boots are unpaired, and so weaker evidence." : "";
+  const weaker = trends.some(({ kind }) => kind === "boot")
+    ? " Boots are unpaired, and so weaker evidence."
+    : "";
   const twoPlaces = (value: number): string => value.toFixed(2);
   return [
-    `${measureOf(unit)} by generation: ${maker}, ${suite} on ${engine}.${weaker}`,
+    `${measureOf(unit)} by generation: ${widest.maker}, ${subjectOfTrend(widest)}.${weaker}`,
     [
       [
         "Mitigation",
@@ -209,6 +214,9 @@ function warningsOn(view: View, series: Series): string[] {
     ([hash, own]) =>
       `${own[0]?.plan.engine.version} (${hash.slice(0, 10)}) on ${listOf(titlesOf(own))}`,
   );
+  const setUps = groups(series, ({ plan }) => keyOfArms(plan, [])).map(([, own]) =>
+    listOf(titlesOf(own)),
+  );
   const inStudy = view.series.flat().filter(({ plan }) => plan.study === first.plan.study);
   const present = titlesOf(series.filter(({ blocks }) => blocks > 0));
   const absent = titlesOf(inStudy).filter((title) => !present.includes(title));
@@ -216,6 +224,8 @@ function warningsOn(view: View, series: Series): string[] {
   return [
     builds.length > 1 &&
       `The engines differ in ${subject}, and only equal ones are compared across generations: ${builds.join("; ")}.`,
+    setUps.length > builds.length &&
+      `The suite's files or the notes differ in ${subject}, so these are not compared across generations: ${setUps.join("; ")}.`,
     absent.length > 0 &&
       view.machines.size > 1 &&
       `${subject} has no finished block from ${listOf(absent)}.`,

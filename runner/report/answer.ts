@@ -5,21 +5,26 @@ import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
-import { nameOfTrend } from "./across.js";
+import type { Trend } from "../analyse/trends.js";
+import { nameOfTrend, subjectOfTrend } from "./across.js";
 import { figureOf, listOf, nameOf, readingOf, subjectOf } from "./phrases.js";
 import { type View, inUnit, machineOf } from "./view.js";
 
 const measured = ({ effects }: Result, metric = "time"): Effect[] =>
   effects.filter((each) => each.test === null && each.metric === metric && each.overhead !== null);
 
-/** The total, or else the dearest step. */
-function headlineOf(result: Result): Effect | undefined {
-  const effects = measured(result);
-  const steps = effects.filter(({ kind }) => kind === "step");
+/** The fullest total, or else the step that is dearest on any machine. */
+function headlineOf(series: Series): Effect | undefined {
+  const effects = series.flatMap((result) => measured(result));
+  const ofKind = (wanted: string): Effect[] => effects.filter(({ kind }) => kind === wanted);
   return (
-    effects.find(({ kind }) => kind === "total") ?? greatest(steps, ({ overhead }) => overhead)
+    greatest(ofKind("total"), (total) => total.with.length) ??
+    greatest(ofKind("step"), ({ overhead }) => overhead)
   );
 }
+
+const keyOf = (effect: Effect): string =>
+  JSON.stringify([effect.mitigation, effect.with, effect.without]);
 
 function costOf({ unit }: View, effect: Effect): string {
   const shown = inUnit(unit, effect);
@@ -53,20 +58,23 @@ function rangeOf(view: View, answers: Answer[]): string {
 
 function answerOf(view: View, series: Series): string | undefined {
   const subject = subjectOf(series[0]);
-  const answers = series.flatMap((result) => {
-    const effect = headlineOf(result);
-    return effect ? answerIn(view, result, effect) : [];
-  });
-  const fullest = greatest(answers, ({ effect }) => effect.with.length);
-  if (!fullest) {
+  const headline = headlineOf(series);
+  const answers = series.flatMap((result) =>
+    measured(result)
+      .filter((effect) => headline && keyOf(effect) === keyOf(headline))
+      .map((effect) => answerIn(view, result, effect)),
+  );
+  const [first] = answers;
+  if (!first) {
     const asked = series[0].effects.some(({ kind }) => kind === "step");
     return asked ? `In ${subject}, no mitigation has a figure. The tables say why.` : undefined;
   }
 
-  const cause = causeOf(fullest.effect);
-  const alike = answers.filter(({ effect }) => causeOf(effect) === cause);
-  if (alike.length > 1) return `In ${subject}, ${cause} ${rangeOf(view, alike)}.`;
-  const { result, effect, cpu } = fullest;
+  const cause = causeOf(
+    answers.find(({ effect }) => effect.proof === "unverified")?.effect ?? first.effect,
+  );
+  if (answers.length > 1) return `In ${subject}, ${cause} ${rangeOf(view, answers)}.`;
+  const { result, effect, cpu } = first;
   const others = ["cpu", "memory"].flatMap(
     (metric) =>
       measured(result, metric).find(({ mitigation }) => mitigation === effect.mitigation) ?? [],
@@ -95,9 +103,11 @@ export function answersOf(view: View): string[] {
   const decided = view.trends.filter(({ verdict }) => verdict !== "undecided");
   const verdicts = groups(decided, ({ series }) => series).map(([, trends]) => {
     const clauses = trends.map(
-      (each) => `${nameOfTrend(each).replace(/^\+ /, "")} is ${each.verdict}`,
+      (each) =>
+        `${nameOfTrend(each).replace(/^\+ /, "")} is ${each.verdict}${each.kind === "boot" ? " (by unpaired boots)" : ""}`,
     );
-    return `Across ${trends[0]?.maker}'s generations, in ${trends[0]?.suite}, ${listOf(clauses)}.`;
+    const first = trends[0] as Trend;
+    return `Across ${first.maker}'s generations, in ${subjectOfTrend(first)}, ${listOf(clauses)}.`;
   });
   return [...verdicts, ...view.series.flatMap((series) => answerOf(view, series) ?? []), ...boots];
 }

@@ -7,7 +7,8 @@ import { cpuNameOf } from "../analyse/machines.js";
 import { publishedSource } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
-import { generationsIn, nameOfTrend, placeOf } from "./across.js";
+import type { Trend } from "../analyse/trends.js";
+import { generationsIn, nameOfTrend, placeOf, subjectOfTrend } from "./across.js";
 import { drawHeatMap } from "./charts/heat-map.js";
 import { drawIntervals } from "./charts/intervals.js";
 import { type Line, type Lines, drawLines } from "./charts/lines.js";
@@ -208,10 +209,10 @@ function publishedTrends(unit: Unit): Figure[] {
 
 export function figuresAcross({ trends: all, unit, showsPublished }: View): Figure[] {
   const trends = all.filter(({ generations }) => generations.length > 1);
-  const isOfKernel = ({ kind, suite }: (typeof trends)[number]): boolean =>
-    kind === "boot" && suite === "os";
+  const isOfKernel = ({ kind, suite }: Trend): boolean => kind === "boot" && suite === "os";
   const measured = groups(trends, ({ series }) => series).flatMap(([series, own]) => {
-    const { maker = "", suite, engine } = own[0] ?? {};
+    const first = own[0] as Trend;
+    const { maker, suite, engine } = first;
     const contrast = trends.filter(
       (each) => isOfKernel(each) && each.maker === maker && each.series !== series,
     );
@@ -224,7 +225,7 @@ export function figuresAcross({ trends: all, unit, showsPublished }: View): Figu
     const boots = lines.some(({ isAside }) => isAside)
       ? " A dashed line compares unpaired boots, which is weaker evidence."
       : "";
-    const caption = `${maker}: ${suite} on ${engine}, by generation. An interval spans those of the generation's machines.${boots}`;
+    const caption = `${maker}: ${subjectOfTrend(first)}, by generation. An interval spans those of the generation's machines.${boots}`;
     return lineFigure(`trend, ${maker}, ${engine}, ${suite}`, caption, {
       description: `Costs by ${maker}'s generation`,
       lines,

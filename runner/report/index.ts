@@ -1,5 +1,4 @@
 import { findingsOf } from "../analyse/findings.js";
-import type { Expected } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
 import { lookUp } from "../support/names.js";
 import type { Rendered, Unit, View } from "./view.js";
@@ -18,14 +17,14 @@ export const formats: Record<string, () => Promise<{ render(view: View): Rendere
 export interface Choices {
   unit?: Unit;
   published?: boolean;
-  expected?: Expected[];
+  missing?: string[];
 }
 
 export async function renderReport(
   format: string,
   results: Result[],
-  { unit = "overhead", published = false, expected }: Choices = {},
+  { unit = "overhead", published = false, missing = [] }: Choices = {},
 ): Promise<Rendered> {
   const renderer = await lookUp("format", format, formats)();
-  return renderer.render({ ...findingsOf(results, expected), unit, showsPublished: published });
+  return renderer.render({ ...findingsOf(results), missing, unit, showsPublished: published });
 }

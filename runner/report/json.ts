@@ -12,7 +12,7 @@ export function render(view: View): string {
     version: 1,
     confidence,
     hosts: [...view.machines.values()].map((machine) => {
-      return { ...machine, label: labelOf(machine), rank: undefined };
+      return { ...machine, label: labelOf(machine), rank: undefined, given: undefined };
     }),
     effects: [
       ...results.flatMap(({ planHash, host, effects }) => {

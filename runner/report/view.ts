@@ -9,6 +9,8 @@ export const units = ["overhead", "score"] as const;
 export type Unit = (typeof units)[number];
 
 export interface View extends Findings {
+  /** The hosts that were expected, and have finished no block. */
+  missing: string[];
   unit: Unit;
   /** The published figures are shown beside the measured ones. */
   showsPublished: boolean;

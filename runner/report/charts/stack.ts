@@ -47,7 +47,12 @@ export function drawStack(
   const noteOf = ({ total, lacks }: (typeof rows)[number]): string =>
     total === undefined
       ? "n/a"
-      : [percent(total), ...lacks.map((name) => `${shortened(name)} n/a`).slice(0, 1)].join("\n");
+      : [
+          percent(total),
+          ...(lacks.length > 0
+            ? [`${lacks.length > 1 ? lacks.length : shortened(lacks.join())} n/a`]
+            : []),
+        ].join("\n");
   const marginRight = widthOf(rows.flatMap((row) => noteOf(row).split("\n"))) + 14;
   const legend = legendOf(
     names.map((label) => ({ label, fill: shade(label) })),

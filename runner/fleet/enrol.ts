@@ -1,0 +1,62 @@
+// Keeps a results folder to one study, and its roster to the hosts that the study went to.
+
+import { randomBytes } from "node:crypto";
+import type { StudyFields } from "../plan/study.js";
+import { recordFilesIn } from "../records/folder.js";
+import { type FleetHost, type Roster, isOwn, readRoster, writeRoster } from "../records/roster.js";
+import { listOf } from "../report/phrases.js";
+import { BadInput } from "../support/errors.js";
+import { hashOf } from "../support/hash.js";
+import { say } from "../support/progress.js";
+import { RemoteRun } from "./remote-run.js";
+
+type Subject = Roster["parts"];
+
+/** These may change between runs in one folder. */
+const mutable = ["blocks", "budget", "precision", "max-overhead", "timeout", "summary", "version"];
+
+/** Its paths hold the hashes of their files, so a changed engine or script shows too. */
+export function subjectOf(name: string, part: StudyFields): Subject[number] {
+  const fixed = Object.entries(part).filter(
+    ([key, value]) => !mutable.includes(key) && value !== undefined,
+  );
+  return { study: name, ...Object.fromEntries(fixed.sort(([a], [b]) => (a < b ? -1 : 1))) };
+}
+
+function changesBetween(there: Subject, here: Subject): string[] {
+  const valuesOf = (parts: Subject, key: string): string => hashOf(parts.map((part) => part[key]));
+  const keys = new Set([...there, ...here].flatMap(Object.keys));
+  return [...keys].filter((key) => valuesOf(there, key) !== valuesOf(here, key));
+}
+
+/** Those that were started and have left the hosts file, which `status` and `stop` must still reach. */
+function retiredFrom(earlier: Roster, folder: string, hosts: FleetHost[]): FleetHost[] {
+  const runs = earlier.hosts
+    .filter((host) => isOwn(earlier) && !hosts.some(({ key }) => key === host.key))
+    .map((host) => new RemoteRun(host, folder, earlier.id))
+    .filter((run) => run.wasStarted);
+  for (const { host } of runs.filter(({ ending }) => !ending)) {
+    say(
+      `Warning: ${host.title} has left the hosts file, and may still be running. \`spectax stop\` reaches it.`,
+    );
+  }
+  return runs.map(({ host }) => ({ ...host, isRetired: true }));
+}
+
+export function enrol(folder: string, parts: Subject, hosts: FleetHost[]): Roster {
+  const refuse = (how: string): never => {
+    throw new BadInput(`${folder} holds a study that ${how}. Give --out another folder.`);
+  };
+  const earlier = readRoster(folder);
+  if (!earlier && recordFilesIn(folder).length > 0) refuse("was run without --hosts");
+  const changes = changesBetween(earlier?.parts ?? parts, parts);
+  if (changes.length > 0) refuse(`differs in its ${listOf(changes)}`);
+  const roster = {
+    version: 1 as const,
+    id: earlier?.id ?? randomBytes(5).toString("hex"),
+    parts,
+    hosts: [...hosts, ...(earlier ? retiredFrom(earlier, folder, hosts) : [])],
+  };
+  writeRoster(folder, roster);
+  return roster;
+}
