@@ -41,7 +41,8 @@ refresh(
   "node_modules",
   ["package-lock.json"],
   "Installing the npm packages",
-  "npm ci --include=dev --loglevel=error",
+  // The "prepare" script is this file, and an install from git may pass its own --global down.
+  "npm ci --include=dev --ignore-scripts --global=false --loglevel=error",
 );
 
 const sources = readdirSync(join(root, "runner"), { recursive: true, encoding: "utf8" })

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { findBuiltD8 } from "../dist/build/build.js";
+import { outputOf } from "../dist/support/commands.js";
+import { inProject } from "../dist/support/paths.js";
+import { scratchFolder } from "./support/cli.js";
+
+// The npm that runs the tests passes its own project down.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(config_(local_)?prefix|package|lifecycle)/.test(name),
+  ),
+);
+const run = (cwd, ...argv) => outputOf(argv, { cwd, env });
+
+/** The checkout's files as they are now, committed or not, without what they make. */
+async function copyOfCheckout() {
+  const copy = scratchFolder();
+  const listed = await run(
+    inProject(),
+    "git",
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard",
+  );
+  for (const name of listed.split("\0").filter((each) => each && existsSync(inProject(each)))) {
+    cpSync(inProject(name), join(copy, name));
+  }
+  return copy;
+}
+
+async function assertWorksFrom(source) {
+  const [prefix, cwd] = [scratchFolder(), scratchFolder()];
+  await run(cwd, "npm", "install", "--prefer-offline", "--no-audit", "--prefix", prefix, source);
+  const engine = findBuiltD8() ? [] : ["--engine", "node"];
+  const spectax = join(prefix, "node_modules", ".bin", "spectax");
+  const report = await run(
+    cwd,
+    spectax,
+    "run",
+    "--suite",
+    "octane:richards",
+    "--blocks",
+    "2",
+    ...engine,
+  );
+  assert.match(report, /^control +-?[\d.]+% +\[/m);
+  if (engine.length === 0) assert.match(report, /^index-masking +-?[\d.]+% .* verified/m);
+  assert.ok(existsSync(/^Report: (.*)/m.exec(report)[1]));
+}
+
+test("installed from npm pack, it runs its main job", async () => {
+  const [copy, packed] = [await copyOfCheckout(), scratchFolder()];
+  symlinkSync(inProject("node_modules"), join(copy, "node_modules"));
+  await run(copy, "npm", "pack", "--pack-destination", packed);
+  await assertWorksFrom(join(packed, readdirSync(packed)[0]));
+});
+
+test("installed from a git URL, it runs its main job", async () => {
+  const copy = await copyOfCheckout();
+  await run(copy, "git", "init", "--quiet");
+  await run(copy, "git", "add", ".");
+  await run(
+    copy,
+    "git",
+    "-c",
+    "user.name=test",
+    "-c",
+    "user.email=test@invalid",
+    "commit",
+    "--quiet",
+    "-m",
+    "Test",
+  );
+  await assertWorksFrom(`git+file://${copy}`);
+});
