@@ -39,10 +39,15 @@ function quotaOf({ read }: Place): number {
 
 const checks: Record<string, Check> = {
   load({ read }) {
-    const [load = 0, , , running = 0] = read("/proc/loadavg")?.split(/[ /]/).map(Number) ?? [];
+    const field = (n: number): number => Number(read("/proc/loadavg")?.split(/[ /]/)[n] ?? 0);
+    const load = field(0);
     const cpus = parseCpuList(read(join(cpuFolder, "online"))).length;
-    // The average outlasts a build that has just ended, and the count includes this process.
-    if (load < cpus / 2 || running < 2) return undefined;
+    if (load < cpus / 2) return undefined;
+    // The average outlasts our own build or proofs, so something besides us must keep running.
+    for (let look = 0; look < 10; look++) {
+      if (field(3) < 2) return undefined;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);
+    }
     return {
       finding: `the load was ${load} on ${cpus} CPUs over the last minute`,
       advice: "Stop other work: it widens the intervals, and changes some costs.",

@@ -144,7 +144,13 @@ function againstSites({ unit }: View, { plan, effects }: Result, metric: string)
     xAxis: "Sites in frames",
     yAxis,
   };
-  return [lineFigure(`sites, ${metric}`, `${description}, with 95% intervals.`, chart)];
+  return [
+    lineFigure(
+      `sites, ${metric}`,
+      `${description}, with 95% intervals, which may be cut off at the frame.`,
+      chart,
+    ),
+  ];
 }
 
 export function figuresOfResult(view: View, result: Result): Figure[] {

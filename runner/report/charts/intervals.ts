@@ -11,8 +11,10 @@ export function drawIntervals(effects: Effect[], axis: string, document: Documen
   });
   const known = rows.filter(({ overhead }) => overhead !== null);
   // A fence can cost a thousand times what a mask does.
-  const isVast = (max(known, ({ high, overhead }) => high ?? overhead) ?? 0) > 2;
-  const vast = { type: "symlog", constant: 0.05, ticks: [0, 0.1, 1, 10, 100] } as const;
+  const reach = max(known, ({ high, overhead }) => high ?? overhead) ?? 0;
+  const isVast = reach > 2;
+  const ticks = [0, 0.1, 1, 10, 100].filter((tick) => tick <= reach);
+  const vast = { type: "symlog", constant: 0.05, ticks } as const;
 
   return plot(document, {
     ariaLabel: `${axis}, with 95% intervals`,
@@ -30,7 +32,7 @@ export function drawIntervals(effects: Effect[], axis: string, document: Documen
       tickFormat: percentTick,
       ...(isVast ? vast : { ticks: 4 }),
     },
-    y: { domain: rows.map(({ row }) => row), axis: null },
+    y: { type: "point", domain: rows.map(({ row }) => row), axis: null },
     marks: [
       Plot.rectX(
         known.filter(({ kind }) => kind === "control"),

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { max, min } from "d3-array";
 import { grey, inks, legendOf, percentTick, plot, shapes, shortened, widthOf } from "./frame.js";
 
 export interface Line {
@@ -15,6 +16,15 @@ export interface Lines {
   xs: (string | number)[];
   xAxis: string | null;
   yAxis: string;
+}
+
+/** One vast interval must not flatten every line, so it is cut off at the frame. */
+function domainOf(lines: Line[]): [number, number] {
+  const points = lines.flatMap((line) => line.points);
+  const room = 1.5 * (max(points, ({ value }) => Math.abs(value ?? 0)) ?? 0) + 0.05;
+  const lowest = min(points, ({ low, value }) => low ?? value) ?? 0;
+  const highest = max(points, ({ high, value }) => high ?? value) ?? 0;
+  return [Math.max(Math.min(lowest, 0), -room), Math.min(Math.max(highest, 0.01), room)];
 }
 
 export function drawLines(
@@ -50,6 +60,8 @@ export function drawLines(
     },
     y: {
       label: yAxis,
+      domain: domainOf(lines),
+      clamp: true,
       labelArrow: "none",
       grid: true,
       nice: true,

@@ -6,7 +6,7 @@ sites: >-
   site21.test, site22.test, site23.test, site24.test, site25.test, site26.test, site27.test,
   site28.test, site29.test, site30.test, site31.test
 pages:
-  # With no frames, isolation should cost it nothing.
+  # With no frames, it pays only for arriving from another site.
   plain: http://news.test/article.html
   article: http://news.test/article.html?ads=6
   sites-1: { url: "http://news.test/sites.html?count=1", sites: 1 }

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { anonymised } from "../dist/records/anonymise.js";
+import { readAllRecords } from "../dist/records/folder.js";
+import { inProject } from "../dist/support/paths.js";
+import { spectax } from "./support/cli.js";
+
+const reference = inProject("reports", "reference");
+const filesIn = (folder) =>
+  Object.fromEntries(
+    readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]),
+  );
+
+test("the committed figures are those that the records give", async () => {
+  const { cwd, status } = await spectax(["report", reference, "--format", "svg"]);
+  assert.equal(status, 0);
+  assert.deepEqual(filesIn(join(cwd, "figures")), filesIn(join(reference, "figures")));
+});
+
+test("the committed records are anonymous", () => {
+  const asData = ({ sitting, entries }) => JSON.parse(JSON.stringify([sitting, entries]));
+  const records = readAllRecords(reference);
+  assert.notEqual(records.length, 0);
+  assert.deepEqual(records.map(anonymised).map(asData), records.map(asData));
+});
