@@ -14,6 +14,8 @@ import { attempt, onPath } from "../../dist/support/commands.js";
 import { scratchFolder } from "./cli.js";
 
 process.env.PATH += ":/usr/sbin";
+// Installing a server must not start the system's copy, which would listen on every address.
+process.env.SYSTEMD_OFFLINE = "1";
 
 export async function until(isReady, what, seconds = 120) {
   for (let tries = seconds * 10; tries > 0; tries--) {
