@@ -7,10 +7,10 @@ import { csvParse } from "d3-dsv";
 import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
 import { installPackages, missingPackages } from "../dist/build/system-packages.js";
-import { readAllRecords, writeRecords } from "../dist/records/folder.js";
+import { readAllRecords } from "../dist/records/folder.js";
 import { formats, renderReport } from "../dist/report/index.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
-import { syntheticFleet, syntheticSitting } from "./support/synthetic.js";
+import { folderWith, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
 
 const fleet = analyse(syntheticFleet());
 const pageOf = async (results, choices) =>
@@ -18,12 +18,6 @@ const pageOf = async (results, choices) =>
 const textsOf = (node, selector) =>
   [...node.querySelectorAll(selector)].map((each) => each.textContent);
 const exact = (costs) => analyse([syntheticSitting({ name: "a", costs, noise: 0 })]);
-
-function folderWith(...files) {
-  const folder = scratchFolder();
-  for (const file of files) writeRecords(folder, file);
-  return folder;
-}
 
 describe("the page", () => {
   test("opens with the answer, in the reader's unit", async () => {

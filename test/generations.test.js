@@ -9,11 +9,16 @@ import { analyse } from "../dist/analyse/results.js";
 import { estimateOverhead, estimateRatio, estimateUnpaired } from "../dist/analyse/statistics.js";
 import { modelIn } from "../dist/measure/host.js";
 import { countedFor } from "../dist/measure/stopping.js";
-import { writeRecords } from "../dist/records/folder.js";
 import { renderReport } from "../dist/report/index.js";
 import { seededRandom } from "../dist/support/random.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
-import { cpus, syntheticBoots, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
+import {
+  cpus,
+  folderWith,
+  syntheticBoots,
+  syntheticFleet,
+  syntheticSitting,
+} from "./support/synthetic.js";
 
 const findingsIn = (records) => findingsOf(analyse(records));
 const assertNear = (actual, expected, margin = 0.01) =>
@@ -31,12 +36,6 @@ function trendOf(costs, options = {}) {
     });
   });
   return findingsIn(records).trends[0];
-}
-
-function folderWith(...files) {
-  const folder = scratchFolder();
-  for (const file of files) writeRecords(folder, file);
-  return folder;
 }
 
 test("a CPU has its name and year, on x86 and on Arm", () => {

@@ -1,5 +1,5 @@
 import { mean } from "d3-array";
-import type { Samples } from "./costs.js";
+import { type Samples, figuresOf } from "./costs.js";
 
 /** One arm's own figure, as a geometric mean over blocks. It holds for this host and its load. */
 export interface Level {
@@ -20,7 +20,7 @@ export function levelsOf({ plan, metric, blocks, failures }: Samples): Level[] {
     if (failures.some((each) => each.test === test && each.arm === arm)) return NaN;
     return mean(blocks, (costs) => costs.get(figure)?.get(arm)) ?? NaN;
   };
-  const all = tests.flatMap(({ figures }) => figures);
+  const all = figuresOf(plan);
   // Only scores have a mean that their suite defines.
   const rows = unit.name === "score" && all.length > 1 ? [null, ...all] : all;
   return rows.flatMap((test) =>

@@ -1,6 +1,5 @@
 // From a study here to one that a host can run. Its paths are places in the host's folder.
 
-import { existsSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { pointerFor } from "../build/build.js";
 import { ensureLauncher, ensureProgram, ensureTracer } from "../build/native.js";
@@ -13,6 +12,7 @@ import type { Mitigation } from "../plan/catalogue.js";
 import { parseCommand, splitCommand } from "../plan/command.js";
 import { mixesOf, namesIn } from "../plan/designs.js";
 import { mitigationsOf } from "../plan/own-mitigations.js";
+import { pageListsIn } from "../plan/pages.js";
 import { findScript } from "../plan/script.js";
 import type { Study, StudyFields } from "../plan/study.js";
 import { studySchema } from "../plan/study-schema.js";
@@ -86,11 +86,10 @@ async function addSource(bundle: Bundle, study: Study): Promise<string | undefin
   // The others are part of the runner.
   if (source === undefined && !(manifest.source && "git" in manifest.source)) return undefined;
   const folder = await blame(["source"], () => sourceOf(manifest, source));
-  const lists = ["pages.yaml", "pages.yml"].map((name) => join(folder, name)).filter(existsSync);
   return addFolder(
     bundle,
     "files",
-    [...filesIn(folder), ...lists].map((path) => [relative(folder, path), path]),
+    [...filesIn(folder), ...pageListsIn(folder)].map((path) => [relative(folder, path), path]),
   );
 }
 

@@ -76,9 +76,12 @@ export function fileFor({ folder, libraries }: Pages, { pathname }: URL): string
   }
 }
 
+export const pageListsIn = (folder: string): string[] =>
+  ["pages.yaml", "pages.yml"].map((name) => join(folder, name)).filter(existsSync);
+
 export function readPages(given: string): Pages {
   const folder = realpathSync(given);
-  const manifest = ["pages.yaml", "pages.yml"].map((name) => join(folder, name)).find(existsSync);
+  const [manifest] = pageListsIn(folder);
   if (!manifest) throw new BadInput(`${given} has no pages.yaml, which names its sites and pages`);
   const { value, placeOf } = readUserYaml(manifest, pagesSchema);
   const pages = {

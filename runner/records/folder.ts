@@ -11,8 +11,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { z } from "zod";
+import type { z } from "zod";
 import { BadInput, messageOf } from "../support/errors.js";
+import { faultOf } from "../support/schema.js";
 import { writeWhole } from "../support/files.js";
 import {
   type Entry,
@@ -55,8 +56,7 @@ function parseLine<T>(schema: z.ZodType<T>, line: string, path: string, index: n
       throw new Error(`format version ${value?.version} needs a newer spectax`);
     return schema.parse(value);
   } catch (error) {
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new BadInput(`${path}, line ${index + 1}: ${cause}`);
+    throw new BadInput(`${path}, line ${index + 1}: ${faultOf(error)}`);
   }
 }
 

@@ -3,9 +3,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { BadInput, messageOf } from "../support/errors.js";
+import { BadInput } from "../support/errors.js";
 import { writeWhole } from "../support/files.js";
 import { inCache } from "../support/paths.js";
+import { faultOf } from "../support/schema.js";
 import { givenSchema } from "./format.js";
 
 const optional = z.string().optional();
@@ -51,9 +52,7 @@ export function readRoster(folder: string): Roster | undefined {
   try {
     return rosterSchema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
   } catch (error) {
-    throw new BadInput(
-      `${path}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`,
-    );
+    throw new BadInput(`${path}: ${faultOf(error)}`);
   }
 }
 

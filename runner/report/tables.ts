@@ -1,7 +1,7 @@
 // The tables of one result, which the formats for people share.
 
 import { groups } from "d3-array";
-import { metricsOf } from "../analyse/costs.js";
+import { figuresOf, metricsOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Mean } from "../analyse/statistics.js";
@@ -52,7 +52,7 @@ export function summaryTable({ plan, effects: all }: Result, unit: Unit = "overh
 
 /** Empty where it would repeat the summary. */
 function byTestTable({ plan, effects }: Result, metric: string, unit: Unit): Table {
-  const figures = plan.tests.flatMap((test) => test.figures);
+  const figures = figuresOf(plan);
   if (figures.length < 2) return [];
   const measured = effects.filter((each) => each.proof !== "unavailable" && each.metric === metric);
   const rowOf = (figure: string | null): Effect[] => measured.filter(({ test }) => test === figure);

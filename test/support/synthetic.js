@@ -4,8 +4,10 @@ import { randomNormal } from "d3-random";
 import { armsFor } from "../../dist/plan/arms.js";
 import { selectMitigations } from "../../dist/plan/catalogue.js";
 import { comparisonsFor } from "../../dist/plan/designs.js";
+import { writeRecords } from "../../dist/records/folder.js";
 import { hashOf } from "../../dist/support/hash.js";
 import { seededRandom } from "../../dist/support/random.js";
+import { scratchFolder } from "./cli.js";
 
 const amd = (family, model) => ({ vendor: "AuthenticAMD", family, model, stepping: 0 });
 export const cpus = {
@@ -141,4 +143,10 @@ export function syntheticFleet() {
       ...syntheticBoots({ ...host, overhead }),
     ];
   });
+}
+
+export function folderWith(...files) {
+  const folder = scratchFolder();
+  for (const file of files) writeRecords(folder, file);
+  return folder;
 }
