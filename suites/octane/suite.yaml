@@ -6,6 +6,7 @@ pairedNote: The paired figure leaves out Octane's two latency scores; --scoring 
 
 # A part is one of Octane's Benchmark objects. Its warm-up and timed window are counts of
 # iterations, because tiering and garbage collection follow work done, not time.
+# Noisier parts have longer windows.
 tests:
   Richards:
     files: [richards.js]
@@ -16,7 +17,7 @@ tests:
   Crypto:
     files: [crypto.js]
     parts:
-      Encrypt: { warmup: 800, window: 1000 }
+      Encrypt: { warmup: 800, window: 1600 }
       Decrypt: { warmup: 35, window: 60 }
   RayTrace:
     files: [raytrace.js]
@@ -28,7 +29,7 @@ tests:
       Boyer: { warmup: 45, window: 60 }
   RegExp:
     files: [regexp.js]
-    parts: { RegExp: { warmup: 15, window: 20 } }
+    parts: { RegExp: { warmup: 15, window: 36 } }
   Splay:
     files: [splay.js]
     # A shorter window depends on where the major collections fall.
@@ -44,7 +45,7 @@ tests:
     parts: { PdfJS: { warmup: 22, window: 24 } }
   Mandreel:
     files: [mandreel.js]
-    parts: { Mandreel: { warmup: 8, window: 10 } }
+    parts: { Mandreel: { warmup: 8, window: 16 } }
     latency: MandreelLatency
   Gameboy:
     files: [gbemu-part1.js, gbemu-part2.js]
@@ -60,7 +61,7 @@ tests:
     parts: { Box2D: { warmup: 50, window: 55 } }
   zlib:
     files: [zlib.js, zlib-data.js]
-    parts: { zlib: { warmup: 1, window: 2 } }
+    parts: { zlib: { warmup: 1, window: 5 } }
   Typescript:
     files: [typescript.js, typescript-input.js, typescript-compiler.js]
     parts: { Typescript: { warmup: 2, window: 4 } }
