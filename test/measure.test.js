@@ -13,15 +13,21 @@ import { attempt } from "../dist/support/commands.js";
 import { inProject } from "../dist/support/paths.js";
 import { scratchFile } from "./support/cli.js";
 
-const shell = inProject("test", "support", "node-shell.js");
+const shell = inProject("runner", "engines", "shells", "node.cjs");
 const arms = ["baseline", "control", "m"];
+
+/** Its scripts know their `arm`, and can write to a log. */
+function commandOf(arm) {
+  const globals = `arm = "${arm}"; ({ appendFileSync } = process.mainModule.require("fs"));`;
+  return [process.execPath, shell, scratchFile("arm.js", globals)];
+}
 
 async function measure(workload, { seed = 1, blocks = 1, patience = 60_000 } = {}) {
   const entries = [];
   const bench = {
     workload,
     seed,
-    commands: new Map(arms.map((arm) => [arm, [process.execPath, shell, arm]])),
+    commands: new Map(arms.map((arm) => [arm, commandOf(arm)])),
     limits: { patience },
     history: [{ entries }],
     record: (entry) => entries.push(entry),

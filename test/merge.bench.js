@@ -6,8 +6,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "d3-array";
 import { writeRecords } from "../dist/records/folder.js";
-import { alignColumns } from "../dist/report/text.js";
 import { inProject } from "../dist/support/paths.js";
+import { alignColumns } from "../dist/support/text.js";
 import { scratchFolder } from "./support/cli.js";
 import { cpus, syntheticSitting } from "./support/synthetic.js";
 

@@ -7,11 +7,10 @@ import { readHosts } from "../fleet/hosts-file.js";
 import { type Kit, addShell, makeKit } from "../fleet/order.js";
 import { RemoteRun } from "../fleet/remote-run.js";
 import { describeHazard } from "../measure/hazards.js";
-import { parametersOf } from "../records/kernel.js";
+import { shortKernelOf } from "../records/kernel.js";
 import type { FleetHost } from "../records/roster.js";
-import { listOf, printable } from "../report/phrases.js";
-import { alignColumns } from "../report/text.js";
 import { exitStatus } from "../support/errors.js";
+import { alignColumns, listOf, printable } from "../support/text.js";
 import type { Examination } from "./doctor.js";
 
 type Visit = { host: FleetHost } & (
@@ -34,14 +33,13 @@ function factsOf({ host, engines: found, hazards }: Examination): Record<string,
   const toggles = found.flatMap(({ mitigations }) => mitigations);
   const canToggle = (name: string): string =>
     toggles.some((each) => each.name === name && !each.obstacle) ? "yes" : "no";
-  const mitigations = parametersOf(host).find((word) => word.startsWith("mitigations="));
   const versions = found.map(({ name, version, problem }): [string, string] => [
     name,
     problem ? "broken" : (version?.split(" ")[0] ?? "none"),
   ]);
   return {
     CPUs: String(host.cpu.count),
-    Kernel: [host.kernel, mitigations].filter(Boolean).join(" "),
+    Kernel: shortKernelOf(host),
     SMT: host.smt ?? "n/a",
     Governor: host.governor ?? "n/a",
     Hypervisor: host.hypervisor ?? "none",

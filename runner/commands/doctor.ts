@@ -12,8 +12,8 @@ import { mitigationsIn } from "../plan/catalogue.js";
 import { obstacleTo } from "../prove/obstacles.js";
 import type { Host } from "../records/format.js";
 import { labelOf } from "../report/phrases.js";
-import { alignColumns } from "../report/text.js";
 import { Failure } from "../support/errors.js";
+import { alignColumns } from "../support/text.js";
 
 interface Examined {
   name: string;

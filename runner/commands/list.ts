@@ -3,7 +3,7 @@ import { readCatalogue, readSets } from "../plan/catalogue.js";
 import { readManifests } from "../plan/manifests.js";
 import { ownPages, readPages } from "../plan/pages.js";
 import { readStudies } from "../plan/study.js";
-import { alignColumns } from "../report/text.js";
+import { alignColumns } from "../support/text.js";
 
 function section(heading: string, table: Record<string, { summary?: string }>): string {
   const rows = Object.entries(table).map(([name, { summary = "" }]) => ["", name, summary]);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { writeRecords } from "../records/folder.js";
 import { merged } from "../records/merge.js";
-import { countOf } from "../report/phrases.js";
 import { say } from "../support/progress.js";
+import { countOf } from "../support/text.js";
 import { type Gathering, gather } from "./gather.js";
 
 export interface PackOptions extends Gathering {

@@ -10,13 +10,13 @@ import { type StudyFields, findStudy } from "../plan/study.js";
 import { readAllRecords } from "../records/folder.js";
 import { labelled } from "../records/labels.js";
 import type { FleetHost } from "../records/roster.js";
-import { listOf } from "../report/phrases.js";
 import { commandLine } from "../support/commands.js";
 import { BadInput, Failure, Stopped, exitStatus } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
 import { withLock } from "../support/lock.js";
 import { splitOnce } from "../support/names.js";
 import { say } from "../support/progress.js";
+import { listOf } from "../support/text.js";
 import { applyLimit, present, requireNoFailure } from "./conclude.js";
 import { type RunOptions, repeatableArguments, run } from "./run.js";
 

@@ -14,11 +14,10 @@ import { readAllRecords } from "../records/folder.js";
 import { type RecordFile, entriesOf } from "../records/format.js";
 import { merged } from "../records/merge.js";
 import { isOwn, readRoster } from "../records/roster.js";
-import { percent } from "../report/phrases.js";
-import { alignColumns } from "../report/text.js";
 import { BadInput } from "../support/errors.js";
 import { isLocked } from "../support/lock.js";
 import { formatDuration } from "../support/progress.js";
+import { alignColumns, percent } from "../support/text.js";
 
 /** One part of a study on one host. What is not known is null. */
 interface Standing {

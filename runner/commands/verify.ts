@@ -3,7 +3,7 @@ import { mitigationsIn, selectMitigations } from "../plan/catalogue.js";
 import { namesIn } from "../plan/designs.js";
 import { arrange, prove, requireSound } from "../prove/prove.js";
 import type { Proof } from "../records/format.js";
-import { alignColumns } from "../report/text.js";
+import { alignColumns } from "../support/text.js";
 
 export interface VerifyOptions {
   engine: string;

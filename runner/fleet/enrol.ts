@@ -4,10 +4,10 @@ import { randomBytes } from "node:crypto";
 import type { StudyFields } from "../plan/study.js";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, type Roster, isOwn, readRoster, writeRoster } from "../records/roster.js";
-import { listOf } from "../report/phrases.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
 import { say } from "../support/progress.js";
+import { listOf } from "../support/text.js";
 import { RemoteRun } from "./remote-run.js";
 
 type Subject = Roster["parts"];

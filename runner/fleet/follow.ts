@@ -3,9 +3,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { readAllRecords } from "../records/folder.js";
 import { entriesOf } from "../records/format.js";
-import { countOf, printable } from "../report/phrases.js";
 import { Failure, exitStatus } from "../support/errors.js";
 import { say } from "../support/progress.js";
+import { countOf, printable } from "../support/text.js";
 import { Unreachable } from "./connection.js";
 import type { Kit, Order } from "./order.js";
 import { type Polled, type RemoteRun, placeOfOrder } from "./remote-run.js";

@@ -4,8 +4,8 @@ import { estimateOverhead } from "../analyse/statistics.js";
 import { selectSuite } from "../plan/suites.js";
 import type { Test } from "../plan/workload.js";
 import { figureOf } from "../report/phrases.js";
-import { alignColumns } from "../report/text.js";
 import { Failure } from "../support/errors.js";
+import { alignColumns } from "../support/text.js";
 import {
   type Method,
   type TrialOptions,

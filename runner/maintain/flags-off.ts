@@ -9,8 +9,9 @@ import { armsFor } from "../plan/arms.js";
 import { comparisonsFor } from "../plan/designs.js";
 import { makePlan } from "../plan/plan.js";
 import { selectSuite } from "../plan/suites.js";
-import { percent, wholeSuite } from "../report/phrases.js";
+import { wholeSuite } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
+import { percent } from "../support/text.js";
 import { builtinCode, differingBuiltins } from "./builtin-code.js";
 
 const subject = "engine-patches";

@@ -3,10 +3,9 @@
 import { rollups, sort } from "d3-array";
 import { openD8 } from "../engines/d8.js";
 import { selectSuite } from "../plan/suites.js";
-import { percent } from "../report/phrases.js";
-import { alignColumns } from "../report/text.js";
 import { outputOf } from "../support/commands.js";
 import { Failure } from "../support/errors.js";
+import { alignColumns, percent } from "../support/text.js";
 
 const requiredShare = 0.95;
 

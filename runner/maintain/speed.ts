@@ -4,8 +4,8 @@ import { deviation } from "d3-array";
 import { type Effort, secondsToReach, timesLonger } from "../analyse/effort.js";
 import { estimateOverhead } from "../analyse/statistics.js";
 import { selectSuite } from "../plan/suites.js";
-import { figureOf, percent } from "../report/phrases.js";
-import { alignColumns } from "../report/text.js";
+import { figureOf } from "../report/phrases.js";
+import { alignColumns, percent } from "../support/text.js";
 import { withHyperfine } from "./hyperfine.js";
 import {
   type Trial,

@@ -22,3 +22,7 @@ export const buildOf = ({ kernelBuild }: Booted): string[] =>
 /** The release, the build and the parameters. Blocks are pooled only where these are equal. */
 export const kernelOf = (host: Booted): string =>
   [host.kernel, ...buildOf(host), ...parametersOf(host)].join(" ");
+
+/** The release, and the one parameter that turns every mitigation off or on. */
+export const shortKernelOf = (host: Booted): string =>
+  [host.kernel, ...parametersOf(host).filter((word) => word.startsWith("mitigations="))].join(" ");

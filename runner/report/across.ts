@@ -2,15 +2,17 @@
 
 import { groups, sort } from "d3-array";
 import { keyOfArms } from "../analyse/comparable.js";
+import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import { publishedSource } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import type { GenerationCost, Trend } from "../analyse/trends.js";
-import { kernelOf, parametersOf } from "../records/kernel.js";
-import { countOf, figureOf, listOf, nameOf, percent, subjectOf, wholeSuite } from "./phrases.js";
+import { kernelOf, shortKernelOf } from "../records/kernel.js";
+import { type Table, countOf, listOf, percent } from "../support/text.js";
+import { describeSubject, figureOf, nameOf, subjectOf, wholeSuite } from "./phrases.js";
 import { publishedSteps } from "./published.js";
-import { type Table, withInterval } from "./tables.js";
+import { withInterval } from "./tables.js";
 import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
 
 export type Captioned = [caption: string, table: Table];
@@ -34,33 +36,28 @@ export function placeOf(view: View, result: Result, series: Series): string {
 }
 
 export function seriesTable(view: View, series: Series): Captioned {
-  // Steps in a ladder keep their place on a host that lacks one, but not what they stand on.
-  const cellsOf = (result: Result): Map<string, string> =>
-    new Map(
-      wholeSuite(result)
-        .filter(({ kind }) => kind !== "interaction")
-        .map((effect) => [
-          effect.proof === "unavailable" ? `? ${effect.mitigation}` : nameOf(effect),
-          figureOf(inUnit(view.unit, effect)),
-        ]),
-    );
-  const rows = series.map(cellsOf);
-  const all = [...new Set(rows.flatMap((cells) => [...cells.keys()]))];
-  const isMeasured = (name: string): boolean =>
-    all.some((each) => each.replace(/^\+ /, "") === name);
-  const names = sort(
-    all.filter((name) => !(name.startsWith("? ") && isMeasured(name.slice(2)))),
-    (name) => ["total", "control"].findIndex((last) => name.startsWith(last)),
-  );
+  const effectsIn = (result: Result): Effect[] =>
+    wholeSuite(result).filter(({ kind }) => kind !== "interaction");
+  const isLacking = ({ proof }: Effect): boolean => proof === "unavailable";
+  const all = series.flatMap(effectsIn);
+  const measured = new Set(all.filter((each) => !isLacking(each)).map((each) => each.mitigation));
+  // A host that lacks a mitigation reads "n/a" in the column of those that have it.
+  const columns = all.filter((each) => !(isLacking(each) && measured.has(each.mitigation)));
+  const last = ["total", "control"];
+  const names = [...new Set(sort(columns, ({ kind }) => last.indexOf(kind)).map(nameOf))];
+  const cellOf = (result: Result, name: string): string => {
+    const effect = effectsIn(result).find((each) => nameOf(each) === name);
+    return effect ? figureOf(inUnit(view.unit, effect)) : "n/a";
+  };
   return [
     `${measureOf(view.unit)} by machine: ${subjectOf(series[0])}. A total is of what the machine can toggle.`,
     [
-      ["CPU", "Machine", "Blocks", ...names.map((name) => name.replace(/^\? /, ""))],
-      ...series.map((result, n) => [
+      ["CPU", "Machine", "Blocks", ...names],
+      ...series.map((result) => [
         cpuNameOf(machineOf(view, result)),
         placeOf(view, result, series),
         String(result.blocks),
-        ...names.map((name) => rows[n]?.get(name) ?? "n/a"),
+        ...names.map((name) => cellOf(result, name)),
       ]),
     ],
   ];
@@ -76,9 +73,6 @@ function costCell(unit: Unit, cost?: GenerationCost): string {
 /** A total says what it is of, since that may differ between machines. */
 export const nameOfTrend = (trend: Trend): string =>
   trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
-
-export const subjectOfTrend = ({ suite, engine, partial }: Trend): string =>
-  suite === "os" ? suite : `${suite}${partial ? " (partial)" : ""} on ${engine}`;
 
 /** Every generation of these trends, oldest first. */
 export function generationsIn(trends: Trend[]): GenerationCost[] {
@@ -106,7 +100,7 @@ function trendTable(unit: Unit, trends: Trend[]): Captioned {
     : "";
   const twoPlaces = (value: number): string => value.toFixed(2);
   return [
-    `${measureOf(unit)} by generation: ${widest.maker}, ${subjectOfTrend(widest)}.${weaker}`,
+    `${measureOf(unit)} by generation: ${widest.maker}, ${describeSubject(widest)}.${weaker}`,
     [
       [
         "Mitigation",
@@ -193,10 +187,7 @@ export function machineTable({ machines }: View): Table {
         machine.cpu.name,
         machine.cpu.count,
         machine.cpu.microcode,
-        [
-          machine.kernel,
-          ...parametersOf(machine).filter((word) => /^mitigations=/.test(word)),
-        ].join(" "),
+        shortKernelOf(machine),
         machine.smt,
         machine.governor,
         machine.hypervisor,

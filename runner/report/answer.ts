@@ -6,8 +6,9 @@ import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
-import { nameOfTrend, subjectOfTrend } from "./across.js";
-import { figureOf, listOf, nameOf, readingOf, subjectOf } from "./phrases.js";
+import { listOf } from "../support/text.js";
+import { nameOfTrend } from "./across.js";
+import { describeSubject, figureOf, nameOf, readingOf, subjectOf } from "./phrases.js";
 import { type View, inUnit, machineOf } from "./view.js";
 
 const measured = ({ effects }: Result, metric = "time"): Effect[] =>
@@ -107,7 +108,7 @@ export function answersOf(view: View): string[] {
         `${nameOfTrend(each).replace(/^\+ /, "")} is ${each.verdict}${each.kind === "boot" ? " (by unpaired boots)" : ""}`,
     );
     const first = trends[0] as Trend;
-    return `Across ${first.maker}'s generations, in ${subjectOfTrend(first)}, ${listOf(clauses)}.`;
+    return `Across ${first.maker}'s generations, in ${describeSubject(first)}, ${listOf(clauses)}.`;
   });
   return [...verdicts, ...view.series.flatMap((series) => answerOf(view, series) ?? []), ...boots];
 }

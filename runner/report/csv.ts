@@ -2,7 +2,7 @@ import { csvFormat } from "d3-dsv";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { kernelOf } from "../records/kernel.js";
-import { printable } from "./phrases.js";
+import { printable } from "../support/text.js";
 import { type View, inUnit, machineOf, measureOf } from "./view.js";
 
 /** A spreadsheet would run text that starts as a formula does. */

@@ -8,12 +8,12 @@ import { publishedSource } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Trend } from "../analyse/trends.js";
-import { generationsIn, nameOfTrend, placeOf, subjectOfTrend } from "./across.js";
+import { generationsIn, nameOfTrend, placeOf } from "./across.js";
 import { drawHeatMap } from "./charts/heat-map.js";
 import { drawIntervals } from "./charts/intervals.js";
 import { type Line, type Lines, drawLines } from "./charts/lines.js";
 import { type Bar, drawStack } from "./charts/stack.js";
-import { nameOf, subjectOf, wholeSuite } from "./phrases.js";
+import { describeSubject, nameOf, subjectOf, wholeSuite } from "./phrases.js";
 import { publishedSteps } from "./published.js";
 import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
 
@@ -231,7 +231,7 @@ export function figuresAcross({ trends: all, unit, showsPublished }: View): Figu
     const boots = lines.some(({ isAside }) => isAside)
       ? " A dashed line compares unpaired boots, which is weaker evidence."
       : "";
-    const caption = `${maker}: ${subjectOfTrend(first)}, by generation. An interval spans those of the generation's machines.${boots}`;
+    const caption = `${maker}: ${describeSubject(first)}, by generation. An interval spans those of the generation's machines.${boots}`;
     return lineFigure(`trend, ${maker}, ${engine}, ${suite}`, caption, {
       description: `Costs by ${maker}'s generation`,
       lines,

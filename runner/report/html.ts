@@ -1,6 +1,6 @@
 import { parseHTML } from "linkedom";
+import { printable } from "../support/text.js";
 import { type Piece, outlineOf, reportTitle } from "./outline.js";
-import { printable } from "./phrases.js";
 import type { View } from "./view.js";
 
 const page = `<!doctype html>

@@ -1,5 +1,6 @@
+import { printable } from "../support/text.js";
 import { type Captioned, tablesAcross, warningsAcross } from "./across.js";
-import { labelOf, printable, titleOf } from "./phrases.js";
+import { labelOf, titleOf } from "./phrases.js";
 import { summaryTable } from "./tables.js";
 import { type View, machineOf } from "./view.js";
 

@@ -1,5 +1,5 @@
+import { printable } from "../support/text.js";
 import { type Piece, outlineOf, reportTitle } from "./outline.js";
-import { printable } from "./phrases.js";
 import type { View } from "./view.js";
 
 /** Also keeps a name from starting a list, or from becoming a link as a bare address would. */

@@ -4,6 +4,7 @@ import { groups } from "d3-array";
 import type { Series } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
 import { commandLine } from "../support/commands.js";
+import { type Table } from "../support/text.js";
 import {
   type Captioned,
   bootTables,
@@ -17,7 +18,7 @@ import {
 import { answersOf } from "./answer.js";
 import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
 import { labelOf, remarksOn, subjectOf, titleOf } from "./phrases.js";
-import { type Table, detailsOf, summaryTable } from "./tables.js";
+import { detailsOf, summaryTable } from "./tables.js";
 import { type View, machineOf } from "./view.js";
 
 export type Piece =

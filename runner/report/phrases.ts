@@ -5,12 +5,8 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Host, Proof } from "../records/format.js";
+import { countOf, percent } from "../support/text.js";
 import type { Unit } from "./view.js";
-
-export function percent(fraction: number): string {
-  const digits = (fraction * 100).toFixed(1);
-  return `${digits === "-0.0" ? "0.0" : digits}%`;
-}
 
 export function overheadOf({ overhead }: Estimate): string {
   return overhead === null ? "n/a" : percent(overhead);
@@ -61,23 +57,20 @@ export function labelOf({
   return `${title}: ${cpu.name ?? cpu.vendor} (${numbers}${guest})`;
 }
 
-export const countOf = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-export const listOf = (items: string[]): string =>
-  items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
-
-/** A name or an engine's error must not be able to drive the reader's terminal, or break a file. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
-
 export function describeProof({ mitigation, proof, evidence }: Proof): string {
   return `${mitigation} is ${proof} (${evidence})`;
 }
 
-export function subjectOf({ plan }: Result): string {
-  const suite = plan.missing ? `${plan.suite} (partial)` : plan.suite;
-  return plan.suite === "os" ? suite : `${suite} on ${plan.engine.name}`;
+export function describeSubject({
+  suite,
+  engine,
+  partial,
+}: Pick<Effect, "suite" | "engine" | "partial">): string {
+  return suite === "os" ? suite : `${suite}${partial ? " (partial)" : ""} on ${engine}`;
 }
+
+export const subjectOf = ({ plan: { suite, engine, missing } }: Result): string =>
+  describeSubject({ suite, engine: engine.name, partial: missing !== undefined });
 
 export function titleOf(result: Result): string {
   const { plan, blocks } = result;

@@ -1,9 +1,9 @@
 import { parseHTML } from "linkedom";
 import { slugOf } from "../support/names.js";
+import { printable } from "../support/text.js";
 import { columnWidth } from "./charts/frame.js";
 import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
 import { placeOf } from "./across.js";
-import { printable } from "./phrases.js";
 import type { View } from "./view.js";
 
 /** One column of a two-column paper. */

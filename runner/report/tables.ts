@@ -5,11 +5,9 @@ import { figuresOf, metricsOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Mean } from "../analyse/statistics.js";
-import { figureOf, intervalOf, nameOf, overheadOf, percent, readingOf, stepOf } from "./phrases.js";
+import { type Table, percent } from "../support/text.js";
+import { figureOf, intervalOf, nameOf, overheadOf, readingOf, stepOf } from "./phrases.js";
 import { type Unit, inUnit, measureOf } from "./view.js";
-
-/** The first row is the heading. */
-export type Table = string[][];
 
 const significant = (value: number): string => String(Number(value.toPrecision(4)));
 

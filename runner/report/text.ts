@@ -1,16 +1,9 @@
-import { max } from "d3-array";
 import type { Result } from "../analyse/results.js";
+import { type Table, alignColumns, printable } from "../support/text.js";
 import { placeOf, tablesAcross, warningsAcross } from "./across.js";
-import { labelOf, printable, remarksOn, titleOf } from "./phrases.js";
-import { type Table, detailsOf, summaryTable } from "./tables.js";
+import { labelOf, remarksOn, titleOf } from "./phrases.js";
+import { detailsOf, summaryTable } from "./tables.js";
 import { type View, machineOf } from "./view.js";
-
-export function alignColumns(rows: Table): string {
-  const widths = rows[0]?.map((_, column) => max(rows, (row) => row[column]?.length) ?? 0) ?? [];
-  const lineOf = (row: string[]): string =>
-    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
-  return printable(rows.map((row) => lineOf(row).trimEnd()).join("\n"));
-}
 
 const captioned = ([caption, table]: [string, Table]): string =>
   `${caption}\n${alignColumns(table)}`;

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { max, min } from "d3-array";
-import { percent } from "../phrases.js";
+import { percent } from "../../support/text.js";
 import { legendOf, percentTick, plot, shortened, widthOf } from "./frame.js";
 
 export interface Bar {
