@@ -94,6 +94,14 @@ describe("lockstep", () => {
     }
   });
 
+  test("a slow arm does not shorten the others' turns, nor an idle one make them endless", async () => {
+    const turnsBeside = async (pace) => {
+      const round = async (n) => new Map(Object.entries({ arm: n, other: n * pace }));
+      return (await takeTurns(round, { warmup: 10, window: 6000 }, 1)).iterations[0];
+    };
+    assert.deepEqual([await turnsBeside(30), await turnsBeside(0)], [10, 2000]);
+  });
+
   test("a benchmark can ask for other turns", async () => {
     const round = async (n) => new Map([["arm", n]]);
     const { iterations } = await takeTurns(round, { warmup: 10, window: 100 }, 1, 50);

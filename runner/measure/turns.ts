@@ -1,6 +1,6 @@
 // The schedule of lockstep pairing, apart from the processes that follow it.
 
-import { mean, sum } from "d3-array";
+import { least, mean, sum } from "d3-array";
 import type { Work } from "../records/format.js";
 
 /** Shorter turns understate costs: each begins with cold caches and predictors. */
@@ -15,30 +15,39 @@ export interface Turns {
   ms: Map<string, number[]>;
 }
 
+/** Milliseconds an iteration. The fastest arm decides a turn's length, and the mean a window's. */
+interface Pace {
+  fastest: number;
+  mean: number;
+}
+
 /** Warms up with turns of growing length. Returns the iterations done, and the last pace. */
 async function warmUp(
   round: Round,
   work: Work,
   stretch: number,
   turnMs: number,
-): Promise<{ done: number; msPerIteration: number }> {
-  let [done, elapsed, iterations, msPerIteration] = [0, 0, 1, 0];
+): Promise<{ done: number; pace: Pace }> {
+  let [done, elapsed, iterations, pace] = [0, 0, 1, { fastest: 0, mean: 0 }];
   const most = "total" in work ? work.total - 1 : Infinity;
   const goal = "warmup" in work ? Math.min(Math.ceil(work.warmup * stretch), most) : Infinity;
   const timeGoal = "warmupMs" in work ? work.warmupMs * stretch : Infinity;
-  const paces: number[] = [];
+  const paces: Pace[] = [];
   while (done < goal && elapsed < timeGoal) {
     iterations = Math.min(iterations, goal - done);
-    const ms = mean((await round(iterations)).values());
+    const times = [...(await round(iterations)).values()];
+    const ms = mean(times);
     if (ms === undefined) break;
     done += iterations;
     elapsed += ms;
-    paces.push(ms / iterations);
+    // An arm whose work was optimised away must not give the others endless turns.
+    const fastest = Math.max(Math.min(...times), ms / 100);
+    paces.push({ fastest: fastest / iterations, mean: ms / iterations });
     // The best of the last few, so that one pause does not make every timed turn short.
-    msPerIteration = Math.min(...paces.slice(-3));
-    iterations = Math.min(iterations * 4, iterationsFor(turnMs, msPerIteration));
+    pace = least(paces.slice(-3), (each) => each.mean) ?? pace;
+    iterations = Math.min(iterations * 4, iterationsFor(turnMs, pace.fastest));
   }
-  return { done, msPerIteration };
+  return { done, pace };
 }
 
 function iterationsFor(ms: number, msPerIteration: number): number {
@@ -61,9 +70,9 @@ export async function takeTurns(
   stretch: number,
   turnMs = usualTurnMs,
 ): Promise<Turns> {
-  const { done: warmup, msPerIteration } = await warmUp(round, work, stretch, turnMs);
-  const window = windowOf(work, warmup, msPerIteration);
-  const turnCount = Math.max(1, Math.floor(window / iterationsFor(turnMs, msPerIteration)));
+  const { done: warmup, pace } = await warmUp(round, work, stretch, turnMs);
+  const window = windowOf(work, warmup, pace.mean);
+  const turnCount = Math.max(1, Math.floor(window / iterationsFor(turnMs, pace.fastest)));
 
   const turns: Turns = { warmup, iterations: [], ms: new Map() };
   for (let left = turnCount; left > 0; left--) {
