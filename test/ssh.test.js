@@ -110,6 +110,24 @@ test("Ctrl-C detaches, stop stops, and more blocks can be added", async () => {
   assert.deepEqual([other.status, /differs in its seed/.test(other.stderr)], [2, true]);
 });
 
+test("status has a row for a part that is not begun", async () => {
+  const parts = "parts: [{ suite: os:null-call }, { suite: os:read-small }]\nmitigations: none";
+  const fleet = fleetOf(hostsOf("a"), { blocks: 1000, study: [scratchFile("two.yaml", parts)] });
+  await fleet.run(when(running, (child) => child.kill("SIGINT")));
+  const pid = pidOf(fleet);
+  const { stdout } = await fleet.command(["status", "out"]);
+  await fleet.command(["stop", "out"]);
+  await until(() => readIfPossible(`/proc/${pid}/cmdline`) === null, "the run to end");
+  assert.match(stdout, /^a +os on native +\d+ of 1000 .*\na +not begun +0 /m);
+});
+
+test("a dry run does not ask that this machine can toggle what the hosts are to", async () => {
+  // Lockstep can never have stibp, whatever the kernel.
+  const study = ["--engine", "node", "--suite", "micro:branch", "--mitigation", "stibp,jitless"];
+  const { status, stdout } = await fleetOf(hostsOf("a"), { study }).run({}, "--dry-run");
+  assert.deepEqual([status, /^# jitless$/m.test(stdout)], [0, true]);
+});
+
 test("a damaged file on a host is sent again, and a script runs in the Node that was brought", async () => {
   const tool = join(
     root,

@@ -57,8 +57,13 @@ export function repeatableArguments(): string[] {
 export async function run(given: string, options: RunOptions): Promise<void> {
   const study = findStudy(given, options.fields);
   const isDryRun = options.dryRun === true;
-  const intent = { isDryRun, wereNamed: "mitigations" in options.fields };
-  const jobs = await prepareJobs(study.parts ?? [study], intent, repeatableArguments());
+  // In a dry run for other hosts, what this one cannot toggle is no failure.
+  const wereNamed = "mitigations" in options.fields && options.hosts === undefined;
+  const jobs = await prepareJobs(
+    study.parts ?? [study],
+    { isDryRun, wereNamed },
+    repeatableArguments(),
+  );
   if (isDryRun) {
     for (const [job, place] of placesOf(jobs, options.out ?? folderOf(jobs)))
       await dryRun(job, place);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { groups } from "d3-array";
+import { groups, range } from "d3-array";
 import {
   describeOutcome,
   describeWait,
@@ -78,7 +78,8 @@ async function standingsOf(folder: string, run: RemoteRun): Promise<Standing[]> 
     (error) => describeOutcome(outcomeOfError(error)),
   );
   const parts = partsIn(run.folder).map(([, figures]) => figures);
-  return (parts.length > 0 ? parts : [nothingYet]).map((figures) => {
+  const unbegun = range(parts.length, readRoster(folder)?.parts.length ?? 1).map(() => nothingYet);
+  return [...parts, ...unbegun].map((figures) => {
     return { folder, host: run.host.title, state, ...figures };
   });
 }
@@ -101,7 +102,7 @@ function rowOf({
 }: Standing): string[] {
   return [
     host,
-    part ?? "",
+    part ?? "not begun",
     left === null ? String(blocks) : `${blocks} of ${blocks + left}`,
     precision === null ? "n/a" : `±${percent(precision)}`,
     left === 0 ? "" : secondsLeft === null ? "n/a" : formatDuration(secondsLeft),
