@@ -4,6 +4,10 @@ shared-process:
   summary: Sites share a process, so the engine defends them from each other
   holds: [index-masking, pointer-poisoning, coarse-timer, no-shared-memory, ssbd]
 
+shared-process-without-ssbd:
+  summary: The engine's own part of that, for a host that cannot toggle SSBD
+  holds: [index-masking, pointer-poisoning, coarse-timer, no-shared-memory]
+
 site-isolated:
   summary: Each site has its process, and a page gets no fine clock
   holds: [coarse-timer, no-shared-memory]
