@@ -8,6 +8,7 @@ const suiteGlobals = ["run", "BenchmarkSuite", "JetStream", "DefaultBenchmark", 
 export default ts.config(
   { ignores: ["dist/", "results/"] },
   js.configs.recommended,
+  { rules: { "no-duplicate-imports": "error" } },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.recommendedTypeChecked],

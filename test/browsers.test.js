@@ -5,8 +5,8 @@ import { chmodSync, mkdtempSync, readFileSync, readdirSync, readlinkSync, rmSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ensureLauncher } from "../dist/build/native.js";
+import { isRoot } from "../dist/build/system-packages.js";
 import { hosted } from "../dist/engines/browser.js";
 import { launch, openEngine } from "../dist/engines/index.js";
 import { runToEnd } from "../dist/measure/child.js";
@@ -17,10 +17,10 @@ import { processOf, withProbe } from "../dist/prove/probes.js";
 import { statusOf } from "../dist/prove/speculation-control.js";
 import { folderOf, reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { proofWith, proofsOf, scoresOfStandIn } from "./support/engines.js";
+import { until } from "./support/wait.js";
 
 const chromium = await openEngine("chromium");
 const hasSandbox = !(await chromium.flagsInForce([])).includes("--no-sandbox");
-const isRoot = process.getuid() === 0;
 
 // For profiles, where the user that root becomes can reach them.
 const profiles = mkdtempSync(join(tmpdir(), "spectax-profiles-"));
@@ -199,7 +199,7 @@ describe("a browser that fails leaves no process and no profile", () => {
         const host = processes.find((pid) => readlinkSync(`/proc/${pid}/exe`) === process.execPath);
         const [, browser] = treeOf(host);
         assert.equal(readdirSync(profiles).length, 1);
-        if (isRoot && hasSandbox) assert.match(statusOf(browser, "Uid"), /^65534/);
+        if (isRoot() && hasSandbox) assert.match(statusOf(browser, "Uid"), /^65534/);
         cause(page, browser);
         if (kind === "hang") worker.limits.patience = 1000;
         await assert.rejects(kind === "hang" ? worker.finish() : worker.receive(), {
@@ -207,7 +207,7 @@ describe("a browser that fails leaves no process and no profile", () => {
           message,
         });
       });
-      while (isAlive(processes[0])) await sleep(20);
+      await until(() => !isAlive(processes[0]), "the launcher to end");
       assert.deepEqual([processes.filter(isAlive), readdirSync(profiles)], [[], []]);
     });
   }
@@ -232,12 +232,16 @@ describe("the sandbox is never dropped silently", () => {
     assert.equal(status, 2);
   });
 
-  test("root says when it has to do without", { skip: !isRoot && "this is not root" }, async () => {
-    const args = ["verify", "--engine", "chromium", "--mitigation", "renderer-sandbox"];
-    const { status, stderr } = await spectax(args, { env: { TMPDIR: scratchFolder() } });
-    assert.match(stderr, /Warning: The sandbox is off[^]*renderer-sandbox is unavailable/);
-    assert.equal(status, 1);
-  });
+  test(
+    "root says when it has to do without",
+    { skip: !isRoot() && "this is not root" },
+    async () => {
+      const args = ["verify", "--engine", "chromium", "--mitigation", "renderer-sandbox"];
+      const { status, stderr } = await spectax(args, { env: { TMPDIR: scratchFolder() } });
+      assert.match(stderr, /Warning: The sandbox is off[^]*renderer-sandbox is unavailable/);
+      assert.equal(status, 1);
+    },
+  );
 });
 
 test("Chromium runs JetStream's driver", async () => {

@@ -5,7 +5,6 @@ import assert from "node:assert/strict";
 import { appendFileSync, existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { allowedCpus, withOwnCpu } from "../dist/measure/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
 import { readRecords } from "../dist/records/folder.js";
@@ -13,6 +12,7 @@ import { entriesOf } from "../dist/records/format.js";
 import { attempt } from "../dist/support/commands.js";
 import { inProject } from "../dist/support/paths.js";
 import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { until } from "./support/wait.js";
 
 /** A study of a shell script, whose one mitigation sets $SLOW. */
 function studyOf(script, more = "time-figure: took (\\S+)") {
@@ -28,9 +28,6 @@ function studyOf(script, more = "time-figure: took (\\S+)") {
 
 const printing = 'echo "took 1 at first"; echo "$1 took 10${SLOW:-0}" >&2';
 const blocksIn = (out) => entriesOf("block-end", readRecords(out)).map(({ block }) => block);
-const until = async (isSo) => {
-  while (!isSo()) await sleep(20);
-};
 
 describe("a command", () => {
   test("is measured by the last time or rate that it prints, whatever the locale or environment", async () => {
@@ -145,9 +142,11 @@ describe("the same command resumes, and counts each block once,", { timeout: 120
       const pids = () => (existsSync(list) ? (readFileSync(list, "utf8").match(/\d+/g) ?? []) : []);
       let stopping;
       const watch = (runner) =>
-        (stopping ??= until(() => pids().length === 2).then(() => runner.kill(signal)));
+        (stopping ??= until(() => pids().length === 2, "the daemon").then(() =>
+          runner.kill(signal),
+        ));
       assert.equal((await spectax([...study.args, "--blocks", "12"], { watch })).status, status);
-      await until(() => pids().every((pid) => !existsSync(`/proc/${pid}`)));
+      await until(() => pids().every((pid) => !existsSync(`/proc/${pid}`)), "their end");
       assert.deepEqual(blocksIn(study.out), [1, 2]);
       await resume(study);
     });
@@ -189,7 +188,7 @@ test("a folder of another plan is refused, and the difference named", async () =
 test("two runs share neither a folder nor a CPU", { timeout: 60_000 }, async () => {
   const first = studyOf(`touch started; until [ -e go ]; do sleep 0.05; done; ${printing}`);
   const running = spectax([...first.args, "--blocks", "1"]);
-  await until(() => existsSync(join(first.folder, "started")));
+  await until(() => existsSync(join(first.folder, "started")), "the first run");
   const sharing = await spectax(first.args);
   const second = studyOf(printing);
   const beside = await spectax([...second.args, "--blocks", "1"]);

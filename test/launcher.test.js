@@ -2,15 +2,14 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { ensureLauncher } from "../dist/build/native.js";
+import { ensureCompiler, ensureLauncher } from "../dist/build/native.js";
 import { Child, runToEnd } from "../dist/measure/child.js";
 import { allowedCpus } from "../dist/measure/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
 import { attempt, outputOf } from "../dist/support/commands.js";
 import { fieldOf } from "../dist/support/files.js";
-import { scratchFile } from "./support/cli.js";
-import { ensureCompiler } from "../dist/build/native.js";
 import { inProject } from "../dist/support/paths.js";
+import { scratchFile } from "./support/cli.js";
 
 const launcher = await ensureLauncher();
 const showStatus = ["--", "/bin/cat", "/proc/self/status"];

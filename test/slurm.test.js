@@ -6,7 +6,8 @@ import { isRoot } from "../dist/build/system-packages.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { reportOn, scratchFolder } from "./support/cli.js";
 import { fleetOf, when } from "./support/fleet.js";
-import { startSlurm, startSshd, until } from "./support/servers.js";
+import { startSlurm, startSshd } from "./support/servers.js";
+import { until } from "./support/wait.js";
 
 describe("Slurm", { skip: !isRoot() && "slurmd needs root" }, () => {
   const folder = join(scratchFolder(), `-a "cluster's" %j folder`);

@@ -16,7 +16,8 @@ import { readRoster } from "../dist/records/roster.js";
 import { readIfPossible } from "../dist/support/files.js";
 import { reportOn, scratchFile, scratchFolder } from "./support/cli.js";
 import { fleetOf, when } from "./support/fleet.js";
-import { startSshd, until } from "./support/servers.js";
+import { startSshd } from "./support/servers.js";
+import { until } from "./support/wait.js";
 
 const sshd = await startSshd();
 after(() => sshd.stop());

@@ -8,13 +8,12 @@ import { scratchFolder, spectax } from "./cli.js";
 /** A study of `hosts` in a folder of its own. By default it is a brief one of the kernel. */
 export function fleetOf(
   hosts,
-  { blocks = 2, study = ["os", "--suite", "os:null-call,read-small"], env } = {},
+  { blocks = 2, study = ["brief.yaml", "--suite", "os:null-call,read-small"], env } = {},
 ) {
   const cwd = scratchFolder();
   const out = join(cwd, "out");
   writeFileSync(join(cwd, "hosts.yaml"), JSON.stringify(hosts));
   writeFileSync(join(cwd, "brief.yaml"), "suite: os\nmitigations: none\n");
-  const args = study[0] === "os" ? ["brief.yaml", ...study.slice(1)] : study;
   const command = (words, options) => spectax(words, { cwd, env, ...options });
   const blocksByHost = () =>
     readdirSync(join(out, "hosts"))
@@ -28,7 +27,17 @@ export function fleetOf(
     command,
     run: (options, ...more) =>
       command(
-        ["run", ...args, "--hosts", "hosts.yaml", "--blocks", `${blocks}`, "--out", "out", ...more],
+        [
+          "run",
+          ...study,
+          "--hosts",
+          "hosts.yaml",
+          "--blocks",
+          `${blocks}`,
+          "--out",
+          "out",
+          ...more,
+        ],
         options,
       ),
     collected: () => (existsSync(join(out, "hosts")) ? blocksByHost().flat().length : 0),

@@ -7,24 +7,15 @@ import { randomBytes } from "node:crypto";
 import { createServer } from "node:net";
 import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ensureLauncher } from "../../dist/build/native.js";
 import { installPackages, isRoot, missingPackages } from "../../dist/build/system-packages.js";
 import { attempt, onPath } from "../../dist/support/commands.js";
 import { scratchFolder } from "./cli.js";
+import { until } from "./wait.js";
 
 process.env.PATH += ":/usr/sbin";
 // Installing a server must not start the system's copy, which would listen on every address.
 process.env.SYSTEMD_OFFLINE = "1";
-
-export async function until(isReady, what, seconds = 120) {
-  for (let tries = seconds * 10; tries > 0; tries--) {
-    const result = await isReady();
-    if (result) return result;
-    await sleep(100);
-  }
-  throw new Error(`gave up waiting for ${what}`);
-}
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
