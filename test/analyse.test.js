@@ -66,6 +66,20 @@ test("a failure in one arm leaves no figure from its survivors", () => {
   assert.equal(findEffect(result, "control").overhead, 0);
 });
 
+test("a figure has the weakest proof of the sittings that gave it blocks", () => {
+  const proofAfter = (...sittings) => {
+    const files = sittings.map(([proof, entries], n) => {
+      const sitting = sittingOf({ id: `${n}` });
+      sitting.proofs[0].proof = proof;
+      return { sitting, entries };
+    });
+    return findEffect(analyse(files)[0], "m").proof;
+  };
+  const block = blockOf(1, { A: {} });
+  assert.equal(proofAfter(["unverified", block], ["verified", block]), "unverified");
+  assert.equal(proofAfter(["verified", block], ["unverified", []]), "verified");
+});
+
 test("hosts are never pooled, and a copied sitting counts once", () => {
   const file = (id, host, m) => {
     return { sitting: sittingOf({ id, host }), entries: blockOf(1, { A: { m } }) };

@@ -7,8 +7,10 @@ import { csvParse } from "d3-dsv";
 import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
 import { installPackages, missingPackages } from "../dist/build/system-packages.js";
+import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { formats, renderReport } from "../dist/report/index.js";
+import { commandLine } from "../dist/support/commands.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { folderWith, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
 
@@ -202,10 +204,27 @@ describe("anonymising", () => {
   });
   const path = "/home/alice/Secret Project/x.js";
   Object.assign(file.sitting, {
-    arguments: ["run", "--hosts", "alice.yaml", "--script", path, `--engine=d8=${path}`],
+    arguments: [
+      "run",
+      "--hosts",
+      "alice.yaml",
+      "--out",
+      "zebulon",
+      "--script",
+      path,
+      `--engine=d8=${path}`,
+    ],
     hazards: [`Close '${path}' now`],
   });
-  file.sitting.plan.notes = [`gpg -r alice@zebulon.test '${path}' was timed.`];
+  const command = [
+    "gpg",
+    "-r",
+    "alice@zebulon.test",
+    path,
+    `cd '${path}'`,
+    "/Bob's Secret Project",
+  ];
+  file.sitting.plan.notes = [`${commandLine(command)} was timed.`];
   file.entries.push({
     type: "failure",
     block: 1,
@@ -242,5 +261,13 @@ describe("anonymising", () => {
     assert.doesNotMatch(JSON.stringify(packed), secrets);
     assert.match(packed[0].sitting.host.commandLine, /^other=\w+ spectre_v2=on$/);
     assert.deepEqual(analyse(packed)[0].effects, analyse([file])[0].effects);
+  });
+
+  test("does not make a second kernel of the machine's own", () => {
+    const later = { ...file, sitting: { ...file.sitting, id: "later" } };
+    assert.deepEqual(
+      analyse([anonymised(file), later]).map(({ blocks }) => blocks),
+      [20],
+    );
   });
 });

@@ -123,6 +123,26 @@ test("a trend takes one kernel of each machine, and the answer one mitigation on
   );
 });
 
+test("a trend takes a machine's most measured study, and no brief trial beside it", () => {
+  const [{ generations }] = findingsIn([
+    syntheticSitting({ name: "a", study: "trial", blocks: 1, costs: { "index-masking": 0.15 } }),
+    syntheticSitting({ name: "a", hour: 1 }),
+    syntheticSitting({ name: "b", cpu: cpus.zen4 }),
+  ]).trends;
+  assertNear(generations[0].high, 0.05);
+});
+
+test("a host that lacks one mitigation stays in the others' trends", () => {
+  const records = ["zen", "zen2", "zen4"].map((name) => {
+    const costs = { "shared-process": name === "zen4" ? null : 0.2, retpoline: 0.1 };
+    return syntheticSitting({ name, cpu: cpus[name], costs, design: "apart" });
+  });
+  assert.deepEqual(
+    findingsIn(records).trends.map(({ generations }) => generations.length),
+    [2, 3],
+  );
+});
+
 test("vendors and engines are never pooled, and the report says that the engines differ", async () => {
   const records = [
     syntheticSitting({ name: "a", cpu: cpus.zen }),

@@ -130,7 +130,10 @@ describe("synthetic loads", () => {
   const counts = [1, 4, 16];
   const sitting = sittingOf({ tests: counts.map((sites) => `s${sites}`) });
   const arms = ["baseline", "control", "m"];
-  Object.assign(sitting.plan, { metrics, arms: arms.map((name) => ({ name })) });
+  Object.assign(sitting.plan, {
+    metrics,
+    arms: arms.map((name) => ({ name, flags: [], launcher: [] })),
+  });
   sitting.plan.tests.forEach((each, n) => (each.series = { name: "cold", sites: counts[n] }));
   const entries = [1, 2, 3].flatMap((block) => [
     ...counts.flatMap((sites) =>
@@ -174,6 +177,12 @@ describe("synthetic loads", () => {
       siteCosts.slice(0, 2).map(({ value }) => value),
       [null, 0],
     );
+  });
+
+  test("keep every metric in LaTeX, on several machines too", async () => {
+    const other = { ...sitting, id: "2", host: { ...sitting.host, id: "other" } };
+    const results = analyse([sitting, other].map((each) => ({ sitting: each, entries })));
+    assert.equal((await renderReport("tex", results)).match(/memory & m &/g).length, 2);
   });
 
   test("are plotted against the number of sites", async () => {

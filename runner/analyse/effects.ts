@@ -30,6 +30,9 @@ const weightsOf = ({ weights, withArm, withoutArm }: Comparison): Record<string,
 
 const weakestFirst = ["contradicted", "unavailable", "unverified", "verified"];
 
+export const weakestOf = <T extends Pick<Proof, "proof">>(proofs: T[]): T | undefined =>
+  least(proofs, ({ proof }) => weakestFirst.indexOf(proof));
+
 /** The weakest proof of what the arms differ in. The control is the baseline's own command. */
 function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proof" | "evidence"> {
   const proofFor = (name: string): Proof | undefined =>
@@ -37,8 +40,12 @@ function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proo
   const differences = [...difference(comparison.with, comparison.without)].map(
     (name) => proofFor(name) ?? { proof: "unverified" as const, evidence: "" },
   );
-  const weakest = least(differences, ({ proof }) => weakestFirst.indexOf(proof));
-  return proofFor(comparison.mitigation) ?? weakest ?? { proof: "verified", evidence: "" };
+  const own = proofFor(comparison.mitigation);
+  const replaced = [...difference(comparison.without, comparison.with)].flatMap(
+    (name) => proofFor(name) ?? [],
+  );
+  const weakest = weakestOf([...(own ? [own] : differences), ...replaced]);
+  return weakest ?? { proof: "verified", evidence: "" };
 }
 
 /** The effects in the sittings of one plan on one host, of which `sitting` is the latest. */

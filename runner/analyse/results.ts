@@ -1,4 +1,5 @@
 import { group, groups } from "d3-array";
+import { isAnonymous, withAnonymousKernel } from "../records/anonymise.js";
 import {
   type EntryOf,
   type Host,
@@ -10,7 +11,7 @@ import {
 import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
-import { type Effect, effectsOf } from "./effects.js";
+import { type Effect, effectsOf, weakestOf } from "./effects.js";
 import { type Level, levelsOf } from "./levels.js";
 import { type SiteCost, siteCostsOf } from "./per-site.js";
 import { type BesidePublished, besidePublished } from "./published.js";
@@ -61,8 +62,18 @@ function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): st
   ].filter((warning) => warning !== false);
 }
 
+/** A later proof does not vouch for the blocks of a sitting that had a weaker one. */
+function proofsOver(files: RecordFile[]): Proof[] {
+  const measured = files.filter((file) => entriesOf("block-end", [file]).length > 0);
+  const counted = measured.length > 0 ? measured.toReversed() : files.slice(-1);
+  return groups(
+    counted.flatMap(({ sitting }) => sitting.proofs),
+    ({ mitigation }) => mitigation,
+  ).map(([, proofs]) => weakestOf(proofs) as Proof);
+}
+
 function resultOf(files: RecordFile[]): Result {
-  const { sitting } = files.at(-1) as RecordFile;
+  const sitting = { ...(files.at(-1) as RecordFile).sitting, proofs: proofsOver(files) };
   const { planHash, plan, host, proofs } = sitting;
   const failures = entriesOf("failure", files);
   const samplesOf = (metric: string): Samples => {
@@ -92,8 +103,19 @@ function resultOf(files: RecordFile[]): Result {
   };
 }
 
+/** Otherwise a machine's own records and its shared ones would seem to be of two kernels. */
+function withKernelsAlike(records: RecordFile[]): RecordFile[] {
+  const hosts = records.map(({ sitting }) => sitting.host);
+  const shared = new Set(hosts.filter(isAnonymous).map(({ id }) => id));
+  return records.map((file) => {
+    const { host } = file.sitting;
+    if (!shared.has(host.id)) return file;
+    return { ...file, sitting: { ...file.sitting, host: withAnonymousKernel(host) } };
+  });
+}
+
 export function analyse(records: RecordFile[]): Result[] {
   const keyOf = ({ sitting: { planHash, host } }: RecordFile): string =>
     `${planHash} ${host.id} ${kernelOf(host)}`;
-  return groups(merged(records), keyOf).map(([, files]) => resultOf(files));
+  return groups(merged(withKernelsAlike(records)), keyOf).map(([, files]) => resultOf(files));
 }

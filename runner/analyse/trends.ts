@@ -1,9 +1,8 @@
 // Whether a cost goes away on newer CPUs.
 
-import { extent, groups, max, mean, min, sort, sum } from "d3-array";
-import { kernelOf } from "../records/kernel.js";
+import { extent, groups, max, mean, min, sort } from "d3-array";
 import { type BootComparison, hardeningOf, logTimeOf } from "./boots.js";
-import { keyOfArms } from "./comparable.js";
+import { keyOfArms, workloadOf } from "./comparable.js";
 import type { Effect } from "./effects.js";
 import { type Machine, cpuNameOf } from "./machines.js";
 import type { Result } from "./results.js";
@@ -29,6 +28,9 @@ export interface Trend extends Pick<
   /** The same for the trends of one engine, workload and maker. */
   series: string;
   maker: string;
+  workload: string;
+  /** Those that its figures are from. */
+  studies: string[];
   generations: GenerationCost[];
   /** Newest overhead / oldest overhead. */
   ratio: Share | null;
@@ -69,23 +71,15 @@ export function verdictOn(
   return { ratio, verdict: isPersistent ? "persistent" : "undecided", reason: null };
 }
 
-/** Each machine weighs the same, however often it was measured. */
-function meanOverMachines(points: Point[], value: (point: Point) => number): number {
-  const machines = groups(points, ({ machine }) => machine.id);
-  return mean(machines, ([, own]) => mean(own, value)) ?? NaN;
-}
-
-/** Of a machine's kernels, the most hardened, and among equals the most measured. */
-function underOneKernel(points: Point[]): Point[] {
-  return groups(points, ({ machine }) => machine.id).flatMap(([, own]) => {
-    const kernels = groups(own, ({ result }) => kernelOf(result.host)).map(([, some]) => some);
-    const [best = []] = sort(
-      kernels,
-      ([first]) => -hardeningOf((first as Point).result.host),
-      (some) => -sum(some, ({ result }) => result.blocks),
-    );
-    return best;
-  });
+/** Of a machine's kernels, the most hardened, and of its studies under that, the most measured. */
+function oneForEachMachine(points: Point[]): Point[] {
+  return groups(points, ({ machine }) => machine.id).flatMap(([, own]) =>
+    sort(
+      own,
+      ({ result }) => -hardeningOf(result.host),
+      ({ effect }) => -effect.blocks,
+    ).slice(0, 1),
+  );
 }
 
 function generationsOf(points: Point[]): GenerationCost[] {
@@ -95,20 +89,18 @@ function generationsOf(points: Point[]): GenerationCost[] {
     ({ machine }) => machine.rank,
   );
   const generations = groups(inOrder, ({ machine }) => cpuNameOf(machine));
-  const logTimeOfAll = (own: Point[]): number => meanOverMachines(own, ({ logTime }) => logTime);
+  const logTimeOfAll = (own: Point[]): number => mean(own, ({ logTime }) => logTime) ?? NaN;
   const oldestLogTime = logTimeOfAll(generations[0]?.[1] ?? []);
   return generations.map(([microarchitecture, own]) => {
     const effects = own.map(({ effect }) => effect);
-    const hosts = [...new Set(own.map(({ machine }) => machine.id))];
+    const hosts = own.map(({ machine }) => machine.id);
     const hasInterval = effects.every(isBounded);
     const baselineTime = Math.exp(logTimeOfAll(own) - oldestLogTime);
     return {
       microarchitecture,
       year: own[0]?.machine.year ?? null,
       hosts,
-      overhead: Math.expm1(
-        meanOverMachines(own, ({ effect }) => Math.log1p(effect.overhead ?? NaN)),
-      ),
+      overhead: Math.expm1(mean(effects, ({ overhead }) => Math.log1p(overhead ?? NaN)) ?? NaN),
       low: hasInterval ? (min(effects, ({ low }) => low) ?? null) : null,
       high: hasInterval ? (max(effects, ({ high }) => high) ?? null) : null,
       spread:
@@ -153,14 +145,16 @@ export function trendsOf(
   );
 
   return groups([...paired, ...unpaired], ({ key }) => key).map(([, all]) => {
-    const points = underOneKernel(all);
-    const { effect, machine, series } = points[0] as Point;
+    const points = oneForEachMachine(all);
+    const { effect, result, machine, series } = points[0] as Point;
     const { engine, suite, scoring, kind, mitigation, without, partial } = effect;
     const isProved = points.every((point) => point.effect.proof === "verified");
     const generations = generationsOf(points);
     return {
       series,
       maker: machine.maker,
+      workload: workloadOf(result.plan),
+      studies: [...new Set(points.map((point) => point.result.plan.study))],
       engine,
       suite,
       scoring,

@@ -1,4 +1,5 @@
 import type { Arm, Comparison } from "../records/format.js";
+import { againstAllNote } from "../records/notes.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
 import { type Binary, type Mitigation, membersOf, mitigationsIn } from "./catalogue.js";
@@ -103,11 +104,7 @@ export function layOut(
   };
   let layout;
   try {
-    const isAgainstAll = design === "leave-one-out";
-    layout = layoutOf(
-      design,
-      isAgainstAll ? ["Each step is on top of all the other mitigations."] : [],
-    );
+    layout = layoutOf(design, design === "leave-one-out" ? [againstAllNote] : []);
   } catch (error) {
     if (!(error instanceof Conflict) || design !== "alone") throw error;
     layout = layoutOf("apart", [`There is no total, because ${error.message}.`]);

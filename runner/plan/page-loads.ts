@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { subsetNote } from "../records/notes.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { resolveName } from "../support/names.js";
 import { type Pages, metrics, readPages } from "./pages.js";
@@ -39,7 +40,7 @@ export function pageLoads(
     },
     notes: [
       "Page loads start processes in parallel, so their times depend on the number of cores.",
-      ...(tests.length < all.length ? [`This is ${tests.length} of ${all.length} loads.`] : []),
+      ...(tests.length < all.length ? [subsetNote(tests.length, all.length, "loads")] : []),
     ],
   };
 }

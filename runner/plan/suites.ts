@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Scoring } from "../records/format.js";
+import { subsetNote } from "../records/notes.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
@@ -101,7 +102,7 @@ export async function selectSuite(
     missing: missing.length > 0 ? missingNames : undefined,
     notes: [
       isPaired && pairedNote,
-      chosen.length < all.length && `This is ${chosen.length} of ${all.length} tests.`,
+      chosen.length < all.length && subsetNote(chosen.length, all.length, "tests"),
       missing.length > 0 &&
         `The score is partial. It leaves out ${missingNames.join(", ")}, for lack of ${absent}.`,
     ].filter((note) => typeof note === "string"),

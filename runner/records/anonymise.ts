@@ -16,7 +16,8 @@ const withoutPath = (word: string): string =>
   isPath(word) ? `${/^-[\w-]+=(\w+=)?/.exec(word)?.[0] ?? ""}PATH` : word;
 
 /** In prose and command lines, a word may be in quotes. */
-const withoutPaths = (text: string): string => text.replace(/(?<!\S)'[^']*'|\S+/g, withoutPath);
+const withoutPaths = (text: string): string =>
+  text.replace(/(?<!\S)(?:'[^']*'|\\')+|\S+/g, withoutPath);
 
 /** A hash stands for each other parameter, so that boots which differ in one stay apart. */
 function anonymousParameter(word: string): string {
@@ -24,21 +25,27 @@ function anonymousParameter(word: string): string {
   return isKept ? word : `other=${hashOf(word).slice(0, 8)}`;
 }
 
-function anonymousHost(host: Host): Host {
-  const { id, given, kernelBuild } = host;
+export function withAnonymousKernel(host: Host): Host {
   return {
     ...host,
-    name: `host-${id.slice(0, 6)}`,
-    given: given && { ...given, label: undefined },
     // It may name who built it. A hash is kept as it is, so that a second pass changes nothing.
-    kernelBuild: kernelBuild?.replace(/^(?![\da-f]{64}$).*/, hashOf),
+    kernelBuild: host.kernelBuild?.replace(/^(?![\da-f]{64}$).*/, hashOf),
     commandLine: parametersOf(host).map(anonymousParameter).join(" "),
   };
 }
 
+const anonymousName = ({ id }: Host): string => `host-${id.slice(0, 6)}`;
+
+export const isAnonymous = (host: Host): boolean => host.name === anonymousName(host);
+
+function anonymousHost(host: Host): Host {
+  const given = host.given && { ...host.given, label: undefined };
+  return { ...withAnonymousKernel(host), name: anonymousName(host), given };
+}
+
 /** These options' values are the user's own, even without a slash. */
 function anonymousArguments(words: string[]): string[] {
-  const option = /^--(hosts|script|command|source)(=.*)?$/s;
+  const option = /^--(hosts|script|command|source|out)(=.*)?$/s;
   return words.map((word, n) => {
     const [, name, value] = option.exec(word) ?? [];
     if (value) return `--${name}=PATH`;

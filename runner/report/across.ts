@@ -8,32 +8,14 @@ import { cpuNameOf } from "../analyse/machines.js";
 import { publishedSource } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import type { GenerationCost, Trend } from "../analyse/trends.js";
-import { kernelOf, shortKernelOf } from "../records/kernel.js";
 import { type Table, countOf, listOf, percent } from "../support/text.js";
-import { describeSubject, figureOf, nameOf, subjectOf, wholeSuite } from "./phrases.js";
+import { figureOf, nameOf, wholeSuite } from "./phrases.js";
 import { publishedSteps } from "./published.js";
 import { withInterval } from "./tables.js";
+import { kernelsOf, placeOf, subjectOf, subjectOfTrend } from "./titles.js";
 import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
 
 export type Captioned = [caption: string, table: Table];
-
-/** Tells a result from the others of its series. */
-export function placeOf(view: View, result: Result, series: Series): string {
-  const { host, plan, planHash } = result;
-  const twins = series.filter((other) => other !== result && other.host.id === host.id);
-  const common = twins.flatMap((twin) => kernelOf(twin.host).split(" "));
-  const own = kernelOf(host)
-    .split(" ")
-    .filter((word) => !common.includes(word));
-  const hasTwinPlan = twins.some((twin) => kernelOf(twin.host) === kernelOf(host));
-  const hasOtherEngine = series.some((other) => other.plan.engine.version !== plan.engine.version);
-  return [
-    machineOf(view, result).title,
-    ...(twins.length > 0 ? own : []),
-    ...(hasTwinPlan ? [`plan ${planHash.slice(0, 6)}`] : []),
-    ...(hasOtherEngine ? [plan.engine.version] : []),
-  ].join(", ");
-}
 
 export function seriesTable(view: View, series: Series): Captioned {
   const effectsIn = (result: Result): Effect[] =>
@@ -49,8 +31,9 @@ export function seriesTable(view: View, series: Series): Captioned {
     const effect = effectsIn(result).find((each) => nameOf(each) === name);
     return effect ? figureOf(inUnit(view.unit, effect)) : "n/a";
   };
+  const measure = measureOf(view.unit) + (series[0].plan.metrics ? " (time)" : "");
   return [
-    `${measureOf(view.unit)} by machine: ${subjectOf(series[0])}. A total is of what the machine can toggle.`,
+    `${measure} by machine: ${subjectOf(view, series[0])}. A total is of what the machine can toggle.`,
     [
       ["CPU", "Machine", "Blocks", ...names],
       ...series.map((result) => [
@@ -87,7 +70,8 @@ export function generationsIn(trends: Trend[]): GenerationCost[] {
   );
 }
 
-function trendTable(unit: Unit, trends: Trend[]): Captioned {
+function trendTable(view: View, trends: Trend[]): Captioned {
+  const { unit } = view;
   const generations = generationsIn(trends);
   const costIn = (
     trend: Trend | undefined,
@@ -100,7 +84,7 @@ function trendTable(unit: Unit, trends: Trend[]): Captioned {
     : "";
   const twoPlaces = (value: number): string => value.toFixed(2);
   return [
-    `${measureOf(unit)} by generation: ${widest.maker}, ${describeSubject(widest)}.${weaker}`,
+    `${measureOf(unit)} by generation: ${widest.maker}, ${subjectOfTrend(view, widest)}.${weaker}`,
     [
       [
         "Mitigation",
@@ -124,10 +108,10 @@ function trendTable(unit: Unit, trends: Trend[]): Captioned {
   ];
 }
 
-export function trendTables({ trends, unit }: View): Captioned[] {
-  return groups(trends, ({ series }) => series)
+export function trendTables(view: View): Captioned[] {
+  return groups(view.trends, ({ series }) => series)
     .filter(([, own]) => own.some(({ generations: all }) => all.length > 1 || all[0]?.spread))
-    .map(([, own]) => trendTable(unit, own));
+    .map(([, own]) => trendTable(view, own));
 }
 
 export function bootTables(view: View): Captioned[] {
@@ -135,7 +119,7 @@ export function bootTables(view: View): Captioned[] {
     const [whole] = effects;
     if (!whole) return [];
     const caption =
-      `${subjectOf(reference)}, on ${machineOf(view, reference).title}: ${nameOf(whole)}, in ` +
+      `${subjectOf(view, reference)}, on ${machineOf(view, reference).title}: ${nameOf(whole)}, in ` +
       `${countOf(whole.boots.with, "boot")} and ${whole.boots.without}. Boots are unpaired, and so weaker evidence.`;
     const rows = effects.map((effect) => [
       effect.test ?? "Whole suite",
@@ -165,7 +149,7 @@ export function publishedTables({ showsPublished, unit }: View): Captioned[] {
   ];
 }
 
-export function machineTable({ machines }: View): Table {
+export function machineTable(view: View): Table {
   return [
     [
       "Machine",
@@ -179,7 +163,7 @@ export function machineTable({ machines }: View): Table {
       "Governor",
       "Hypervisor",
     ],
-    ...[...machines.values()].map((machine) =>
+    ...[...view.machines.values()].map((machine) =>
       [
         machine.title,
         cpuNameOf(machine),
@@ -187,7 +171,7 @@ export function machineTable({ machines }: View): Table {
         machine.cpu.name,
         machine.cpu.count,
         machine.cpu.microcode,
-        shortKernelOf(machine),
+        kernelsOf(view, machine.id).join("; "),
         machine.smt,
         machine.governor,
         machine.hypervisor,
@@ -211,7 +195,7 @@ function warningsOn(view: View, series: Series): string[] {
   const inStudy = view.series.flat().filter(({ plan }) => plan.study === first.plan.study);
   const present = titlesOf(series.filter(({ blocks }) => blocks > 0));
   const absent = titlesOf(inStudy).filter((title) => !present.includes(title));
-  const subject = subjectOf(first);
+  const subject = subjectOf(view, first);
   return [
     builds.length > 1 &&
       `The engines differ in ${subject}, and only equal ones are compared across generations: ${builds.join("; ")}.`,

@@ -8,7 +8,8 @@ import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { listOf } from "../support/text.js";
 import { nameOfTrend } from "./across.js";
-import { describeSubject, figureOf, nameOf, readingOf, subjectOf } from "./phrases.js";
+import { figureOf, nameOf, readingOf } from "./phrases.js";
+import { placeOf, subjectOf, subjectOfTrend } from "./titles.js";
 import { type View, inUnit, machineOf } from "./view.js";
 
 const measured = ({ effects }: Result, metric = "time"): Effect[] =>
@@ -53,12 +54,17 @@ function answerIn(view: View, result: Result, effect: Effect): Answer {
 function rangeOf(view: View, answers: Answer[]): string {
   const inOrder = sort(answers, ({ effect }) => effect.overhead);
   const ends = inOrder.filter((_, n) => n === 0 || n === inOrder.length - 1);
-  const costs = ends.map(({ effect, cpu }) => `${costOf(view, effect)} on ${cpu}`);
+  const results = answers.map(({ result }) => result) as Series;
+  const isOneCpu = ends[0]?.cpu === ends[1]?.cpu;
+  const costs = ends.map(({ result, effect, cpu }) => {
+    const place = isOneCpu ? ` (${placeOf(view, result, results)})` : "";
+    return `${costOf(view, effect)} on ${cpu}${place}`;
+  });
   return costs.length > 1 ? `from ${costs.join(" to ")}` : costs.join("");
 }
 
 function answerOf(view: View, series: Series): string | undefined {
-  const subject = subjectOf(series[0]);
+  const subject = subjectOf(view, series[0]);
   const headline = headlineOf(series);
   const answers = series.flatMap((result) =>
     measured(result)
@@ -96,7 +102,7 @@ export function answersOf(view: View): string[] {
   );
   const boots = groups(
     compared,
-    ({ result, effect }) => `In ${subjectOf(result)}, ${nameOf(effect)}`,
+    ({ result, effect }) => `In ${subjectOf(view, result)}, ${nameOf(effect)}`,
   ).map(
     ([opening, own]) =>
       `${opening} costs ${rangeOf(view, own)}, by the weaker evidence of unpaired boots.`,
@@ -108,7 +114,7 @@ export function answersOf(view: View): string[] {
         `${nameOfTrend(each).replace(/^\+ /, "")} is ${each.verdict}${each.kind === "boot" ? " (by unpaired boots)" : ""}`,
     );
     const first = trends[0] as Trend;
-    return `Across ${first.maker}'s generations, in ${describeSubject(first)}, ${listOf(clauses)}.`;
+    return `Across ${first.maker}'s generations, in ${subjectOfTrend(view, first)}, ${listOf(clauses)}.`;
   });
   return [...verdicts, ...view.series.flatMap((series) => answerOf(view, series) ?? []), ...boots];
 }

@@ -21,6 +21,7 @@ function rowOf(view: View, result: Result, effect: Effect): object {
     microarchitecture,
     year,
     kernel: effect.kind === "boot" ? null : kernelOf(result.host),
+    study: result.plan.study,
     plan: effect.kind === "boot" ? null : result.planHash,
     engine: effect.engine,
     version: result.plan.engine.version,

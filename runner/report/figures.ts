@@ -8,13 +8,14 @@ import { publishedSource } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Trend } from "../analyse/trends.js";
-import { generationsIn, nameOfTrend, placeOf } from "./across.js";
+import { generationsIn, nameOfTrend } from "./across.js";
 import { drawHeatMap } from "./charts/heat-map.js";
 import { drawIntervals } from "./charts/intervals.js";
 import { type Line, type Lines, drawLines } from "./charts/lines.js";
 import { type Bar, drawStack } from "./charts/stack.js";
-import { describeSubject, nameOf, subjectOf, wholeSuite } from "./phrases.js";
+import { nameOf, wholeSuite } from "./phrases.js";
 import { publishedSteps } from "./published.js";
+import { marksOfTrend, placeOf, subjectOf, subjectOfTrend } from "./titles.js";
 import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
 
 export interface Figure {
@@ -99,7 +100,7 @@ export function figuresOfSeries(view: View, series: Series): Figure[] {
   const own: Figure = {
     name: "stack",
     caption:
-      `${subjectOf(series[0])}, by CPU. The whisker is the total's 95% interval. A segment is what ` +
+      `${subjectOf(view, series[0])}, by CPU. The whisker is the total's 95% interval. A segment is what ` +
       "a mitigation adds to those before it; a negative one is drawn under its bar.",
     draw: (document) => drawStack({ bars, names, axis, reach }, document),
   };
@@ -213,12 +214,13 @@ function publishedTrends(unit: Unit): Figure[] {
   });
 }
 
-export function figuresAcross({ trends: all, unit, showsPublished }: View): Figure[] {
-  const trends = all.filter(({ generations }) => generations.length > 1);
+export function figuresAcross(view: View): Figure[] {
+  const { unit, showsPublished } = view;
+  const trends = view.trends.filter(({ generations }) => generations.length > 1);
   const isOfKernel = ({ kind, suite }: Trend): boolean => kind === "boot" && suite === "os";
   const measured = groups(trends, ({ series }) => series).flatMap(([series, own]) => {
     const first = own[0] as Trend;
-    const { maker, suite, engine } = first;
+    const { maker, workload, engine } = first;
     const contrast = trends.filter(
       (each) => isOfKernel(each) && each.maker === maker && each.series !== series,
     );
@@ -231,8 +233,9 @@ export function figuresAcross({ trends: all, unit, showsPublished }: View): Figu
     const boots = lines.some(({ isAside }) => isAside)
       ? " A dashed line compares unpaired boots, which is weaker evidence."
       : "";
-    const caption = `${maker}: ${describeSubject(first)}, by generation. An interval spans those of the generation's machines.${boots}`;
-    return lineFigure(`trend, ${maker}, ${engine}, ${suite}`, caption, {
+    const caption = `${maker}: ${subjectOfTrend(view, first)}, by generation. An interval spans those of the generation's machines.${boots}`;
+    const words = ["trend", maker, engine, workload, ...marksOfTrend(view, first)];
+    return lineFigure(words.join(", "), caption, {
       description: `Costs by ${maker}'s generation`,
       lines,
       xs: generationsIn(shown).map(({ microarchitecture }) => microarchitecture),

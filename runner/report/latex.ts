@@ -1,7 +1,8 @@
 import { printable } from "../support/text.js";
 import { type Captioned, tablesAcross, warningsAcross } from "./across.js";
-import { labelOf, titleOf } from "./phrases.js";
+import { labelOf } from "./phrases.js";
 import { summaryTable } from "./tables.js";
+import { titleOf } from "./titles.js";
 import { type View, machineOf } from "./view.js";
 
 const commands: Record<string, string> = {
@@ -46,16 +47,17 @@ function tableOf([caption, [heading = [], ...rows]]: Captioned): string {
 
 /** For \input. It has the summaries, without the tables by test. */
 export function render(view: View): string {
-  const alone = view.series.filter(({ length }) => length === 1);
-  const summaries = alone.map(([result]): Captioned => {
-    const caption = `${titleOf(result)}. ${labelOf(machineOf(view, result))}.`;
+  // A table by machine holds one metric, so page loads keep each machine's summary too.
+  const summarised = view.series.filter((series) => series.length === 1 || series[0].plan.metrics);
+  const summaries = summarised.flat().map((result): Captioned => {
+    const caption = `${titleOf(view, result)}. ${labelOf(machineOf(view, result))}.`;
     return [caption, summaryTable(result, view.unit)];
   });
-  const warnings = [
+  const remarks = [
     ...warningsAcross(view),
-    ...view.series.flat().flatMap((each) => each.warnings),
+    ...view.series.flat().flatMap((each) => [...each.warnings, ...each.plan.notes]),
   ];
-  const comments = ["Needs \\usepackage{graphicx}.", ...new Set(warnings)].map(
+  const comments = ["Needs \\usepackage{graphicx}.", ...new Set(remarks)].map(
     (comment) => `% ${printable(comment).replaceAll("\n", " ")}`,
   );
   return `${[comments.join("\n"), ...[...summaries, ...tablesAcross(view)].map(tableOf)].join("\n\n")}\n`;

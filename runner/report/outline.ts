@@ -9,7 +9,6 @@ import {
   type Captioned,
   bootTables,
   machineTable,
-  placeOf,
   publishedTables,
   seriesTable,
   trendTables,
@@ -17,8 +16,9 @@ import {
 } from "./across.js";
 import { answersOf } from "./answer.js";
 import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
-import { labelOf, remarksOn, subjectOf, titleOf } from "./phrases.js";
+import { labelOf, remarksOn } from "./phrases.js";
 import { detailsOf, summaryTable } from "./tables.js";
+import { marked, marksOf, placeOf, plainSubjectOf, titleOf } from "./titles.js";
 import { type View, machineOf } from "./view.js";
 
 export type Piece =
@@ -71,7 +71,7 @@ function piecesOfResult(view: View, result: Result, hasFigures: boolean): Piece[
       : section(heading, [list(items)]),
   );
   return [
-    paragraph(`${titleOf(result)}. ${labelOf(machineOf(view, result))}.`),
+    paragraph(`${titleOf(view, result)}. ${labelOf(machineOf(view, result))}.`),
     { kind: "table", rows: summaryTable(result, view.unit) },
     ...(hasFigures ? figuresOfResult(view, result).map(drawn) : []),
     ...section("More tables", detailsOf(result, view.unit).flatMap(captioned), true),
@@ -94,7 +94,9 @@ function sectionOfSeries(view: View, series: Series): Piece[] {
       ? section(placeOf(view, result, series) + troubles, pieces, true)
       : pieces;
   });
-  return section(`${first.plan.study}: ${subjectOf(first)}`, [
+  const { plan } = first;
+  const marks = marksOf(view, first).filter((mark) => mark !== plan.study);
+  return section(marked(`${plan.study}: ${plainSubjectOf(plan)}`, marks), [
     ...figuresOfSeries(view, series).map(drawn),
     ...(series.length > 1 ? captioned(seriesTable(view, series)) : []),
     ...byMachine,

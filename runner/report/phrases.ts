@@ -5,7 +5,7 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Host, Proof } from "../records/format.js";
-import { countOf, percent } from "../support/text.js";
+import { percent } from "../support/text.js";
 import type { Unit } from "./view.js";
 
 export function overheadOf({ overhead }: Estimate): string {
@@ -59,23 +59,6 @@ export function labelOf({
 
 export function describeProof({ mitigation, proof, evidence }: Proof): string {
   return `${mitigation} is ${proof} (${evidence})`;
-}
-
-export function describeSubject({
-  suite,
-  engine,
-  partial,
-}: Pick<Effect, "suite" | "engine" | "partial">): string {
-  return suite === "os" ? suite : `${suite}${partial ? " (partial)" : ""} on ${engine}`;
-}
-
-export const subjectOf = ({ plan: { suite, engine, missing } }: Result): string =>
-  describeSubject({ suite, engine: engine.name, partial: missing !== undefined });
-
-export function titleOf(result: Result): string {
-  const { plan, blocks } = result;
-  const version = plan.suite === "os" ? "" : ` ${plan.engine.version}`;
-  return `${subjectOf(result)}${version}, ${plan.scoring}, ${countOf(blocks, "block")}`;
 }
 
 export const wholeSuite = (result: Result): Effect[] =>

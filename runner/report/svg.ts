@@ -1,9 +1,10 @@
 import { parseHTML } from "linkedom";
+import { workloadOf } from "../analyse/comparable.js";
 import { slugOf } from "../support/names.js";
 import { printable } from "../support/text.js";
 import { columnWidth } from "./charts/frame.js";
 import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
-import { placeOf } from "./across.js";
+import { marksOf, placeOf } from "./titles.js";
 import type { View } from "./view.js";
 
 /** One column of a two-column paper. */
@@ -41,8 +42,9 @@ export function render(view: View): Map<string, string> {
   const named = (words: string[], figures: Figure[]): [string, Figure][] =>
     figures.map((figure) => [slugOf([...words, figure.name].join(" ")), figure]);
   const all = view.series.flatMap((series) => {
-    const { study, engine, suite } = series[0].plan;
-    const words = [study, engine.name, suite];
+    const [{ plan }] = series;
+    const marks = marksOf(view, series[0]).filter((mark) => mark !== plan.study);
+    const words = [plan.study, plan.engine.name, workloadOf(plan), ...marks];
     const own = series.flatMap((result) => {
       const place = series.length > 1 ? [placeOf(view, result, series)] : [];
       return named([...words, ...place], figuresOfResult(view, result));

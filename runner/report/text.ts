@@ -1,8 +1,9 @@
 import type { Result } from "../analyse/results.js";
 import { type Table, alignColumns, printable } from "../support/text.js";
-import { placeOf, tablesAcross, warningsAcross } from "./across.js";
-import { labelOf, remarksOn, titleOf } from "./phrases.js";
+import { tablesAcross, warningsAcross } from "./across.js";
+import { labelOf, remarksOn } from "./phrases.js";
 import { detailsOf, summaryTable } from "./tables.js";
+import { placeOf, titleOf } from "./titles.js";
 import { type View, machineOf } from "./view.js";
 
 const captioned = ([caption, table]: [string, Table]): string =>
@@ -14,7 +15,7 @@ function listed([heading, items]: [string, string[]]): string {
 
 function renderResult(view: View, result: Result): string {
   return [
-    `${titleOf(result)}\n${labelOf(machineOf(view, result))}`,
+    `${titleOf(view, result)}\n${labelOf(machineOf(view, result))}`,
     ...detailsOf(result, view.unit).map(captioned),
     ...remarksOn(result, view.unit).map(listed),
   ].join("\n\n");
@@ -27,7 +28,7 @@ export function render(view: View): string {
     series.map((result) => {
       const table = summaryTable(result, view.unit);
       if (results.length === 1) return alignColumns(table);
-      return captioned([`${titleOf(result)}, on ${placeOf(view, result, series)}`, table]);
+      return captioned([`${titleOf(view, result)}, on ${placeOf(view, result, series)}`, table]);
     }),
   );
   const warnings = warningsAcross(view);

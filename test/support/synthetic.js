@@ -19,7 +19,7 @@ export const cpus = {
   broadwell: { vendor: "GenuineIntel", family: 6, model: 79, stepping: 1 },
 };
 
-/** `costs` are the true overheads of a ladder's steps. One that is null cannot be toggled. */
+/** `costs` are the true overheads of the steps. One that is null cannot be toggled. */
 export function syntheticSitting({
   name,
   id = name,
@@ -27,6 +27,9 @@ export function syntheticSitting({
   costs = { "index-masking": 0.05 },
   tests = ["A", "B"],
   suite = "octane",
+  study = "synthetic",
+  design = "ladder",
+  notes = [],
   blocks = 10,
   noise = 0.004,
   ms = 100,
@@ -38,17 +41,17 @@ export function syntheticSitting({
 }) {
   const asked = selectMitigations(Object.keys(costs));
   const available = asked.filter((each) => costs[each.name] !== null);
-  const arms = armsFor("d8", available, [], "ladder");
+  const arms = armsFor("d8", available, [], design);
   const plan = {
-    study: "synthetic",
+    study,
     seed: 1,
-    engine: { name: "d8", version: "0.0", hash: engineHash },
+    engine: { name: suite === "os" ? "native" : "d8", version: "0.0", hash: engineHash },
     suite,
     scoring: "paired",
     tests: tests.map((test) => ({ name: test, hash: test, parts: {}, figures: [test] })),
-    notes: [],
+    notes,
     arms,
-    comparisons: comparisonsFor(asked, available, "ladder"),
+    comparisons: comparisonsFor(asked, available, design),
   };
   const at = (minutes) => new Date((hour * 60 + minutes) * 60_000).toISOString();
   const normal = randomNormal.source(seededRandom(seed, id, boot))(0, noise);
@@ -56,7 +59,7 @@ export function syntheticSitting({
     ...tests.flatMap((test) =>
       arms.map(({ name: arm, on }) => {
         const time = on.reduce(
-          (product, each) => product * (1 + costs[each]),
+          (product, each) => product * (1 + (costs[each] ?? 0)),
           ms * Math.exp(normal()),
         );
         return {

@@ -1,0 +1,97 @@
+// Says what was measured and where, at just the length that tells it from the rest of a report.
+
+import { groups } from "d3-array";
+import { workloadOf } from "../analyse/comparable.js";
+import type { Series } from "../analyse/findings.js";
+import type { Result } from "../analyse/results.js";
+import type { Trend } from "../analyse/trends.js";
+import type { Plan } from "../records/format.js";
+import { kernelOf, shortKernelOf } from "../records/kernel.js";
+import { countOf } from "../support/text.js";
+import { type View, machineOf } from "./view.js";
+
+/** Those of an item's traits, in order, that each rule out some of the others. */
+function telling(own: string[], all: string[][]): string[] {
+  let alike = all;
+  return own.filter((trait, n) => {
+    const { length } = alike;
+    alike = alike.filter((other) => other[n] === trait);
+    return alike.length < length;
+  });
+}
+
+export const marked = (text: string, marks: string[]): string =>
+  marks.length > 0 ? `${text} (${marks.join(", ")})` : text;
+
+const describe = (workload: string, engine: string): string =>
+  engine === "native" ? workload : `${workload} on ${engine}`;
+
+export const plainSubjectOf = (plan: Plan): string => describe(workloadOf(plan), plan.engine.name);
+
+function traitsOf([{ plan, planHash }]: Series): string[] {
+  const [first, ...others] = plan.comparisons.filter(({ kind }) => kind === "step");
+  const steps = `${first?.mitigation ?? "none"}${others.length > 0 ? " etc." : ""}`;
+  return [plan.study, plan.scoring, steps, `plan ${planHash.slice(0, 6)}`];
+}
+
+/** What tells a result's question from the others on the same subject. */
+export function marksOf(view: View, result: Result): string[] {
+  const subject = plainSubjectOf(result.plan);
+  const own = view.series.find((series) => series.includes(result)) as Series;
+  const alike = view.series.filter(([{ plan }]) => plainSubjectOf(plan) === subject);
+  return telling(traitsOf(own), [own, ...alike].map(traitsOf));
+}
+
+export const subjectOf = (view: View, result: Result): string =>
+  marked(plainSubjectOf(result.plan), marksOf(view, result));
+
+/** What tells a trend's series from the maker's others on the same subject. */
+export function marksOfTrend({ trends }: View, trend: Trend): string[] {
+  const alike = trends.filter((other) =>
+    (["maker", "workload", "engine"] as const).every((field) => other[field] === trend[field]),
+  );
+  const traits = new Map(
+    groups(alike, ({ series }) => series).map(([series, own]) => {
+      const studies = [...new Set(own.flatMap((each) => each.studies))].join(", ");
+      return [series, [studies, own[0]?.scoring ?? "", `set-up ${series.slice(0, 6)}`]];
+    }),
+  );
+  return telling(traits.get(trend.series) ?? [], [...traits.values()]);
+}
+
+export const subjectOfTrend = (view: View, trend: Trend): string =>
+  marked(describe(trend.workload, trend.engine), marksOfTrend(view, trend));
+
+export function kernelsOf({ series }: View, machineId: string): string[] {
+  const hosts = series.flat().map(({ host }) => host);
+  return [...new Set(hosts.filter(({ id }) => id === machineId).map(shortKernelOf))];
+}
+
+export function titleOf(view: View, result: Result): string {
+  const { plan, host, blocks } = result;
+  const version = plan.engine.name === "native" ? "" : ` ${plan.engine.version}`;
+  return [
+    marked(plainSubjectOf(plan) + version, marksOf(view, result)),
+    plan.scoring,
+    countOf(blocks, "block"),
+    ...(kernelsOf(view, host.id).length > 1 ? [`kernel ${shortKernelOf(host)}`] : []),
+  ].join(", ");
+}
+
+/** Tells a result from the others of its series. */
+export function placeOf(view: View, result: Result, series: Series): string {
+  const { host, plan, planHash } = result;
+  const twins = series.filter((other) => other !== result && other.host.id === host.id);
+  const isShared = (word: string): boolean =>
+    twins.every((twin) => kernelOf(twin.host).split(" ").includes(word));
+  const hasTwinPlan = twins.some((twin) => kernelOf(twin.host) === kernelOf(host));
+  const hasOtherEngine = series.some((other) => other.plan.engine.version !== plan.engine.version);
+  return [
+    machineOf(view, result).title,
+    ...kernelOf(host)
+      .split(" ")
+      .filter((word) => !isShared(word)),
+    ...(hasTwinPlan ? [`plan ${planHash.slice(0, 6)}`] : []),
+    ...(hasOtherEngine ? [plan.engine.version] : []),
+  ].join(", ");
+}
