@@ -25,3 +25,20 @@ test("the committed records are anonymous", () => {
   assert.notEqual(records.length, 0);
   assert.deepEqual(records.map(anonymised).map(asData), records.map(asData));
 });
+
+test("the tables of the README and the findings are those that the records give", async () => {
+  const rowsIn = (text) =>
+    Array.from(text.matchAll(/(\w[\w-]*)`?[ |]+(-?[\d.]+%)[ |]+(\[.*?\])/g), (row) =>
+      row.slice(1).join(" "),
+    );
+  const reported = rowsIn((await spectax(["report", reference])).stdout);
+  for (const page of ["README.md", "docs/findings.md"]) {
+    const text = readFileSync(inProject(page), "utf8");
+    const rows = rowsIn(text.match(/^(\|?( \+)? `.*|[\w+].*% {2,}\[.*)/gm).join("\n"));
+    assert.ok(rows.length >= 5);
+    assert.deepEqual(
+      rows.filter((row) => !reported.includes(row)),
+      [],
+    );
+  }
+});

@@ -131,6 +131,15 @@ test("a mistake in a part is reported at its line", async () => {
   assert.equal(status, 2);
 });
 
+test("a study of many arms prints no warning of Node's", async () => {
+  const nine = Array.from("abcdefghi", (name) => `  ${name}: { on: { env: { ${name}: 1 } } }\n`);
+  const study = scratchFile("many.yaml", `design: apart\ndefine:\n${nine.join("")}`);
+  const brief = ["--engine", "node", "--suite", "micro:branch", "--blocks", "1"];
+  const { status, stderr } = await spectax(["run", study, ...brief]);
+  assert.doesNotMatch(stderr, /\(node:\d+\)/);
+  assert.equal(status, 0);
+});
+
 test("the quick study needs no build", async () => {
   const env = { XDG_CACHE_HOME: scratchFolder() };
   const brief = ["--suite", "octane:regexp", "--blocks", "1"];

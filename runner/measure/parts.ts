@@ -1,5 +1,6 @@
 // Measures the parts of a study, one after another, until they are finished or it is stopped.
 
+import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { Stopped, isFullDisk } from "../support/errors.js";
 import { say } from "../support/progress.js";
@@ -10,6 +11,8 @@ import { historyIn, measure } from "./sitting.js";
 /** Returns what stopped it early, if anything did. */
 async function measureUntilStopped(job: Job, folder: string): Promise<Stopped | undefined> {
   const controller = new AbortController();
+  // Each arm listens, and Node would take more than ten for a leak.
+  setMaxListeners(0, controller.signal);
   const stop = (): void => controller.abort();
   const signals = ["SIGINT", "SIGTERM"];
   for (const signal of signals) process.on(signal, stop);
