@@ -12,6 +12,7 @@ import { readAllRecords } from "../dist/records/folder.js";
 import { formats, renderReport } from "../dist/report/index.js";
 import { commandLine } from "../dist/support/commands.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { faultless, onPhone } from "./support/phone.js";
 import { folderWith, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
 
 const fleet = analyse(syntheticFleet());
@@ -72,51 +73,12 @@ describe("the page", () => {
     ]);
   });
 
-  test("in a real Chromium, loads nothing, fits a phone, and has every label inside its figure", async () => {
-    await installPackages(missingPackages({ chromium: "chromium" }));
-    const page = await renderReport("html", fleet, { published: true });
-    const probe = `<iframe width="360" height="800"></iframe><script>
-      const frame = document.querySelector("iframe");
-      frame.onload = () => {
-        const { document: inner, performance } = frame.contentWindow;
-        for (const details of inner.querySelectorAll("details")) details.open = true;
-        const cut = [...inner.querySelectorAll("svg text")].filter((text) => {
-          const [a, b] = [text, text.ownerSVGElement].map((each) => each.getBoundingClientRect());
-          return a.left < b.left - 1 || a.right > b.right + 1 || a.top < b.top - 1 || a.bottom > b.bottom + 1;
-        });
-        document.body.textContent = JSON.stringify({
-          figures: inner.querySelectorAll("svg").length,
-          loaded: performance.getEntriesByType("resource").length + inner.querySelectorAll("script, link, [src], [href]").length,
-          fits: inner.documentElement.scrollWidth <= 360,
-          cut: cut.map((text) => text.textContent),
-        });
-      };
-      frame.srcdoc = ${JSON.stringify(page).replaceAll("<", "\\u003c")};
-    </script>`;
-    const flags = [
-      "--headless",
-      "--no-sandbox",
-      "--disable-gpu",
-      "--host-resolver-rules=MAP * ~NOTFOUND",
-      `--user-data-dir=${scratchFolder()}`,
-    ];
-    const args = [
-      ...flags,
-      "--virtual-time-budget=5000",
-      "--dump-dom",
-      scratchFile("probe.html", probe),
-    ];
-    const dom = execFileSync("chromium", args, {
-      encoding: "utf8",
-      stdio: "pipe",
-      timeout: 120_000,
-    });
-    assert.deepEqual(JSON.parse(parseHTML(dom).document.body.textContent), {
-      figures: 14,
-      loaded: 0,
-      fits: true,
-      cut: [],
-    });
+  test("in a real Chromium, loads nothing, fits a phone, and has every label clear", async () => {
+    const { figures, ...faults } = await onPhone(
+      await renderReport("html", fleet, { published: true }),
+    );
+    assert.equal(figures, 14);
+    assert.deepEqual(faults, faultless);
   });
 });
 
@@ -214,7 +176,11 @@ describe("anonymising", () => {
       path,
       `--engine=d8=${path}`,
     ],
-    hazards: [`Close '${path}' now`],
+    hazards: [
+      `Close '${path}' now`,
+      "See /proc/1/root/home/alice and /sys/fs/cgroup/alice.slice",
+      "Write to /sys/devices/system/cpu/smt/control.",
+    ],
   });
   const command = [
     "gpg",
@@ -260,6 +226,7 @@ describe("anonymising", () => {
     const packed = readAllRecords(out);
     assert.doesNotMatch(JSON.stringify(packed), secrets);
     assert.match(packed[0].sitting.host.commandLine, /^other=\w+ spectre_v2=on$/);
+    assert.equal(packed[0].sitting.hazards[2], file.sitting.hazards[2]);
     assert.deepEqual(analyse(packed)[0].effects, analyse([file])[0].effects);
   });
 

@@ -8,8 +8,9 @@ import { parametersOf } from "./kernel.js";
 const speculative =
   /^(no)?(mitigations|spec_|spectre_|pti|kpti|mds|tsx|l1tf|l1d_flush|mmio_stale_data|retbleed|srbds|gather_data_sampling|reg_file_data_sampling|indirect_target_selection|tsa|vmscape|ssbd|smt|ibrs|ibpb)[\w]*(=[\w,]*)?$/;
 
+/** The advice in a warning may name one of the kernel's own files on CPUs. */
 const isPath = (word: string): boolean =>
-  /\S\/|\/\S|\w@\w/.test(word) && !/^\/(sys|proc)\//.test(word);
+  /\S\/|\/\S|\w@\w/.test(word) && !/^\/sys\/devices\/system\/cpu\/[\w/]+\.?$/.test(word);
 
 /** A flag keeps its name. */
 const withoutPath = (word: string): string =>
