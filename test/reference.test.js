@@ -6,6 +6,7 @@ import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/support/paths.js";
 import { spectax } from "./support/cli.js";
+import { faultless, onPhone } from "./support/phone.js";
 
 const reference = inProject("reports", "reference");
 const filesIn = (folder) =>
@@ -17,6 +18,14 @@ test("the committed figures are those that the records give", async () => {
   const { cwd, status } = await spectax(["report", reference, "--format", "svg"]);
   assert.equal(status, 0);
   assert.deepEqual(filesIn(join(cwd, "figures")), filesIn(join(reference, "figures")));
+});
+
+test("their page has every figure, with every label whole and clear", async () => {
+  const { stdout } = await spectax(["report", reference, "--format", "html"]);
+  const { figures, ...faults } = await onPhone(stdout);
+  assert.equal(figures, readdirSync(join(reference, "figures")).length);
+  assert.deepEqual(faults, faultless);
+  assert.doesNotMatch(Object.values(filesIn(join(reference, "figures"))).join(), /…/);
 });
 
 test("the committed records are anonymous", () => {

@@ -9,7 +9,7 @@ export const rowHeight = 16;
 
 /** A generous mean for a sans-serif letter of the charts' size. */
 const letterWidth = 6.3;
-const longestLabel = 34;
+const longestLabel = 36;
 
 /** Of Okabe and Ito's palette, those that show on white and on black. Shapes differ too. */
 export const inks = ["#0a7fc2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
@@ -26,6 +26,10 @@ export const widthOf = (labels: string[]): number =>
 
 export const percentTick = (fraction: number): string =>
   `${Number((fraction * 100).toPrecision(3))}%`;
+
+/** How many ticks to ask for between these margins. The library may give half as many again. */
+export const ticksBetween = (marginLeft: number, marginRight: number): number =>
+  Math.max(Math.min(Math.floor((columnWidth - marginLeft - marginRight) / 50), 4), 1);
 
 export interface Key {
   label: string;

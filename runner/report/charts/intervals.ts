@@ -2,7 +2,16 @@ import * as Plot from "@observablehq/plot";
 import { max } from "d3-array";
 import type { Effect } from "../../analyse/effects.js";
 import { nameOf, overheadOf } from "../phrases.js";
-import { grey, inks, percentTick, plot, rowHeight, shortened, widthOf } from "./frame.js";
+import {
+  grey,
+  inks,
+  percentTick,
+  plot,
+  rowHeight,
+  shortened,
+  ticksBetween,
+  widthOf,
+} from "./frame.js";
 
 /** The control's interval is a band behind the others. */
 export function drawIntervals(effects: Effect[], axis: string, document: Document): Element {
@@ -15,14 +24,15 @@ export function drawIntervals(effects: Effect[], axis: string, document: Documen
   const isVast = reach > 2;
   const ticks = [0, 0.1, 1, 10, 100].filter((tick) => tick <= reach);
   const vast = { type: "symlog", constant: 0.05, ticks } as const;
+  const [marginLeft, marginRight] = [widthOf(effects.map(nameOf)) + 16, 60];
 
   return plot(document, {
     ariaLabel: `${axis}, with 95% intervals`,
     height: rows.length * (rowHeight + 4) + 46,
     marginTop: 4,
     marginBottom: 42,
-    marginLeft: widthOf(effects.map(nameOf)) + 12,
-    marginRight: 60,
+    marginLeft,
+    marginRight,
     x: {
       label: isVast ? `${axis}, on a compressed scale` : axis,
       labelAnchor: "center",
@@ -30,7 +40,7 @@ export function drawIntervals(effects: Effect[], axis: string, document: Documen
       grid: true,
       inset: 6,
       tickFormat: percentTick,
-      ...(isVast ? vast : { ticks: 4 }),
+      ...(isVast ? vast : { ticks: ticksBetween(marginLeft, marginRight) }),
     },
     y: { type: "point", domain: rows.map(({ row }) => row), axis: null },
     marks: [

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { max, min } from "d3-array";
 import { percent } from "../../support/text.js";
-import { legendOf, percentTick, plot, shortened, widthOf } from "./frame.js";
+import { legendOf, percentTick, plot, shortened, ticksBetween, widthOf } from "./frame.js";
 
 export interface Bar {
   /** Its lines. */
@@ -75,7 +75,7 @@ export function drawStack(
       labelArrow: "none",
       labelOffset: 32,
       grid: true,
-      ticks: 4,
+      ticks: ticksBetween(marginLeft, marginRight),
       tickFormat: percentTick,
     },
     y: { domain: [bars.length - 0.5, -0.5], axis: null },
