@@ -180,6 +180,7 @@ describe("anonymising", () => {
       `Close '${path}' now`,
       "See /proc/1/root/home/alice and /sys/fs/cgroup/alice.slice",
       "Write to /sys/devices/system/cpu/smt/control.",
+      "It lacks alice/a.js, alice/b.js. It went on.",
     ],
   });
   const command = [
@@ -227,6 +228,7 @@ describe("anonymising", () => {
     assert.doesNotMatch(JSON.stringify(packed), secrets);
     assert.match(packed[0].sitting.host.commandLine, /^other=\w+ spectre_v2=on$/);
     assert.equal(packed[0].sitting.hazards[2], file.sitting.hazards[2]);
+    assert.equal(packed[0].sitting.hazards[3], "It lacks PATH, PATH. It went on.");
     assert.deepEqual(analyse(packed)[0].effects, analyse([file])[0].effects);
   });
 

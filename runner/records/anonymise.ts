@@ -10,15 +10,15 @@ const speculative =
 
 /** The advice in a warning may name one of the kernel's own files on CPUs. */
 const isPath = (word: string): boolean =>
-  /\S\/|\/\S|\w@\w/.test(word) && !/^\/sys\/devices\/system\/cpu\/[\w/]+\.?$/.test(word);
+  /\S\/|\/\S|\w@\w/.test(word) && !/^\/sys\/devices\/system\/cpu\/[\w/]+$/.test(word);
 
 /** A flag keeps its name. */
 const withoutPath = (word: string): string =>
   isPath(word) ? `${/^-[\w-]+=(\w+=)?/.exec(word)?.[0] ?? ""}PATH` : word;
 
-/** In prose and command lines, a word may be in quotes. */
+/** In prose and command lines, a word may be in quotes. The punctuation after it stays. */
 const withoutPaths = (text: string): string =>
-  text.replace(/(?<!\S)(?:'[^']*'|\\')+|\S+/g, withoutPath);
+  text.replace(/(?<!\S)(?:'[^']*'|\\')+|\S+?(?=[.,;:]?(?!\S))/g, withoutPath);
 
 /** A hash stands for each other parameter, so that boots which differ in one stay apart. */
 function anonymousParameter(word: string): string {
