@@ -15,6 +15,7 @@ export interface Bar {
 }
 
 const barHeight = 36;
+const lineHeight = 1.2;
 
 /** From dark to light in the order of the stack, which greyscale keeps. */
 function shadesOf(names: string[]): (name: string) => string {
@@ -97,9 +98,17 @@ export function drawStack(
         frameAnchor: "left",
         textAnchor: "end",
         dx: -6,
+        lineHeight,
         text: ({ label }: Bar) => label.map(shortened).join("\n"),
       }),
-      Plot.text(rows, { y: "row", frameAnchor: "right", textAnchor: "start", dx: 8, text: noteOf }),
+      Plot.text(rows, {
+        y: "row",
+        frameAnchor: "right",
+        textAnchor: "start",
+        dx: 8,
+        lineHeight,
+        text: noteOf,
+      }),
       ...legend.marks,
     ],
   });
