@@ -36,17 +36,23 @@ test("the committed records are anonymous", () => {
 });
 
 test("the tables of the README and the findings are those that the records give", async () => {
-  const rowsIn = (text) =>
-    Array.from(text.matchAll(/(\w[\w-]*)`?[ |]+(-?[\d.]+%)[ |]+(\[.*?\])/g), (row) =>
-      row.slice(1).join(" "),
+  const figuresIn = (lines) =>
+    lines.flatMap((line) =>
+      Array.from(line.matchAll(/(-?[\d.]+%)[ |]+(\[.*?\])/g), ([, estimate, interval]) => ({
+        name: /\w[\w-]*/.exec(line)[0],
+        figure: `${estimate} ${interval}`,
+      })),
     );
-  const reported = rowsIn((await spectax(["report", reference])).stdout);
+  const reported = figuresIn((await spectax(["report", reference])).stdout.split("\n"));
+  // A row also has the figures of its mitigation's detached variant.
+  const isReported = ({ name, figure }) =>
+    reported.some((each) => each.name.startsWith(name) && each.figure === figure);
   for (const page of ["README.md", "docs/findings.md"]) {
     const text = readFileSync(inProject(page), "utf8");
-    const rows = rowsIn(text.match(/^(\|?( \+)? `.*|[\w+].*% {2,}\[.*)/gm).join("\n"));
+    const rows = figuresIn(text.match(/^(\|( \+)? `.*|[\w+].*% {2,}\[.*)/gm));
     assert.ok(rows.length >= 5);
     assert.deepEqual(
-      rows.filter((row) => !reported.includes(row)),
+      rows.filter((row) => !isReported(row)),
       [],
     );
   }
