@@ -38,18 +38,21 @@ test("the committed records are anonymous", () => {
 test("the tables of the README and the findings are those that the records give", async () => {
   const figuresIn = (lines) =>
     lines.flatMap((line) =>
-      Array.from(line.matchAll(/(-?[\d.]+%)[ |]+(\[.*?\])/g), ([, estimate, interval]) => ({
+      Array.from(line.matchAll(/(-?[\d.]+%)[ |]+(\[.*?\])/g), ([, estimate, interval], column) => ({
+        column,
         name: /\w[\w-]*/.exec(line)[0],
         figure: `${estimate} ${interval}`,
       })),
     );
   const reported = figuresIn((await spectax(["report", reference])).stdout.split("\n"));
-  // A row also has the figures of its mitigation's detached variant.
-  const isReported = ({ name, figure }) =>
-    reported.some((each) => each.name.startsWith(name) && each.figure === figure);
+  // A later column may be that of the mitigation's detached variant.
+  const isReported = ({ name, column, figure }) => {
+    const names = column === 0 ? [name] : [name, `${name}-detached`];
+    return reported.some((each) => names.includes(each.name) && each.figure === figure);
+  };
   for (const page of ["README.md", "docs/findings.md"]) {
     const text = readFileSync(inProject(page), "utf8");
-    const rows = figuresIn(text.match(/^(\|( \+)? `.*|[\w+].*% {2,}\[.*)/gm));
+    const rows = figuresIn(text.match(/^(\|?( \+)? `.*|[\w+].*% {2,}\[.*)/gm));
     assert.ok(rows.length >= 5);
     assert.deepEqual(
       rows.filter((row) => !isReported(row)),
