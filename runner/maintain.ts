@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
-import { checkExtraWork, compareTurnLengths } from "./maintain/bias.js";
+import { checkExtraWork, compareTurnLengths, compareWarmUps } from "./maintain/bias.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
 import { checkGuards } from "./maintain/guards.js";
 import { benchmarkSpeed } from "./maintain/speed.js";
@@ -51,6 +51,10 @@ inBlocks("bench:turns")
   .option(...tests)
   .option(...effect)
   .action(compareTurnLengths);
+inBlocks("bench:warm-up")
+  .option(...tests)
+  .option(...effect)
+  .action(compareWarmUps);
 inBlocks("check:extra-work")
   .option(...tests)
   .action(checkExtraWork);

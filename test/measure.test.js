@@ -4,46 +4,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { sum } from "d3-array";
-import { runBlock, testsWorthRunning } from "../dist/measure/blocks.js";
+import { testsWorthRunning } from "../dist/measure/blocks.js";
 import { takeTurns } from "../dist/measure/turns.js";
 import { selectSuite } from "../dist/plan/suites.js";
-import { harness } from "../dist/plan/workload.js";
-import { entriesOf } from "../dist/records/format.js";
 import { attempt } from "../dist/support/commands.js";
-import { inProject } from "../dist/support/paths.js";
+import { arms, measure, workloadOf } from "./support/blocks.js";
 import { scratchFile } from "./support/cli.js";
-
-const shell = inProject("runner", "engines", "shells", "node.cjs");
-const arms = ["baseline", "control", "m"];
-
-/** Its scripts know their `arm`, and can write to a log. */
-function commandOf(arm) {
-  const globals = `arm = "${arm}"; ({ appendFileSync } = process.mainModule.require("fs"));`;
-  return [process.execPath, shell, scratchFile("arm.js", globals)];
-}
-
-async function measure(workload, { seed = 1, blocks = 1, patience = 60_000 } = {}) {
-  const entries = [];
-  const bench = {
-    workload,
-    seed,
-    commands: new Map(arms.map((arm) => [arm, commandOf(arm)])),
-    limits: { patience },
-    history: [{ entries }],
-    record: (entry) => entries.push(entry),
-    progress: { advance() {}, note() {} },
-  };
-  for (let number = 1; number <= blocks; number++) await runBlock(bench, number);
-  const all = (type) => entriesOf(type, bench.history);
-  return { bench, turns: all("turns"), scores: all("score"), failures: all("failure") };
-}
-
-function workloadOf(methods) {
-  const part = `{ setUp() {}, run() { for (let i = 0; i < 1e5; i++); }, tearDown() {}, ${methods} }`;
-  const files = [harness, scratchFile("test.js", `spectax.serve({ p: ${part} })`)];
-  const parts = { p: { warmup: 4, window: 6 } };
-  return { method: "lockstep", tests: [{ name: "T", parts }], argumentsFor: () => files };
-}
 
 /** Octane's Splay, cut short, with `patch` loaded between it and our driver. */
 async function splay(scoring, patch = "") {

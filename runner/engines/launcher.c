@@ -4,6 +4,8 @@
 // and threads inherit them, so they must be made before the engine starts any.
 //
 //   --cpu=N, --ssbd=on|off, --stibp=on|off, --cwd=DIR
+//   --spare-cpu=N     adds a CPU to those set so far
+//   --move=THREAD     gives that thread the CPUs set so far; it needs no PROGRAM
 //   --env=NAME=VALUE  sets a variable; --env=NAME removes it
 //   --quiet           discards standard output
 //   --user=UID        gives up root for that user, and the group of that number
@@ -41,10 +43,21 @@ static void end_with(pid_t parent, int signal) {
   if (getppid() != parent) exit(kLauncherFailed);
 }
 
+static cpu_set_t cpus[kMaxCpus / CPU_SETSIZE];
+
+static int add_cpu(int cpu) {
+  CPU_SET_S(cpu, sizeof cpus, cpus);
+  return sched_setaffinity(0, sizeof cpus, cpus);
+}
+
 static int pin(int cpu) {
-  cpu_set_t set[kMaxCpus / CPU_SETSIZE] = {0};
-  CPU_SET_S(cpu, sizeof set, set);
-  return sched_setaffinity(0, sizeof set, set);
+  CPU_ZERO_S(sizeof cpus, cpus);
+  return add_cpu(cpu);
+}
+
+// A thread that has ended needs no moving.
+static int move(pid_t thread) {
+  return sched_setaffinity(thread, sizeof cpus, cpus) == 0 || errno == ESRCH ? 0 : -1;
 }
 
 // The kernel names the speculation, so disabling it turns the mitigation on.
@@ -66,7 +79,7 @@ static char* after(const char* prefix, char* option) {
 }
 
 static int apply(char* option) {
-  int cpu;
+  int cpu, thread;
   unsigned user;
   char* value;
   if ((value = after("--cwd=", option))) return chdir(value);
@@ -75,6 +88,8 @@ static int apply(char* option) {
   }
   if (!strcmp(option, "--quiet")) return freopen("/dev/null", "w", stdout) ? 0 : -1;
   if (sscanf(option, "--cpu=%d", &cpu) == 1) return pin(cpu);
+  if (sscanf(option, "--spare-cpu=%d", &cpu) == 1) return add_cpu(cpu);
+  if (sscanf(option, "--move=%d", &thread) == 1) return move(thread);
   if (sscanf(option, "--user=%u", &user) == 1) return become(user);
   if (!strcmp(option, "--ssbd=on")) return mitigate(PR_SPEC_STORE_BYPASS, true);
   if (!strcmp(option, "--ssbd=off")) return mitigate(PR_SPEC_STORE_BYPASS, false);
@@ -216,6 +231,7 @@ int main(int argc, char** argv) {
       fail(argv[i]);
     }
   }
+  if (i == argc && after("--move=", argv[i - 1])) return 0;
   if (i + 1 >= argc) {
     errno = EINVAL;
     fail("no program after --");

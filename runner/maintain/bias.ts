@@ -1,11 +1,12 @@
 // Shows whether lockstep's speed buys bias.
 
+import { deviation, zip } from "d3-array";
 import { estimateOverhead } from "../analyse/statistics.js";
 import { selectSuite } from "../plan/suites.js";
 import type { Test } from "../plan/workload.js";
 import { figureOf } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
-import { alignColumns } from "../support/text.js";
+import { alignColumns, percent } from "../support/text.js";
 import {
   type Method,
   type TrialOptions,
@@ -78,5 +79,30 @@ export function compareTurnLengths(options: TrialOptions): Promise<void> {
       ),
     ]);
     console.log(alignColumns([["Method", mitigated, "control"], ...rows]));
+  });
+}
+
+export function compareWarmUps(options: TrialOptions): Promise<void> {
+  return withRig(options, async (rig, mitigated) => {
+    if (!rig.cpus) throw new Failure("no CPU that this process may use can be the spare one");
+    const methods = { alone: asStudy({ ...rig, cpus: undefined }), spare: asStudy(rig) };
+    const { alone, spare } = await alternate(methods, options.blocks);
+    const rows = [mitigated, "control"].flatMap((arm) => {
+      const one = logRatiosOf(alone, rig.workload.tests, arm);
+      const two = logRatiosOf(spare, rig.workload.tests, arm);
+      const change = zip(one, two).map(([before = NaN, after = NaN]) => after - before);
+      return Object.entries({ "pinned CPU alone": one, "with the spare": two, change }).map(
+        ([name, ratios]) => [
+          arm,
+          name,
+          figureOf(estimateOverhead(ratios)),
+          percent(deviation(ratios) ?? NaN),
+        ],
+      );
+    });
+    console.log(alignColumns([["Arm", "Warm-up", "Overhead", "SD"], ...rows]));
+    console.log(
+      `\nWith the spare, a block took ${percent(spare.seconds / alone.seconds)} of the time.`,
+    );
   });
 }

@@ -33,7 +33,8 @@ function cellsOf(effort: Effort, own?: Effort): string[] {
 export function benchmarkSpeed(options: TrialOptions): Promise<void> {
   return withRig(options, async (rig, mitigated) => {
     const methods = {
-      lockstep: asStudy(rig),
+      // The other methods have no spare CPU.
+      lockstep: asStudy({ ...rig, cpus: undefined }),
       "whole suite": asStudy({
         ...rig,
         workload: await selectSuite(octaneOf(options), "official"),

@@ -5,8 +5,9 @@ import { range } from "d3-array";
 import { type BlockCosts, contrastOf, costsOfFinishedBlocks } from "../analyse/costs.js";
 import { prepareJob } from "../commands/prepare.js";
 import { runBlock } from "../measure/blocks.js";
-import { withOwnCpu } from "../measure/cpus.js";
-import { type Job, invocationsOf } from "../measure/job.js";
+import { withOwnCpu } from "../measure/cpu-locks.js";
+import type { CpuPair } from "../measure/crew.js";
+import { type Job, cpuPairFor, invocationsOf } from "../measure/job.js";
 import { findStudy } from "../plan/study.js";
 import type { Workload } from "../plan/workload.js";
 import type { Entry } from "../records/format.js";
@@ -25,6 +26,7 @@ export interface TrialOptions {
 /** The pinned commands of the baseline, the control and the mitigation, on Octane. */
 export interface Rig extends Pick<Job, "workload" | "limits"> {
   commands: Map<string, string[]>;
+  cpus: CpuPair | undefined;
 }
 
 /** Runs the block of that number. */
@@ -53,7 +55,8 @@ export async function withRig<T>(
   return withOwnCpu(async (cpu) => {
     const invocations = [...(await invocationsOf(job, cpu))];
     const commands = new Map(invocations.map(([name, { argv }]) => [name, argv]));
-    return use({ workload: job.workload, limits: job.limits, commands }, arm);
+    const { workload, limits } = job;
+    return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu) }, arm);
   });
 }
 

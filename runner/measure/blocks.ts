@@ -22,6 +22,7 @@ export interface Bench {
   seed: number;
   commands: Map<string, string[]>;
   limits: Limits;
+  cpus?: Block["cpus"];
   /** This host's records of the plan. `record` adds to them. */
   history: RecordFile[];
   record(entry: Entry): void;
@@ -42,12 +43,13 @@ export function testsWorthRunning({ workload, commands, history }: Bench): Test[
 }
 
 export async function runBlock(bench: Bench, number: number): Promise<void> {
-  const { workload, seed, commands, limits, history, progress } = bench;
+  const { workload, seed, commands, limits, cpus, history, progress } = bench;
   const block: Block = {
     number,
     workload,
     commands,
     limits,
+    cpus,
     random: (...key) => seededRandom(seed, number, ...key),
     hasFailed: (test, arm) => hasFailed(history, test, arm),
     record(entry) {

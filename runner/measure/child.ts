@@ -87,6 +87,11 @@ export class Child {
     return this.process.pid;
   }
 
+  /** Once it is not, its pid may be another process's. */
+  get isRunning(): boolean {
+    return this.process.exitCode === null && this.process.signalCode === null;
+  }
+
   fault(kind: Fault["kind"], message: string): Fault {
     return new Fault(kind, message, this.command());
   }

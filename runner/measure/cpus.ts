@@ -1,12 +1,18 @@
-import { closeSync, existsSync, openSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+// What the kernel says of the CPUs.
+
+import { dirname, join } from "node:path";
 import { range } from "d3-array";
 import { Failure } from "../support/errors.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
-import { tryToLock } from "../support/lock.js";
 
 export const cpuFolder = "/sys/devices/system/cpu";
+
+export interface Place {
+  /** The CPU that a study would pin, among those that it may use. */
+  cpu: number;
+  allowed: number[];
+  read: (path: string) => string | null;
+}
 
 /** Reads a list such as "0-3,8". */
 export function parseCpuList(list: string | null): number[] {
@@ -24,20 +30,53 @@ export function allowedCpus(): [number, ...number[]] {
   return [best, ...rest];
 }
 
-/** Gives `work` a CPU that no other spectax has pinned, whichever user runs it. */
-export async function withOwnCpu<T>(work: (cpu: number) => Promise<T>): Promise<T> {
-  for (const cpu of allowedCpus()) {
-    const entry = join(cpuFolder, `cpu${cpu}`);
-    const descriptor = existsSync(entry)
-      ? openSync(entry, "r")
-      : openSync(join(tmpdir(), `spectax-cpu${cpu}`), "a");
-    try {
-      if (await tryToLock(descriptor)) return await work(cpu);
-    } finally {
-      closeSync(descriptor);
+/** The least share of a CPU that this process's control groups, of either version, allow. */
+export function quotaOf({ read }: Place): number {
+  const quotas = [Infinity];
+  for (const line of read("/proc/self/cgroup")?.split("\n") ?? []) {
+    const [, controllers = "", path = "/"] = /^\d+:([^:]*):(.*)/.exec(line) ?? [];
+    for (let group = path, last = ""; group !== last; [last, group] = [group, dirname(group)]) {
+      const file = (name: string): string | null =>
+        read(join("/sys/fs/cgroup", controllers, group, name));
+      const [quota, period] = file("cpu.max")?.split(" ") ?? [
+        file("cpu.cfs_quota_us"),
+        file("cpu.cfs_period_us"),
+      ];
+      if (Number(quota) > 0) quotas.push(Number(quota) / Number(period));
     }
   }
-  throw new Failure(
-    "another spectax has pinned each CPU that this one may use. Wait for it to end.",
-  );
+  return Math.min(...quotas);
+}
+
+export function kindOf(cpu: number, { read }: Place): string {
+  return parseCpuList(read("/sys/devices/cpu_atom/cpus")).includes(cpu)
+    ? "an efficiency core"
+    : `a core of capacity ${read(join(cpuFolder, `cpu${cpu}`, "cpu_capacity")) ?? 1024}`;
+}
+
+/** The other CPUs of its core. */
+export function siblingsOf({ cpu, read }: Place): number[] {
+  const list = read(join(cpuFolder, `cpu${cpu}`, "topology", "thread_siblings_list"));
+  return parseCpuList(list).filter((each) => each !== cpu);
+}
+
+/** Another core, on which an arm can warm up and be left as the pinned CPU would have left it. */
+export function findSpareCpu(cpu: number, allowed: number[], read = readIfPossible): number | null {
+  const place = { cpu, allowed, read };
+  // A quota that the warm-up overspends would be paid back in a timed turn.
+  if (quotaOf(place) < 2) return null;
+  const nodes = "/sys/devices/system/node";
+  const neighbourhoods = [
+    join(cpuFolder, `cpu${cpu}`, "cache", "index3", "shared_cpu_list"),
+    // Memory stays on the node that first touched it.
+    ...parseCpuList(read(join(nodes, "online"))).map((n) => join(nodes, `node${n}`, "cpulist")),
+  ]
+    .map((path) => parseCpuList(read(path)))
+    .filter((cpus) => cpus.includes(cpu));
+  const ownCore = [cpu, ...siblingsOf(place)];
+  const suits = (other: number): boolean =>
+    !ownCore.includes(other) &&
+    neighbourhoods.every((cpus) => cpus.includes(other)) &&
+    kindOf(other, place) === kindOf(cpu, place);
+  return allowed.find(suits) ?? null;
 }

@@ -1,8 +1,8 @@
 // What would spoil a measurement on this host.
 
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fieldOf, readIfPossible } from "../support/files.js";
-import { cpuFolder, parseCpuList } from "./cpus.js";
+import { type Place, cpuFolder, kindOf, parseCpuList, quotaOf, siblingsOf } from "./cpus.js";
 
 export interface Hazard {
   name: string;
@@ -10,32 +10,7 @@ export interface Hazard {
   advice: string;
 }
 
-interface Place {
-  /** The CPU that a study would pin, among those that it may use. */
-  cpu: number;
-  allowed: number[];
-  read: (path: string) => string | null;
-}
-
 type Check = (place: Place) => Omit<Hazard, "name"> | undefined;
-
-/** The least share of a CPU that this process's control groups, of either version, allow. */
-function quotaOf({ read }: Place): number {
-  const quotas = [Infinity];
-  for (const line of read("/proc/self/cgroup")?.split("\n") ?? []) {
-    const [, controllers = "", path = "/"] = /^\d+:([^:]*):(.*)/.exec(line) ?? [];
-    for (let group = path, last = ""; group !== last; [last, group] = [group, dirname(group)]) {
-      const file = (name: string): string | null =>
-        read(join("/sys/fs/cgroup", controllers, group, name));
-      const [quota, period] = file("cpu.max")?.split(" ") ?? [
-        file("cpu.cfs_quota_us"),
-        file("cpu.cfs_period_us"),
-      ];
-      if (Number(quota) > 0) quotas.push(Number(quota) / Number(period));
-    }
-  }
-  return Math.min(...quotas);
-}
 
 const checks: Record<string, Check> = {
   load({ read }) {
@@ -63,25 +38,20 @@ const checks: Record<string, Check> = {
     };
   },
 
-  "smt-sibling"({ cpu, read }) {
-    const list = read(join(cpuFolder, `cpu${cpu}`, "topology", "thread_siblings_list"));
-    const siblings = parseCpuList(list).filter((each) => each !== cpu);
+  "smt-sibling"(place) {
+    const siblings = siblingsOf(place);
     if (siblings.length === 0) return undefined;
     return {
-      finding: `CPU ${cpu} shares its core with CPU ${siblings.join(", ")}`,
+      finding: `CPU ${place.cpu} shares its core with CPU ${siblings.join(", ")}`,
       advice: `Keep the sibling idle, or write "off" to ${cpuFolder}/smt/control.`,
     };
   },
 
-  "mixed-cores"({ cpu, allowed, read }) {
-    const efficient = parseCpuList(read("/sys/devices/cpu_atom/cpus"));
-    const kindOf = (each: number): string =>
-      efficient.includes(each)
-        ? "an efficiency core"
-        : `a core of capacity ${read(join(cpuFolder, `cpu${each}`, "cpu_capacity")) ?? 1024}`;
-    if (new Set(allowed.map(kindOf)).size < 2) return undefined;
+  "mixed-cores"(place) {
+    const { cpu, allowed } = place;
+    if (new Set(allowed.map((each) => kindOf(each, place))).size < 2) return undefined;
     return {
-      finding: `the cores are of several types, and CPU ${cpu} is ${kindOf(cpu)}`,
+      finding: `the cores are of several types, and CPU ${cpu} is ${kindOf(cpu, place)}`,
       advice: "Choose one type with `taskset -c LIST spectax ...`.",
     };
   },

@@ -1,7 +1,9 @@
+import pMap from "p-map";
 import type { Test, Workload } from "../plan/workload.js";
 import type { Entry } from "../records/format.js";
 import { type Random, shuffled } from "../support/random.js";
 import { Fault, type Limits } from "./child.js";
+import type { CpuPair } from "./crew.js";
 
 /** What every way of timing needs for one block. */
 export interface Block {
@@ -10,6 +12,8 @@ export interface Block {
   /** Each arm's command, to which the workload adds. */
   commands: Map<string, string[]>;
   limits: Limits;
+  /** Given where lockstep may borrow a spare CPU. */
+  cpus?: CpuPair;
   random(...key: string[]): Random;
   hasFailed(test: string, arm: string): boolean;
   record(entry: Entry): void;
@@ -34,17 +38,23 @@ export class Heat {
     this.random = block.random(test);
   }
 
-  /** Has the arms act one at a time, in a new random order. */
-  async each<T>(act: (arm: string) => Promise<T>): Promise<Map<string, T>> {
+  /** Has the arms act in a new random order, `concurrency` at a time. */
+  async each<T>(act: (arm: string) => Promise<T>, concurrency = 1): Promise<Map<string, T>> {
     const results = new Map<string, T>();
-    for (const arm of shuffled([...this.arms], this.random)) {
+    const attempt = async (arm: string): Promise<void> => {
       try {
         results.set(arm, await act(arm));
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
-        this.arms.delete(arm);
-        recordFault(this.block, this.test, arm, error);
+        if (this.arms.delete(arm)) recordFault(this.block, this.test, arm, error);
       }
+    };
+    try {
+      await pMap(shuffled([...this.arms], this.random), attempt, { concurrency });
+    } catch (error) {
+      // An arm that is still acting will now be killed, which is no fault of its own.
+      this.arms.clear();
+      throw error;
     }
     return results;
   }

@@ -4,6 +4,8 @@ import type { LocalArm } from "../plan/arms.js";
 import type { Workload } from "../plan/workload.js";
 import type { Plan, Proof, StoppingRule } from "../records/format.js";
 import type { Limits } from "./child.js";
+import { allowedCpus, findSpareCpu } from "./cpus.js";
+import type { CpuPair } from "./crew.js";
 
 /** A proved plan, ready to measure. */
 export interface Job {
@@ -21,6 +23,18 @@ export interface Job {
 /** Official scoring keeps a program's threads, and a browser its processes. One CPU would hide them. */
 export const isPinned = ({ plan, engine }: Job): boolean =>
   plan.scoring === "paired" && !engine.isBrowser;
+
+/**
+ * Only where every window is a count, as in Octane. A window that is a time is sized by the
+ * warm-up's pace, and a user's script may not bear a second copy running beside it.
+ */
+export function cpuPairFor({ workload }: Job, pinned: number | null): CpuPair | undefined {
+  const works = workload.tests.flatMap(({ parts }) => Object.values(parts));
+  const isCounted = workload.method === "lockstep" && works.every((work) => "window" in work);
+  if (pinned === null || !isCounted) return undefined;
+  const spare = findSpareCpu(pinned, allowedCpus());
+  return spare === null ? undefined : { pinned, spare };
+}
 
 /** How each arm's timed processes start. */
 export async function invocationsOf(

@@ -5,9 +5,10 @@ import { commandLine } from "../support/commands.js";
 import { fieldOf } from "../support/files.js";
 import { shuffled } from "../support/random.js";
 import { Fault, runToEnd } from "./child.js";
+import { Crew } from "./crew.js";
 import { type Block, Heat, commandOf, recordFault } from "./heat.js";
-import { type Turns, takeTurns } from "./turns.js";
-import { type Request, Worker } from "./worker.js";
+import { type Round, type Turns, takeTurns } from "./turns.js";
+import type { Request, Worker } from "./worker.js";
 
 const acknowledgement = z.object({});
 const turnAnswer = z.object({ ms: z.number().nonnegative() });
@@ -16,30 +17,26 @@ type Timing = (block: Block, test: Test, heat: Heat) => Promise<Map<string, Turn
 
 /** One process for each arm, which stays for all of the test's turns. */
 const inLockstep: Timing = async (block, test, heat) => {
-  const workers = new Map<string, Worker>();
-  const workerOf = (arm: string): Worker => {
-    const worker = workers.get(arm) ?? new Worker(commandOf(block, arm, [test]), block.limits);
-    workers.set(arm, worker);
-    return worker;
-  };
+  const crew = new Crew((arm) => commandOf(block, arm, [test]), block.limits, block.cpus);
+  const each = <T>(act: (worker: Worker) => Promise<T>): Promise<Map<string, T>> =>
+    heat.each((arm) => act(crew.workerOf(arm)), crew.width);
   const parts = new Map<string, Turns>();
   try {
+    await crew.spread();
     for (const [name, work] of Object.entries(test.parts)) {
-      const ask = <T>(
-        arm: string,
-        request: Omit<Request, "name">,
-        answer: z.ZodType<T>,
-      ): Promise<T> => workerOf(arm).ask({ name, ...request }, answer);
-      const round = (iterations: number): Promise<Map<string, number>> =>
-        heat.each(async (arm) => (await ask(arm, { action: "turn", iterations }, turnAnswer)).ms);
-
-      await heat.each((arm) => ask(arm, { action: "setUp" }, acknowledgement));
+      const round: Round = async (iterations, isTimed) => {
+        if (isTimed) await crew.gather();
+        const turn: Request = { name, action: "turn", iterations };
+        return each(async (worker) => (await worker.ask(turn, turnAnswer)).ms);
+      };
+      await each((worker) => worker.ask({ name, action: "setUp" }, acknowledgement));
       parts.set(name, await takeTurns(round, work, 1 + heat.random() / 2, block.workload.turnMs));
-      await heat.each((arm) => ask(arm, { action: "tearDown" }, acknowledgement));
+      await crew.spread();
+      await each((worker) => worker.ask({ name, action: "tearDown" }, acknowledgement));
     }
-    await heat.each((arm) => workerOf(arm).finish());
+    await each((worker) => worker.finish());
   } finally {
-    for (const worker of workers.values()) worker.kill();
+    crew.dismiss();
   }
   return parts;
 };

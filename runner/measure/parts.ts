@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
-import { Stopped, isFullDisk } from "../support/errors.js";
+import { Failure, Stopped, isFullDisk } from "../support/errors.js";
 import { say } from "../support/progress.js";
 import { describeHost } from "./host.js";
 import type { Job } from "./job.js";
@@ -27,7 +27,9 @@ async function measureUntilStopped(job: Job, folder: string): Promise<Stopped | 
   } catch (error) {
     if (isFullDisk(error))
       return new Stopped("the study", `no room in ${folder}: ${error.message}`);
-    if (error !== controller.signal.reason) throw error;
+    // The signal may also end a tool that the runner was waiting for.
+    const isByTool = controller.signal.aborted && error instanceof Failure;
+    if (error !== controller.signal.reason && !isByTool) throw error;
     return new Stopped("the study");
   } finally {
     // One Ctrl-C can come twice, from the terminal and through npm, and must not cut the report off.

@@ -3,6 +3,7 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { group, sum } from "d3-array";
 import { fieldOf, readIfPossible } from "../support/files.js";
+import { parseCpuList } from "./cpus.js";
 
 const msPerTick = 10;
 
@@ -22,10 +23,14 @@ function numbersIn(folder: string): number[] {
 
 export const threadsOf = (pid: number): number[] => numbersIn(`/proc/${pid}/task`);
 
-/** The root comes first. */
-export function treeOf(root: number): number[] {
+/** The CPUs that a thread may run on, or none if it has ended. */
+export const cpusOf = (thread: number): number[] =>
+  parseCpuList(fieldOf(readIfPossible(`/proc/${thread}/status`), "Cpus_allowed_list"));
+
+/** The roots come first. */
+export function treeOf(...roots: number[]): number[] {
   const children = group(numbersIn("/proc"), (pid) => Number(statOf(pid)[1]));
-  const tree = [root];
+  const tree = [...roots];
   for (const pid of tree) tree.push(...(children.get(pid) ?? []));
   return tree;
 }

@@ -17,13 +17,17 @@ import { hashOf } from "../support/hash.js";
 import { withLock } from "../support/lock.js";
 import { Progress, say } from "../support/progress.js";
 import { type Bench, runBlock, testsWorthRunning } from "./blocks.js";
-import { allowedCpus, withOwnCpu } from "./cpus.js";
+import { withOwnCpu } from "./cpu-locks.js";
+import { allowedCpus } from "./cpus.js";
 import { debugBuild, describeHazard, findHazards } from "./hazards.js";
 import { describeHost } from "./host.js";
-import { type Job, invocationsOf, isPinned } from "./job.js";
+import { type Job, cpuPairFor, invocationsOf, isPinned } from "./job.js";
 import { blocksLeft, countedFor } from "./stopping.js";
 
-async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Bench["commands"]]> {
+async function prepare(
+  job: Job,
+  pinnedCpu: number | null,
+): Promise<[Sitting, Pick<Bench, "commands" | "cpus">]> {
   const { plan, proofs, engine, arms } = job;
   const invocations = [...(await invocationsOf(job, pinnedCpu))];
   const [baseline = { flags: [], launcher: [] }] = arms;
@@ -31,6 +35,7 @@ async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Be
   const engines = await Promise.all(arms.map((arm) => engineFor(engine, arm)));
   const hazards = findHazards(cpu, allowedCpus());
   if (engines.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
+  const cpus = cpuPairFor(job, pinnedCpu);
   const started = new Date().toISOString();
   const sitting: Sitting = {
     type: "sitting",
@@ -41,6 +46,7 @@ async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Be
     plan,
     host: await describeHost(cpu),
     pinnedCpu,
+    spareCpu: cpus?.spare,
     blobs: Object.fromEntries(invocations.map(([arm, { blobHash }]) => [arm, blobHash])),
     engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
     proofs,
@@ -48,7 +54,8 @@ async function prepare(job: Job, pinnedCpu: number | null): Promise<[Sitting, Be
     stop: job.stop,
     arguments: job.arguments,
   };
-  return [sitting, new Map(invocations.map(([arm, { argv }]) => [arm, argv]))];
+  const commands = new Map(invocations.map(([arm, { argv }]) => [arm, argv]));
+  return [sitting, { commands, cpus }];
 }
 
 function provisional(results: Result[], total?: number): string {
@@ -78,7 +85,7 @@ async function addBlocks(
   cpu: number | null,
 ): Promise<void> {
   const { plan, workload, stop, limits } = job;
-  const [sitting, commands] = await prepare(job, cpu);
+  const [sitting, { commands, cpus }] = await prepare(job, cpu);
   for (const hazard of sitting.hazards ?? []) say(`Warning: ${hazard}`);
   const file: RecordFile = { sitting, entries: [] };
   const history = [...earlier, file];
@@ -90,6 +97,7 @@ async function addBlocks(
     workload,
     seed: plan.seed,
     commands,
+    cpus,
     limits,
     history,
     record(entry) {
@@ -120,7 +128,7 @@ export function measure(job: Job, folder: string): Promise<boolean> {
     const earlier = historyIn(folder, job, await describeHost());
     if (blocksLeft(job.stop, earlier) === 0) return false;
     const add = (cpu: number | null): Promise<void> => addBlocks(job, folder, earlier, cpu);
-    await (isPinned(job) ? withOwnCpu(add) : add(null));
+    await (isPinned(job) ? withOwnCpu(add, job.limits.signal) : add(null));
     return true;
   });
 }

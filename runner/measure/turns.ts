@@ -7,7 +7,7 @@ import type { Work } from "../records/format.js";
 const usualTurnMs = 10;
 
 /** Has every arm do `iterations`, in random order. Returns the times of the arms that remain. */
-export type Round = (iterations: number) => Promise<Map<string, number>>;
+export type Round = (iterations: number, isTimed: boolean) => Promise<Map<string, number>>;
 
 export interface Turns {
   warmup: number;
@@ -35,7 +35,7 @@ async function warmUp(
   const paces: Pace[] = [];
   while (done < goal && elapsed < timeGoal) {
     iterations = Math.min(iterations, goal - done);
-    const times = [...(await round(iterations)).values()];
+    const times = [...(await round(iterations, false)).values()];
     const ms = mean(times);
     if (ms === undefined) break;
     done += iterations;
@@ -78,7 +78,7 @@ export async function takeTurns(
   for (let left = turnCount; left > 0; left--) {
     const iterations = Math.ceil((window - sum(turns.iterations)) / left);
     turns.iterations.push(iterations);
-    for (const [arm, ms] of await round(iterations)) {
+    for (const [arm, ms] of await round(iterations, true)) {
       turns.ms.set(arm, [...(turns.ms.get(arm) ?? []), ms]);
     }
   }

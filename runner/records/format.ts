@@ -134,6 +134,8 @@ export const sittingSchema = z.object({
   plan: planSchema,
   host: hostSchema,
   pinnedCpu: z.int().nullable(),
+  /** Where the arms also warmed up, while no other run had pinned it. */
+  spareCpu: z.int().optional(),
   /** The SHA-256 of each arm's blob. */
   blobs: z.record(z.string(), text),
   /** The baseline's flags in force, defaults included. */

@@ -17,6 +17,10 @@ async function flock(file: number, ...options: string[]): Promise<boolean> {
 /** The lock lasts until the descriptor is closed. */
 export const tryToLock = (descriptor: number): Promise<boolean> => flock(descriptor, "--nonblock");
 
+/** As `tryToLock`, for a lock that others may hold too. */
+export const tryToShare = (descriptor: number): Promise<boolean> =>
+  flock(descriptor, "--nonblock", "--shared");
+
 /**
  * Does `work` while holding the kernel's lock on `path`, which no crash can leave stale.
  * `whenHeld` is called before waiting for another holder, and may throw instead.
@@ -44,7 +48,7 @@ export async function isLocked(path: string): Promise<boolean> {
   if (!existsSync(path)) return false;
   const file = openSync(path, "r");
   try {
-    return !(await flock(file, "--nonblock", "--shared"));
+    return !(await tryToShare(file));
   } finally {
     closeSync(file);
   }
