@@ -6,8 +6,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ensureLauncher } from "../dist/build/native.js";
 import { borrowCpu, withOwnCpu } from "../dist/measure/cpu-locks.js";
 import { allowedCpus, findSpareCpu, parseCpuList } from "../dist/measure/cpus.js";
+import { treeOf } from "../dist/measure/process-tree.js";
 import { readRecords } from "../dist/records/folder.js";
-import { onPath } from "../dist/support/commands.js";
+import { attempt, onPath } from "../dist/support/commands.js";
+import { readIfPossible } from "../dist/support/files.js";
+import { inProject } from "../dist/support/paths.js";
 import { arms, measure, workloadOf } from "./support/blocks.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 
@@ -33,8 +36,9 @@ describe("the spare CPU of CPU 3", () => {
 
 // The spare is the one that a run would pin first.
 const [spare, pinned] = allowedCpus();
+const hasOneCpu = pinned === undefined && "one CPU";
 
-describe("lockstep with a spare CPU", { skip: pinned === undefined && "one CPU" }, () => {
+describe("lockstep with a spare CPU", { skip: hasOneCpu }, () => {
   const measureOnBoth = async (workload, options) => {
     const launcher = [await ensureLauncher(), "--keep", `--cpu=${pinned}`, "--"];
     return measure(workload, { launcher, cpus: { pinned, spare }, ...options });
@@ -123,31 +127,54 @@ describe("lockstep with a spare CPU", { skip: pinned === undefined && "one CPU" 
   });
 });
 
-test("a run waits for a CPU that is only borrowed, unless it is stopped", async () => {
-  const loan = await borrowCpu(spare);
+test("a run takes a free CPU, or else waits for a borrowed one until it is stopped", async () => {
   const pin = (signal) => withOwnCpu((cpu) => cpu, signal);
+  const onlyItself = () => null;
+  const loans = await Promise.all(allowedCpus().map((cpu) => borrowCpu(cpu, onlyItself)));
   const waiting = pin();
-  try {
-    await assert.rejects(pin(AbortSignal.timeout(300)), { name: "TimeoutError" });
-  } finally {
-    loan.release();
-  }
-  assert.equal(await waiting, spare);
+  await assert.rejects(pin(AbortSignal.timeout(300)), { name: "TimeoutError" });
+  loans.pop().release();
+  assert.equal(await waiting, allowedCpus().at(-1));
+  for (const loan of loans) loan.release();
+});
+
+test("no CPU is lent whose core a run has pinned", { skip: hasOneCpu }, async () => {
+  const oneCore = () => `${pinned},${spare}`;
+  assert.equal(await withOwnCpu(() => borrowCpu(pinned, oneCore)), undefined);
+  assert.equal(await withOwnCpu(() => withOwnCpu((cpu) => cpu)), pinned);
 });
 
 const study = ["run", "--engine", "node", "--mitigation", "no-optimizer", "--blocks", "1"];
+const octane = ["--suite", "octane:CodeLoad"];
+const hasNoSpare = findSpareCpu(allowedCpus()[0], allowedCpus()) === null && "no spare CPU";
 
-test("Octane's records name the spare CPU, and a script gets none", async () => {
-  const sittingOf = async (...args) => {
-    const out = scratchFolder();
-    const { status, stderr } = await spectax([...study, ...args, "--out", out]);
-    assert.equal(status, 0, stderr);
-    return readRecords(out)[0].sitting;
-  };
-  const { pinnedCpu, spareCpu = null } = await sittingOf("--suite", "octane:CodeLoad");
-  assert.equal(spareCpu, findSpareCpu(pinnedCpu, allowedCpus()));
+/** The spare CPU that a run's records name, and those that its engines were started with. */
+async function sparesOf(args, wrapper = []) {
+  const [out, seen] = [scratchFolder(), new Set()];
+  const look = setInterval(() => {
+    for (const pid of treeOf(process.pid)) {
+      const found = /--keep.*--spare-cpu=(\d+)/.exec(readIfPossible(`/proc/${pid}/cmdline`));
+      if (found) seen.add(Number(found[1]));
+    }
+  }, 100);
+  const main = [process.execPath, inProject("dist", "main.js")];
+  const { ok, stderr } = await attempt([...wrapper, ...main, ...study, ...args, "--out", out]);
+  clearInterval(look);
+  assert.ok(ok, stderr);
+  return [readRecords(out)[0].sitting.spareCpu, ...seen];
+}
+
+test("Octane is given the spare CPU, and a script none", { skip: hasNoSpare }, async () => {
+  const expected = findSpareCpu(allowedCpus()[0], allowedCpus());
+  assert.deepEqual(await sparesOf(octane), [expected, expected]);
   const script = scratchFile("script.js", "function run() { return Math.random() }");
-  assert.equal((await sittingOf("--script", script)).spareCpu, undefined);
+  assert.deepEqual(await sparesOf(["--script", script]), [undefined]);
+});
+
+test("none is given where /proc is another namespace's", { skip: hasNoSpare }, async (t) => {
+  const unshare = ["unshare", "--map-root-user", "--pid", "--fork"];
+  if (!(await attempt([...unshare, "true"])).ok) return t.skip("no PID namespace can be made");
+  assert.deepEqual(await sparesOf(octane, unshare), [undefined]);
 });
 
 test("a Ctrl-C that also ends the taking of a CPU's lock is a stop, not a failure", async () => {
@@ -155,6 +182,6 @@ test("a Ctrl-C that also ends the taking of a CPU's lock is a stop, not a failur
     case $(readlink /proc/$$/fd/3) in *cpu[0-9]*) kill -INT $PPID $$ ;; esac
     exec ${onPath("flock")[0]} "$@"`;
   const PATH = `${dirname(scratchFile("flock", interrupted, 0o755))}:${process.env.PATH}`;
-  const { status, stderr } = await spectax([...study, "--suite", "octane"], { env: { PATH } });
+  const { status, stderr } = await spectax([...study, ...octane], { env: { PATH } });
   assert.equal(status, 3, stderr);
 });

@@ -6,9 +6,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../support/errors.js";
+import { readIfPossible } from "../support/files.js";
 import { tryToLock, tryToShare } from "../support/lock.js";
 import { say } from "../support/progress.js";
-import { allowedCpus, cpuFolder } from "./cpus.js";
+import { allowedCpus, cpuFolder, siblingsOf } from "./cpus.js";
 
 export interface Hold {
   release(): void;
@@ -28,21 +29,14 @@ async function hold(cpu: number, lock: typeof tryToLock): Promise<Hold | undefin
   }
 }
 
-/** Gives nothing if a spectax has pinned it. */
-export const borrowCpu = (cpu: number): Promise<Hold | undefined> => hold(cpu, tryToShare);
-
-/** Gives nothing if a spectax has pinned it. A borrower soon gives it back, and so is waited for. */
-async function ownCpu(cpu: number, signal?: AbortSignal): Promise<Hold | undefined> {
-  for (let tries = 0; ; tries++) {
-    const own = await hold(cpu, tryToLock);
-    if (own) return own;
-    const borrowed = await borrowCpu(cpu);
-    if (!borrowed) return undefined;
-    borrowed.release();
-    if (tries === 0) say(`Waiting for CPU ${cpu}, on which another spectax is warming up`);
-    await sleep(100);
-    signal?.throwIfAborted();
-  }
+/** Gives nothing if a spectax has pinned any CPU of the same core. */
+export async function borrowCpu(cpu: number, read = readIfPossible): Promise<Hold | undefined> {
+  const core = [cpu, ...siblingsOf({ cpu, read })];
+  const holds = await Promise.all(core.map((each) => hold(each, tryToShare)));
+  const release = (): void => holds.forEach((each) => each?.release());
+  if (!holds.includes(undefined)) return { release };
+  release();
+  return undefined;
 }
 
 /** Gives `work` a CPU that no other spectax has pinned or can borrow. */
@@ -50,15 +44,26 @@ export async function withOwnCpu<T>(
   work: (cpu: number) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  for (const cpu of allowedCpus()) {
-    const own = await ownCpu(cpu, signal);
-    try {
-      if (own) return await work(cpu);
-    } finally {
-      own?.release();
+  for (let tries = 0; ; tries++) {
+    let borrowed;
+    for (const cpu of allowedCpus()) {
+      const own = await hold(cpu, tryToLock);
+      try {
+        if (own) return await work(cpu);
+      } finally {
+        own?.release();
+      }
+      const share = await hold(cpu, tryToShare);
+      share?.release();
+      if (share) borrowed = cpu;
     }
+    if (borrowed === undefined) {
+      throw new Failure(
+        "another spectax has pinned each CPU that this one may use. Wait for it to end.",
+      );
+    }
+    if (tries === 0) say(`Waiting for CPU ${borrowed}, on which another spectax is warming up`);
+    await sleep(100);
+    signal?.throwIfAborted();
   }
-  throw new Failure(
-    "another spectax has pinned each CPU that this one may use. Wait for it to end.",
-  );
 }

@@ -55,7 +55,7 @@ export function kindOf(cpu: number, { read }: Place): string {
 }
 
 /** The other CPUs of its core. */
-export function siblingsOf({ cpu, read }: Place): number[] {
+export function siblingsOf({ cpu, read }: Omit<Place, "allowed">): number[] {
   const list = read(join(cpuFolder, `cpu${cpu}`, "topology", "thread_siblings_list"));
   return parseCpuList(list).filter((each) => each !== cpu);
 }

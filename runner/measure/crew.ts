@@ -53,6 +53,8 @@ export class Crew {
       if (pass === 10) throw new Failure(`the engine's threads do not stay on CPU ${pinned}`);
       await this.move(strays, [`--cpu=${pinned}`]);
     }
+    if (this.pids().some((pid) => !cpusOf(pid).includes(pinned)))
+      throw new Failure(`/proc does not show that the engine is on CPU ${pinned}`);
     this.endLoan();
   }
 
@@ -72,9 +74,13 @@ export class Crew {
     return argv.toSpliced(argv.indexOf("--"), 0, `--spare-cpu=${this.cpus.spare}`);
   }
 
+  private pids(): number[] {
+    const running = [...this.workers.values()].filter((worker) => worker.isRunning);
+    return running.flatMap(({ pid }) => pid ?? []);
+  }
+
   private threads(): number[] {
-    const living = [...this.workers.values()].filter((worker) => worker.isRunning);
-    return treeOf(...living.flatMap(({ pid }) => pid ?? [])).flatMap(threadsOf);
+    return treeOf(...this.pids()).flatMap(threadsOf);
   }
 
   private async move(threads: number[], cpus: string[]): Promise<void> {

@@ -6,6 +6,7 @@ import type { Plan, Proof, StoppingRule } from "../records/format.js";
 import type { Limits } from "./child.js";
 import { allowedCpus, findSpareCpu } from "./cpus.js";
 import type { CpuPair } from "./crew.js";
+import { procHasOurPids } from "./process-tree.js";
 
 /** A proved plan, ready to measure. */
 export interface Job {
@@ -31,7 +32,7 @@ export const isPinned = ({ plan, engine }: Job): boolean =>
 export function cpuPairFor({ workload }: Job, pinned: number | null): CpuPair | undefined {
   const works = workload.tests.flatMap(({ parts }) => Object.values(parts));
   const isCounted = workload.method === "lockstep" && works.every((work) => "window" in work);
-  if (pinned === null || !isCounted) return undefined;
+  if (pinned === null || !isCounted || !procHasOurPids()) return undefined;
   const spare = findSpareCpu(pinned, allowedCpus());
   return spare === null ? undefined : { pinned, spare };
 }

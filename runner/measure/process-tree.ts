@@ -23,6 +23,9 @@ function numbersIn(folder: string): number[] {
 
 export const threadsOf = (pid: number): number[] => numbersIn(`/proc/${pid}/task`);
 
+/** It does not in a PID namespace that has kept its parent's /proc. */
+export const procHasOurPids = (): boolean => readlinkSync("/proc/self") === String(process.pid);
+
 /** The CPUs that a thread may run on, or none if it has ended. */
 export const cpusOf = (thread: number): number[] =>
   parseCpuList(fieldOf(readIfPossible(`/proc/${thread}/status`), "Cpus_allowed_list"));
