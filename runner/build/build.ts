@@ -8,10 +8,17 @@ import { formatDuration, say } from "../support/progress.js";
 import { runNinja } from "./ninja.js";
 import { freeResources, parallelJobs } from "./resources.js";
 import { pin } from "./source.js";
-import { type StoredD8, storeD8, storedAt } from "./store.js";
+import { type StoredD8, noteBuild, storeD8, storedAt } from "./store.js";
 import { requireLinuxX64 } from "./system-packages.js";
 import { type Toolchain, ensureToolchain } from "./toolchain.js";
-import { type Recipe, type Variant, hashOfRecipe, recipeFor, syncTree } from "./tree.js";
+import {
+  type Recipe,
+  type Variant,
+  hashOfRecipe,
+  recipeFor,
+  recordOfRecipe,
+  syncTree,
+} from "./tree.js";
 
 /** A file that holds the hash of the d8 which a recipe gave. */
 export const pointerFor = (recipe: Recipe): string => inCache("recipes", hashOfRecipe(recipe));
@@ -50,6 +57,7 @@ async function compile(variant: Variant, recipe: Recipe, lock: number): Promise<
   say(`Building V8 ${pin.v8} (${variant}) with ${jobs} jobs in ${tree}`);
   await runNinja(out, jobs, lock);
   const stored = await storeD8(join(out, "d8"));
+  noteBuild(stored, { recipe: recordOfRecipe(recipe), toolchain: tools.description });
   mkdirSync(dirname(pointer), { recursive: true });
   writeFileSync(pointer, stored.hash);
   say(`Built d8 in ${formatDuration((performance.now() - started) / 1000)}`);

@@ -1,6 +1,7 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { makeOnce } from "../support/files.js";
+import { type Build, buildSchema } from "../records/format.js";
+import { makeOnce, readIfPossible, writeWhole } from "../support/files.js";
 import { hashOfFile } from "../support/hash.js";
 import { inCache } from "../support/paths.js";
 
@@ -30,4 +31,16 @@ export async function storeD8(d8: string): Promise<StoredD8> {
     }
   });
   return stored;
+}
+
+export const buildFileIn = (folder: string): string => join(folder, "build.json");
+
+export function noteBuild({ folder }: StoredD8, build: Build): void {
+  writeWhole(buildFileIn(folder), `${JSON.stringify(build)}\n`);
+}
+
+/** Undefined for a d8 that spectax did not build. */
+export function buildOf({ folder }: StoredD8): Build | undefined {
+  const text = readIfPossible(buildFileIn(folder));
+  return text === null ? undefined : buildSchema.parse(JSON.parse(text));
 }

@@ -18,6 +18,8 @@ export interface Toolchain {
   gn: string;
   clangBase: string;
   clangVersion: number;
+  /** For the records. */
+  description: string;
 }
 
 interface Clang {
@@ -98,5 +100,13 @@ export async function ensureToolchain(): Promise<Toolchain> {
   }
   const finalGn = gn ?? (await installGn());
   if (!finalGn) throw new Failure(`PATH has no gn ${oldestGn} or later`);
-  return { gn: finalGn, clangBase: linkClang(finalClang), clangVersion: finalClang.version };
+  const [description = ""] = (await outputOf([join(finalClang.bin, "clang++"), "--version"])).split(
+    "\n",
+  );
+  return {
+    gn: finalGn,
+    clangBase: linkClang(finalClang),
+    clangVersion: finalClang.version,
+    description,
+  };
 }

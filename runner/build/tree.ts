@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { RecordedRecipe } from "../records/format.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { inProject } from "../support/paths.js";
 import { gitIn } from "./git.js";
@@ -44,6 +45,17 @@ export function hashOfRecipe({ patches, overlay, gnArguments }: Recipe): string 
     Object.entries(overlay).map(([place, path]) => [place, hashOfFile(path)]),
     gnArguments,
   ]);
+}
+
+/** Leaves out the patches' messages and the arguments' comments and layout, which make no code. */
+export function recordOfRecipe({ patches, gnArguments }: Recipe): RecordedRecipe {
+  const diffOf = ({ path }: Patch): string =>
+    readFileSync(path, "utf8").replace(/^[^]*?^(?=diff --git )/m, "");
+  return {
+    v8: pin.v8,
+    patches: hashOf(patches.map(diffOf)),
+    gnArguments: hashOf(gnArguments.replace(/#.*|\s/g, "")),
+  };
 }
 
 /**

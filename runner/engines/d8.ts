@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ensureD8, findBuiltD8 } from "../build/build.js";
-import { type StoredD8, storeD8 } from "../build/store.js";
+import { type StoredD8, buildOf, storeD8 } from "../build/store.js";
 import type { Binary } from "../plan/catalogue.js";
 import { parseFlag } from "../plan/switches.js";
 import { startOf } from "../support/brought.js";
@@ -99,6 +99,7 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
     name: "d8",
     version,
     hash: stored.hash,
+    build: buildOf(stored),
     singleThreadedFlags: ["--single-threaded"],
     isDebugBuild: defaults.includes("--debug-code"),
     async objectionTo(flags) {

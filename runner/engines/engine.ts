@@ -1,4 +1,5 @@
 import type { Binary } from "../plan/catalogue.js";
+import type { Build } from "../records/format.js";
 
 /** How to start an engine with certain flags. Scripts follow `argv`. */
 export interface Invocation {
@@ -11,6 +12,8 @@ export interface Engine {
   version: string;
   /** The SHA-256 of its binary. */
   hash: string;
+  /** How spectax built it, if it did. */
+  build?: Build;
   isDebugBuild?: boolean;
   /** Its command is a host, which serves the pages and starts the browser. It is never pinned. */
   isBrowser?: boolean;

@@ -3,6 +3,7 @@
 
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { buildFileIn } from "../build/store.js";
 import { librariesFolder, loaderName } from "../support/brought.js";
 import { attempt } from "../support/commands.js";
 import { startsWith } from "../support/files.js";
@@ -60,7 +61,7 @@ export function addCached(bundle: Bundle, path: string): string {
 /** A d8 of the store, without the tool that makes its blobs. Returns its place. */
 export async function addD8(bundle: Bundle, folder: string): Promise<string> {
   const data = ["snapshot_blob.bin", "icudtl.dat"].map((name) => join(folder, name));
-  for (const path of data.filter(existsSync)) addCached(bundle, path);
+  for (const path of [...data, buildFileIn(folder)].filter(existsSync)) addCached(bundle, path);
   const place = addCached(bundle, join(folder, "d8"));
   for (const [name, path] of await librariesOf(join(folder, "d8"))) {
     bundle.set(join(dirname(place), name), bundled(path));

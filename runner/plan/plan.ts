@@ -13,7 +13,8 @@ export interface Choices extends Pick<Plan, "study" | "seed">, Layout {
 
 async function recorded(engine: Engine, arm: LocalArm): Promise<Arm> {
   const { name, on, flags, launcher, binary } = arm;
-  return { name, on, flags, launcher, binaryHash: binary && (await engineFor(engine, arm)).hash };
+  const other = binary && (await engineFor(engine, arm));
+  return { name, on, flags, launcher, binaryHash: other?.hash, recipe: other?.build?.recipe };
 }
 
 /** Blocks may be pooled exactly when their plans are equal. It holds no path and no block count. */
@@ -22,7 +23,7 @@ export async function makePlan(choices: Choices): Promise<Plan> {
   return {
     study,
     seed,
-    engine: { name: engine.name, version: engine.version, hash: engine.hash },
+    engine: { name: engine.name, version: engine.version, hash: engine.hash, ...engine.build },
     suite: workload.suite,
     scoring: workload.scoring,
     tests: workload.tests,

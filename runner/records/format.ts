@@ -18,6 +18,17 @@ export const workSchema = z.union([
 ]);
 export type Work = z.infer<typeof workSchema>;
 
+/** What decides the code of a d8 that spectax built. The last two are hashes. */
+export const recipeSchema = z.object({
+  v8: z.string(),
+  patches: z.string(),
+  gnArguments: z.string(),
+});
+export type RecordedRecipe = z.infer<typeof recipeSchema>;
+
+export const buildSchema = z.object({ recipe: recipeSchema, toolchain: z.string() });
+export type Build = z.infer<typeof buildSchema>;
+
 const armSchema = z.object({
   name: z.string(),
   on: names,
@@ -25,6 +36,8 @@ const armSchema = z.object({
   launcher: names,
   /** The SHA-256 of the arm's binary, if that is not the engine's. */
   binaryHash: z.string().optional(),
+  /** That binary's. */
+  recipe: recipeSchema.optional(),
 });
 export type Arm = z.infer<typeof armSchema>;
 
@@ -45,7 +58,12 @@ export type Comparison = z.infer<typeof comparisonSchema>;
 const planSchema = z.object({
   study: z.string(),
   seed: z.int(),
-  engine: z.object({ name: z.string(), version: z.string(), hash: z.string() }),
+  engine: z.object({
+    name: z.string(),
+    version: z.string(),
+    hash: z.string(),
+    ...buildSchema.partial().shape,
+  }),
   suite: z.string(),
   scoring: z.enum(scorings),
   tests: z.array(
