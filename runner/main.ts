@@ -12,7 +12,7 @@ import { scorings } from "./records/format.js";
 import { units } from "./report/view.js";
 import { runProgram } from "./support/exit.js";
 import { resolveName } from "./support/names.js";
-import { checked, names } from "./support/options.js";
+import { checked, names, repeated } from "./support/options.js";
 import {
   parseDuration,
   parsePercentage,
@@ -100,13 +100,17 @@ program
   .command("report")
   .description("make a report from results folders")
   .argument("<dir...>")
-  .option("--format <text|json|csv|md|html|svg|tex>", "the format", "text")
+  .option("--format <text|json|csv|blocks|md|html|svg|tex>", "the format", "text")
   .option(
     "--unit <overhead|score>",
     "overhead, or score decrease",
     oneOf("unit", units),
     "overhead",
   )
+  .option("--study <a,b>", "keep only these studies", repeated)
+  .option("--engine <a,b>", "keep only these engines", repeated)
+  .option("--suite <name[:test,test]>", "keep only these suites, or some of their tests", repeated)
+  .option("--mitigation <a,b>", "keep only these mitigations", repeated)
   .option("--published", "show the published figures beside the measured ones")
   .option("--anonymise", "remove host names, user names and paths")
   .option("--hosts <file>", "label the hosts, and name those that are missing")

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyse } from "../dist/analyse/results.js";
 import { summaryTable } from "../dist/report/tables.js";
+import { describeWarning } from "../dist/report/warnings.js";
 import { findEffect, sittingOf } from "./support/records.js";
 
 /** `times` is { test: { arm: ms } }. Arms that it omits take 100 ms. */
@@ -98,5 +99,5 @@ test("an interval that includes zero is a bound, and a control that excludes it 
   const entries = [99, 102, 100].flatMap((m, n) => blockOf(n, { A: { m, control: 110 + n } }));
   const result = resultOf(entries);
   assert.equal(summaryTable(result)[1].at(-1), "at most 4.2%");
-  assert.match(result.warnings.join(), /control's interval excludes zero/);
+  assert.match(result.warnings.map(describeWarning).join(), /control's interval excludes zero/);
 });

@@ -9,11 +9,12 @@ import { analyse } from "../dist/analyse/results.js";
 import { installPackages, missingPackages } from "../dist/build/system-packages.js";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
+import { fixedColours } from "../dist/report/colours.js";
 import { formats, renderReport } from "../dist/report/index.js";
 import { commandLine } from "../dist/support/commands.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { faultless, onPhone } from "./support/phone.js";
-import { folderWith, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
+import { cpus, folderWith, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
 
 const fleet = analyse(syntheticFleet());
 const pageOf = async (results, choices) =>
@@ -55,8 +56,80 @@ describe("the page", () => {
     const published = textsOf(await pageOf(fleet, { published: true }), "figure").filter((text) =>
       /Behrens/.test(text),
     );
-    assert.equal(published.length, 3);
-    for (const figure of published) assert.match(figure, /\(published/);
+    assert.equal(published.length, 1);
+    assert.match(published[0], /Measured: octane on d8.*Published, not measured here/);
+  });
+
+  test("of several machines opens with a sentence for each maker, one figure, and the contents", async () => {
+    const intel = syntheticSitting({ name: "i", study: "own", cpu: cpus.broadwell, noise: 0 });
+    const page = await pageOf(analyse([...syntheticFleet(), intel]));
+    const [first, ...rest] = [...page.body.children].map(({ localName }) => localName);
+    assert.deepEqual(
+      [first, ...rest.slice(0, 4), ...new Set(rest.slice(4))],
+      ["h1", "p", "p", "figure", "nav", "details"],
+    );
+    const [amd, other] = textsOf(page, "body > p");
+    assert.match(
+      amd,
+      /^On AMD CPUs, the cost persists: .* call-fence together cost 17\.\d% .* on Zen 4 \(2022\), which is [01]\.\d\d \[.*\] times the overhead on Zen \(2017\)\.$/,
+    );
+    assert.match(
+      other,
+      /^On Intel server CPUs, there is no verdict yet: .*5\.0% .* on Broadwell \(2014\), but/,
+    );
+    assert.match(page.querySelector("svg").textContent, /ssbdn\/a.*Zen 32020/);
+  });
+
+  test("never joins a published CPU to a measured one", async () => {
+    const svg = (await pageOf(fleet, { published: true })).querySelector("svg");
+    const lengths = [...svg.querySelectorAll('[aria-label="line"] path')].map(
+      (path) => path.getAttribute("d").split("L").length,
+    );
+    assert.deepEqual(lengths, [4, 3, 3, 2, 4, 3, 3, 2]);
+  });
+
+  test("gives a mitigation one colour in every figure, and the usual ones differ in grey", async () => {
+    const page = await pageOf(
+      analyse([
+        syntheticSitting({ name: "a", costs: { retpoline: 0.1, ssbd: 0.2 } }),
+        syntheticSitting({ name: "a", hour: 1, costs: { ssbd: 0.2, jitless: 1, retpoline: 0.1 } }),
+      ]),
+    );
+    const fillsOf = (chart, mark) =>
+      [...page.querySelectorAll(`svg[aria-label*="${chart}"]`)].map((svg) =>
+        [...svg.querySelectorAll(mark)].map((each) => each.getAttribute("fill")),
+      );
+    const [[retpoline, ssbd], second] = fillsOf("stacked", '[aria-label="rect"] rect');
+    assert.deepEqual([second[0], second[2], new Set(second).size], [ssbd, retpoline, 3]);
+    assert.deepEqual(fillsOf("intervals", "circle")[1].slice(0, 3), second);
+
+    const greyOf = (hex) =>
+      [0.299, 0.587, 0.114].reduce(
+        (sum, weight, n) => sum + weight * parseInt(hex.substr(1 + 2 * n, 2), 16),
+        0,
+      );
+    const greys = Object.values(fixedColours)
+      .map(greyOf)
+      .sort((a, b) => a - b);
+    assert.ok(
+      greys.slice(1).every((grey, n) => grey - greys[n] > 14),
+      `${greys}`,
+    );
+  });
+
+  test("shows a study's own times beside its ratios, and the spread of its blocks", async () => {
+    const file = syntheticSitting({
+      name: "a",
+      costs: { "index-masking": 0.25 },
+      noise: 0,
+      tests: ["A"],
+    });
+    file.entries.find(({ arm }) => arm === "index-masking").ms = [150];
+    const [heading, row] = [...(await pageOf(analyse([file]))).querySelectorAll("tr")].map((each) =>
+      textsOf(each, "th, td"),
+    );
+    assert.deepEqual(heading.slice(4, 7), ["Without", "With", "Range of the blocks"]);
+    assert.deepEqual(row.slice(4, 7), ["100", "127.3", "25.0% to 50.0%"]);
   });
 
   test("marks a cell that has no figure, and shows a proof's machine code", async () => {
@@ -77,7 +150,7 @@ describe("the page", () => {
     const { figures, ...faults } = await onPhone(
       await renderReport("html", fleet, { published: true }),
     );
-    assert.equal(figures, 14);
+    assert.equal(figures, 12);
     assert.deepEqual(faults, faultless);
   });
 });
@@ -116,8 +189,10 @@ describe("names stay text", () => {
     assert.equal(page.querySelectorAll("script").length, 0);
     assert.ok(textsOf(page, "td").includes(name));
     assert.ok(!(await renderReport("text", results)).includes("\u001b"));
-    const cells = csvParse(await renderReport("csv", results)).flatMap(Object.values);
-    assert.ok(cells.includes(`'${name}`) && !cells.includes(name));
+    for (const format of ["csv", "blocks"]) {
+      const cells = csvParse(await renderReport(format, results)).flatMap(Object.values);
+      assert.ok(cells.includes(`'${name}`) && !cells.includes(name));
+    }
   });
 
   test("in Markdown", async () => {
@@ -191,7 +266,11 @@ describe("anonymising", () => {
     `cd '${path}'`,
     "/Bob's Secret Project",
   ];
-  file.sitting.plan.notes = [`${commandLine(command)} was timed.`];
+  file.sitting.plan.notes = [
+    `${commandLine(command)} was timed.`,
+    { kind: "command", line: commandLine(command) },
+    { kind: "partial", files: ["alice/a.js"] },
+  ];
   file.entries.push({
     type: "failure",
     block: 1,
@@ -217,7 +296,10 @@ describe("anonymising", () => {
         format,
       ]);
       assert.doesNotMatch(stdout, secrets);
-      assert.match(stdout, /host-012345/);
+      assert.match(
+        stdout,
+        ["json", "csv", "blocks"].includes(format) ? /host-012345/ : /Zen 3: Synthetic/,
+      );
     }
   });
 

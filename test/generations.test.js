@@ -21,6 +21,7 @@ import {
 } from "./support/synthetic.js";
 
 const findingsIn = (records) => findingsOf(analyse(records));
+const wholeTrendsIn = (records) => findingsIn(records).trends.filter(({ test }) => test === null);
 const assertNear = (actual, expected, margin = 0.01) =>
   assert.ok(Math.abs(actual - expected) < margin, `${actual}`);
 
@@ -35,7 +36,7 @@ function trendOf(costs, options = {}) {
       ...options,
     });
   });
-  return findingsIn(records).trends[0];
+  return wholeTrendsIn(records)[0];
 }
 
 test("a CPU has its name and year, on x86 and on Arm", () => {
@@ -51,6 +52,156 @@ test("a CPU has its name and year, on x86 and on Arm", () => {
       ["Intel", "Coffee Lake", 2017],
     ],
   );
+});
+
+test("Intel's CPUs have their line and core", () => {
+  const named = (family, model, stepping = 0) => {
+    const { microarchitecture, line, core } = generationOf({
+      vendor: "GenuineIntel",
+      family,
+      model,
+      stepping,
+    });
+    return [microarchitecture, line, core].join("/");
+  };
+  assert.deepEqual(
+    [
+      [6, 0x8e, 10],
+      [6, 0x8e, 11],
+      [6, 0x9e, 12],
+      [6, 0x2d],
+      [6, 0x3a],
+      [6, 0xbe],
+      [6, 0xdd],
+      [6, 0xd7],
+      [6, 0xd5],
+      [6, 0xe5],
+      [18, 3],
+      [19, 1],
+    ].map((cpu) => named(...cpu)),
+    [
+      "Coffee Lake/client/Skylake",
+      "Whiskey Lake/client/Skylake",
+      "Coffee Lake/client/Skylake",
+      "Sandy Bridge/server/Sandy Bridge",
+      "Ivy Bridge/client/Ivy Bridge",
+      "Alder Lake-N/efficiency/Gracemont",
+      "Clearwater Forest/efficiency/Darkmont",
+      "Bartlett Lake/client/Raptor Cove",
+      "Wildcat Lake/client/Cougar Cove",
+      "Panther Lake/client/Cougar Cove",
+      "Nova Lake/client/Coyote Cove",
+      "Diamond Rapids/server/Panther Cove",
+    ],
+  );
+  assert.equal(
+    generationOf({ vendor: "AuthenticAMD", family: 26, model: 0xe0 }).microarchitecture,
+    "Zen 6",
+  );
+  assert.equal(
+    generationOf({ vendor: "0x6d", family: 8, model: 0xd49 }).microarchitecture,
+    "Cobalt 100",
+  );
+});
+
+describe("a line of CPUs", () => {
+  const trendsOn = (...names) =>
+    wholeTrendsIn(names.map((name) => syntheticSitting({ name, cpu: cpus[name] })));
+
+  test("has a trend of its own, in the order of its cores and not of its years", () => {
+    const trends = trendsOn(
+      "cannonLake",
+      "sierraForest",
+      "iceLakeServer",
+      "cometLake",
+      "broadwell",
+    );
+    assert.deepEqual(
+      Object.fromEntries(
+        trends.map(({ line, generations }) => [
+          line,
+          generations.map((each) => each.microarchitecture),
+        ]),
+      ),
+      {
+        client: ["Comet Lake", "Cannon Lake"],
+        efficiency: ["Sierra Forest"],
+        server: ["Broadwell", "Ice Lake Server"],
+      },
+    );
+  });
+
+  test("has no verdict from three products of one core", () => {
+    assert.equal(
+      trendsOn("skylake", "cascadeLake", "cooperLake")[0].reason,
+      "it needs 3 core designs",
+    );
+    assert.equal(trendsOn("broadwell", "cascadeLake", "iceLakeServer")[0].verdict, "persistent");
+  });
+
+  test("takes in an unknown CPU that a hosts file places", () => {
+    const cpu = { ...cpus.broadwell, model: 1 };
+    const placed = (given) => generationOf(cpu, given);
+    assert.deepEqual(placed({ microarchitecture: "Cascade Lake" }), generationOf(cpus.cascadeLake));
+    const next = placed({ microarchitecture: "Next", year: 2030, line: "server" });
+    assert.ok(next.line === "server" && next.rank > generationOf(cpus.iceLakeServer).rank);
+  });
+});
+
+test("a host without SSBD is compared on the ladder's running total", async () => {
+  const { trends, runningTotalTrends } = JSON.parse(
+    await renderReport("json", analyse(syntheticFleet())),
+  );
+  const totals = (list) =>
+    list
+      .filter(({ kind }) => kind === "total")
+      .map((each) => [each.with.length, each.generations.length]);
+  assert.deepEqual(
+    [totals(trends).sort(), totals(runningTotalTrends)],
+    [
+      [
+        [3, 4],
+        [4, 3],
+      ],
+      [[2, 4]],
+    ],
+  );
+  const three = trends.find((each) => each.kind === "total" && each.with.length === 3);
+  const truth = [1.02, 0.98, 1.02, 1.02].map((fence) => 1.05 * 1.1 * fence - 1);
+  three.generations.forEach(({ overhead }, n) => assertNear(overhead, truth[n]));
+});
+
+test("a run of some tests joins the trends of those tests, and not the suite's", () => {
+  const { trends } = findingsIn([
+    syntheticSitting({ name: "a", cpu: cpus.zen }),
+    syntheticSitting({ name: "b", cpu: cpus.zen2 }),
+    syntheticSitting({ name: "c", tests: ["A"], design: "alone" }),
+  ]);
+  assert.deepEqual(trends.map(({ test, generations }) => [test, generations.length]).sort(), [
+    [null, 1],
+    [null, 2],
+    ["A", 3],
+    ["B", 2],
+  ]);
+});
+
+test("a machine's sound studies all count, and it counts once", () => {
+  const costing = (name, study, cost) =>
+    syntheticSitting({
+      name,
+      study,
+      boot: name,
+      costs: { "index-masking": cost },
+      noise: 0,
+      hour: study,
+    });
+  const [
+    {
+      generations: [{ overhead, hosts, sources }],
+    },
+  ] = wholeTrendsIn([costing("a", 1, 0.1), costing("a", 2, 0.1), costing("b", 3, 0.4)]);
+  assertNear(overhead, Math.sqrt(1.1 * 1.4) - 1, 1e-9);
+  assert.deepEqual([hosts.length, sources.length], [2, 3]);
 });
 
 describe("the verdict", () => {
@@ -138,7 +289,7 @@ test("a host that lacks one mitigation stays in the others' trends", () => {
     return syntheticSitting({ name, cpu: cpus[name], costs, design: "apart" });
   });
   assert.deepEqual(
-    findingsIn(records).trends.map(({ generations }) => generations.length),
+    wholeTrendsIn(records).map(({ generations }) => generations.length),
     [2, 3],
   );
 });
@@ -150,7 +301,7 @@ test("vendors and engines are never pooled, and the report says that the engines
     syntheticSitting({ name: "c", cpu: cpus.broadwell }),
   ];
   assert.deepEqual(
-    findingsIn(records).trends.map(({ generations }) => generations.length),
+    wholeTrendsIn(records).map(({ generations }) => generations.length),
     [1, 1, 1],
   );
   assert.match(

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { describeHazard, findHazards } from "../dist/measure/hazards.js";
+import { findHazards } from "../dist/measure/hazards.js";
+import { describeWarning } from "../dist/report/warnings.js";
 import { scratchFolder, spectax } from "./support/cli.js";
 
 const cpu = "/sys/devices/system/cpu";
@@ -16,7 +17,7 @@ const quiet = {
   [`${cpu}/cpu3/topology/thread_siblings_list`]: "3",
 };
 const hazardsWith = (files, allowed = [3, 2, 1, 0]) =>
-  findHazards(3, allowed, (path) => files[path] ?? null).map(describeHazard);
+  findHazards(3, allowed, (path) => files[path] ?? null).map(describeWarning);
 
 test("a quiet host has no hazard, nor has one that shows nothing", () => {
   assert.deepEqual([hazardsWith(quiet), hazardsWith({})], [[], []]);

@@ -42,6 +42,7 @@ const cwd = folderOf({
 for (const name of ["results", "lab-results", "cluster-results"]) {
   cpSync(inProject("test", "samples", "version-1"), join(cwd, name, "study"), { recursive: true });
 }
+cpSync(inProject("reports", "reference"), join(cwd, "reports", "reference"), { recursive: true });
 await installPackages(missingPackages({ bzip2: "bzip2", openssl: "openssl" }));
 
 /** These need a host, a network or a build. */

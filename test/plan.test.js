@@ -105,7 +105,7 @@ test("mitigations that conflict are refused together, and have no total alone", 
     assert.throws(() => layoutOf(pair, "ladder"), reason);
     const { arms, notes } = layoutOf(pair, "alone");
     assert.equal(arms.length, 4);
-    assert.match(notes[0], reason);
+    assert.match(notes[0].conflict, reason);
   }
 });
 

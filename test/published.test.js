@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generationOf } from "../dist/analyse/microarchitecture.js";
+import { publishedLines } from "../dist/analyse/published.js";
 import { analyse } from "../dist/analyse/results.js";
 import { armsFor } from "../dist/plan/arms.js";
 import { selectMitigations } from "../dist/plan/catalogue.js";
@@ -37,7 +38,7 @@ test("a CPU is named by its numbers", () => {
 
 test("the ladder stands beside the published row of its CPU, as decreases in score", async () => {
   const report = await renderReport("text", thesisOn(amd(1)));
-  assert.match(report, /Measured, Zen 3 +Published, Zen 3\n\+ index-masking +2\.0% +5\.8%\n/);
+  assert.match(report, /Measured, Zen 3 +Published, Zen 3\n\+ index-masking +2\.0% +6\.2%\n/);
   assert.match(report, /call-fence +10\.0% +12\.2%\n\+ ssbd +12\.0% +28\.[45]%/);
 });
 
@@ -53,4 +54,31 @@ test("only the thesis's own rungs, on all of Octane, are compared", () => {
     published.rungs.map(({ measured }) => measured.value !== null),
     [true, false, false, false],
   );
+});
+
+test("the published steps are stacked as the thesis stacks them, and each line has its ratios", async () => {
+  const [ofAmd, server, client] = publishedLines();
+  const zen3 = ofAmd.cpus.at(-1);
+  assert.deepEqual(Object.keys(zen3.steps), [
+    "other_javascript",
+    "object_mitigations",
+    "index_masking",
+    "other_os",
+    "ssbd",
+  ]);
+  assert.equal((zen3.steps.index_masking * 100).toFixed(2), "6.58");
+  assert.equal((zen3.decreases.other_os * 100).toFixed(2), "28.53");
+  assert.deepEqual(
+    [server, client].map(({ cpus, ratios }) => [
+      cpus.length,
+      ratios.lebench.value.toFixed(2),
+      ratios.lebench.low,
+    ]),
+    [
+      [3, "0.05", null],
+      [2, "0.15", null],
+    ],
+  );
+  const report = await renderReport("text", thesisOn(amd(1)), { published: true });
+  assert.match(report, /^LEBench +32\.6% +4\.8% +1\.6% +0\.05 \(no interval\)$/m);
 });

@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/support/paths.js";
-import { spectax } from "./support/cli.js";
-import { faultless, onPhone } from "./support/phone.js";
+import { reportOn, spectax } from "./support/cli.js";
+import { faultless, inWindow, onPhone } from "./support/phone.js";
 
 const reference = inProject("reports", "reference");
 const filesIn = (folder) =>
@@ -26,6 +26,33 @@ test("their page has every figure, with every label whole and clear", async () =
   assert.equal(figures, readdirSync(join(reference, "figures")).length);
   assert.deepEqual(faults, faultless);
   assert.doesNotMatch(Object.values(filesIn(join(reference, "figures"))).join(), /…/);
+});
+
+test("at 1280 px, the answer and its figure are on the first screen, and no table is clipped", async () => {
+  const { stdout } = await spectax(["report", reference, "--format", "html", "--published"]);
+  assert.match(stdout, /<\/h1><p><strong>On AMD CPUs, the cost persists:/);
+  const { always, firstScreen, height, clipped } = await inWindow(stdout, 1280);
+  assert.deepEqual([always.cut, clipped], [[], []]);
+  assert.ok(firstScreen < 800 && height < 2400, `${firstScreen}, ${height}`);
+});
+
+test("masking, poisoning and the engine's three together persist on Zen 3, 4 and 5", async () => {
+  const { trends, warnings } = await reportOn(reference);
+  const decided = trends.filter(({ verdict }) => verdict !== "undecided");
+  assert.deepEqual(
+    decided.map((each) => [
+      each.with.at(-1),
+      each.kind,
+      each.verdict,
+      each.generations.map(({ core }) => core).join(),
+    ]),
+    [
+      ["index-masking", "step", "persistent", "Zen 3,Zen 4,Zen 5"],
+      ["pointer-poisoning", "step", "persistent", "Zen 3,Zen 4,Zen 5"],
+      ["call-fence", "total", "persistent", "Zen 3,Zen 4,Zen 5"],
+    ],
+  );
+  assert.deepEqual(warnings, []);
 });
 
 test("the committed records are anonymous", () => {
@@ -59,4 +86,27 @@ test("the tables of the README and the findings are those that the records give"
       [],
     );
   }
+});
+
+test("the ratios in the findings and the answer in the README are those that the records give", async () => {
+  const { trends } = await reportOn(reference);
+  const ratios = trends
+    .filter(({ ratio }) => ratio)
+    .map(
+      ({ ratio: { value, low, high }, verdict }) =>
+        `${value.toFixed(2)} [${low.toFixed(2)}, ${high.toFixed(2)}] ${verdict}`,
+    );
+  const [findings, readme] = ["docs/findings.md", "README.md"].map((page) =>
+    readFileSync(inProject(page), "utf8"),
+  );
+  const stated = Array.from(
+    findings.matchAll(/\| (\d\.\d\d \[.*?\]) +\| (\w+)/g),
+    ([, ratio, verdict]) => `${ratio} ${verdict}`,
+  );
+  assert.deepEqual(stated, ratios);
+  const { generations } = trends.find(({ kind, ratio }) => kind === "total" && ratio);
+  assert.deepEqual(
+    readme.split("\n\n")[1].match(/[\d.]+%/g),
+    generations.map(({ overhead }) => `${(overhead * 100).toFixed(1)}%`),
+  );
 });

@@ -88,7 +88,7 @@ describe("records that have travelled or been cut", () => {
   test("are refused by line where damaged, and by version where newer", () => {
     const damaged = folderWith(text.replace('"ms":[', '"ms":[-1,'));
     assert.throws(() => readRecords(damaged), /jsonl, line 2: [^]*ms\[0\]/);
-    const newer = folderWith(text.replace('"version":1', '"version":2'));
-    assert.throws(() => readRecords(newer), /format version 2 needs a newer spectax/);
+    const newer = folderWith(text.replace('"version":1', '"version":3'));
+    assert.throws(() => readRecords(newer), /format version 3 needs a newer spectax/);
   });
 });

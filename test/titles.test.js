@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { csvParse } from "d3-dsv";
 import { analyse } from "../dist/analyse/results.js";
-import { againstAllNote, subsetNote } from "../dist/records/notes.js";
 import { renderReport } from "../dist/report/index.js";
 import { cpus, syntheticSitting } from "./support/synthetic.js";
 
@@ -14,9 +13,16 @@ const subjectsIn = async (results) =>
   (await renderReport("md", results)).match(/(?<=^(- )?In ).*?(?=, on Zen)/gm);
 
 test("a part of a suite is never named as the whole", async () => {
-  const results = resultsOf({ notes: [subsetNote(2, 15, "tests")] });
-  for (const format of ["text", "html", "md", "tex"]) {
-    assert.match(await renderReport(format, results), /octane \(2 of 15 tests\) on d8/);
+  for (const note of [
+    { kind: "subset", chosen: 2, all: 15, of: "tests" },
+    "This is 2 of 15 tests.",
+  ]) {
+    for (const format of ["text", "html", "md", "tex"]) {
+      assert.match(
+        await renderReport(format, resultsOf({ notes: [note] })),
+        /octane \(2 of 15 tests\) on d8/,
+      );
+    }
   }
 });
 
@@ -41,7 +47,10 @@ test("studies of one suite are told apart by name, and parts by their mitigation
 
 test("two designs, or two scripts of one name, are not one question", async () => {
   const costs = { "index-masking": 0.05, retpoline: 0.1 };
-  const designs = resultsOf({ costs }, { costs, design: "leave-one-out", notes: [againstAllNote] });
+  const designs = resultsOf(
+    { costs },
+    { costs, design: "leave-one-out", notes: [{ kind: "against-all" }] },
+  );
   assert.equal(new Set(await subjectsIn(designs)).size, 2);
 
   const scripts = [0, 1].map((hour) => {
@@ -68,14 +77,33 @@ test("each result names its kernel, where a machine had several", async () => {
   assert.match(report, /from .* on Zen 3 \(a.*\) to .* on Zen 3 \(a.*\)\.$/m);
 });
 
-test("trends that are kept apart name their studies", async () => {
+test("trends that are kept apart name their editions", async () => {
   const results = resultsOf(
     ...["zen", "zen2"].flatMap((name) =>
-      ["one", "two"].map((study) => ({ name, cpu: cpus[name], study, notes: [study] })),
+      ["one", "two"].map((study) => ({ name, cpu: cpus[name], study, engineHash: study })),
     ),
   );
-  assert.deepEqual((await renderReport("text", results)).match(/(?<=by generation: ).*/g), [
-    "AMD, octane on d8 (one).",
-    "AMD, octane on d8 (two).",
-  ]);
+  const captions = (await renderReport("text", results)).match(
+    /(?<=by generation: AMD, octane on d8 ).*/g,
+  );
+  assert.deepEqual(
+    captions
+      .map(
+        (caption) => /^\(edition (\w+)\)\. Edition \1 is d8 0\.0, binary (\w+),/.exec(caption)[2],
+      )
+      .sort(),
+    ["one", "two"],
+  );
+});
+
+test("a machine whose name is a hash goes by its CPU", async () => {
+  const hosts = [
+    ["host-aaaaaa", "aaaaaa1"],
+    ["host-bbbbbb", "bbbbbb1"],
+    ["0123456789ab", "c", cpus.zen4],
+  ];
+  const results = resultsOf(...hosts.map(([name, id, cpu]) => ({ name, id, cpu })));
+  const report = await renderReport("md", results);
+  assert.deepEqual(report.match(/(?<=^### )Zen.*/gm), ["Zen 3 no. 1", "Zen 3 no. 2", "Zen 4"]);
+  assert.doesNotMatch(report, /host-|0123456789ab/);
 });

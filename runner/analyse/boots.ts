@@ -4,8 +4,9 @@
 import { difference, groups, mean, sort, sum } from "d3-array";
 import type { Host } from "../records/format.js";
 import { buildOf, kernelOf, parametersOf } from "../records/kernel.js";
-import { keyOfArms } from "./comparable.js";
+import { hashOf } from "../support/hash.js";
 import { contrastOf, figuresOf } from "./costs.js";
+import { editionOf, switchesOf } from "./edition.js";
 import type { Effect } from "./effects.js";
 import type { Result } from "./results.js";
 import { estimateUnpaired } from "./statistics.js";
@@ -93,7 +94,11 @@ export function compareBoots(results: Result[]): BootComparison[] {
   const measured = results.filter(({ blocks }) => blocks > 0);
   return groups(measured, ({ host }) => host.id)
     .filter(([, own]) => new Set(own.map(({ host }) => kernelOf(host))).size > 1)
-    .flatMap(([, own]) => groups(own, ({ plan }) => keyOfArms(plan, ["baseline"])))
+    .flatMap(([, own]) =>
+      groups(own, ({ plan }) =>
+        hashOf([plan.engine.hash, editionOf(plan), switchesOf(plan, "baseline")]),
+      ),
+    )
     .flatMap(([, alike]) => {
       const sides = groups(alike, ({ host }) => kernelOf(host)).map(([, side]) => side as Side);
       const [off, ...others] = sort(
@@ -106,7 +111,7 @@ export function compareBoots(results: Result[]): BootComparison[] {
     });
 }
 
-/** The log of the time that the study's plain arms took, over all of its tests. */
-export function logTimeOf({ boots, plan }: Result): number {
-  return mean(contrastOf([...boots.values()].flat(), figuresOf(plan), plainArms)) ?? NaN;
+/** The log of the time that the study's plain arms took, over these figures. */
+export function logTimeOf({ boots }: Result, figures: string[]): number {
+  return mean(contrastOf([...boots.values()].flat(), figures, plainArms)) ?? NaN;
 }

@@ -1,5 +1,5 @@
 import { difference, least } from "d3-array";
-import type { Comparison, Proof, Scoring, Sitting } from "../records/format.js";
+import type { Comparison, Plan, Proof, Scoring, Sitting } from "../records/format.js";
 import { type BySpeed, splitBySpeed } from "./by-speed.js";
 import { type Samples, contrastOf, figuresOf } from "./costs.js";
 import { type Estimate, type Share, estimateOverhead, estimateShare } from "./statistics.js";
@@ -25,7 +25,17 @@ export interface Effect
   reason: string | null;
 }
 
-const weightsOf = ({ weights, withArm, withoutArm }: Comparison): Record<string, number> =>
+/** The comparison that an effect came from. A plan has one for each kind, name and pair of mixes. */
+export function comparisonOf(plan: Plan, effect: Effect): Comparison {
+  const isIts = ({ kind, mitigation, with: on, without }: Comparison): boolean =>
+    kind === effect.kind &&
+    mitigation === effect.mitigation &&
+    on.join() === effect.with.join() &&
+    without.join() === effect.without.join();
+  return (plan.comparisons.find(isIts) ?? runningTotalsIn(plan).find(isIts)) as Comparison;
+}
+
+export const weightsOf = ({ weights, withArm, withoutArm }: Comparison): Record<string, number> =>
   weights ?? { [withArm]: 1, [withoutArm]: -1 };
 
 const weakestFirst = ["contradicted", "unavailable", "unverified", "verified"];
@@ -49,7 +59,11 @@ function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proo
 }
 
 /** The effects in the sittings of one plan on one host, of which `sitting` is the latest. */
-export function effectsOf(sitting: Sitting, { plan, metric, blocks, failures }: Samples): Effect[] {
+export function effectsOf(
+  sitting: Sitting,
+  { plan, metric, blocks, failures }: Samples,
+  comparisons = plan.comparisons,
+): Effect[] {
   const { host } = sitting;
   const allFigures = figuresOf(plan);
   const total = plan.comparisons.find(({ kind }) => kind === "total");
@@ -102,6 +116,24 @@ export function effectsOf(sitting: Sitting, { plan, metric, blocks, failures }: 
   };
 
   return [null, ...allFigures].flatMap((figure) =>
-    plan.comparisons.map((comparison) => effectOf(comparison, figure)),
+    comparisons.map((comparison) => effectOf(comparison, figure)),
   );
+}
+
+/** A ladder's arms between its first step and its total, each against the baseline. */
+export function runningTotalsIn({ comparisons, arms }: Plan): Comparison[] {
+  const steps = comparisons.filter(({ kind }) => kind === "step");
+  const total = comparisons.find(({ kind }) => kind === "total");
+  const isStep = (name: string): boolean => steps.some(({ mitigation }) => mitigation === name);
+  return arms
+    .filter(({ name, on }) => on.length > 1 && on.every(isStep) && name !== total?.withArm)
+    .filter(({ name }) => steps.some(({ withArm }) => withArm === name))
+    .map(({ name, on }) => ({
+      kind: "total",
+      mitigation: "total",
+      with: on,
+      without: [],
+      withArm: name,
+      withoutArm: "baseline",
+    }));
 }

@@ -1,13 +1,13 @@
 // All that a set of results shows, within machines and across them.
 
 import { groups, sort } from "d3-array";
-import { againstAllNote } from "../records/notes.js";
+import { noteIn } from "../records/remarks.js";
 import { hashOf } from "../support/hash.js";
 import { type BootComparison, compareBoots } from "./boots.js";
-import { isUsersOwn } from "./comparable.js";
 import { type Machine, machinesOf } from "./machines.js";
 import type { Result } from "./results.js";
 import { type Trend, trendsOf } from "./trends.js";
+import { isUsersOwn } from "./workload.js";
 
 /** One question, as each machine answered it, in the machines' order. */
 export type Series = [Result, ...Result[]];
@@ -21,10 +21,10 @@ export interface Findings {
 
 /** Leaves out what may differ between hosts: the engine's build, and what they can toggle. */
 function questionOf({ plan }: Result): string {
-  const { study, engine, suite, scoring, tests, comparisons, notes } = plan;
+  const { study, engine, suite, scoring, tests, comparisons } = plan;
   const steps = comparisons.filter(({ kind }) => kind === "step").map((each) => each.mitigation);
   const work = tests.map(({ name, hash }) => (isUsersOwn(plan) ? [name, hash] : name));
-  return hashOf([study, engine.name, suite, scoring, work, steps, notes.includes(againstAllNote)]);
+  return hashOf([study, engine.name, suite, scoring, work, steps, noteIn(plan, "against-all")]);
 }
 
 export function findingsOf(results: Result[]): Findings {

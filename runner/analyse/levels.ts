@@ -11,29 +11,38 @@ export interface Level {
   unit: string;
 }
 
-export function levelsOf({ plan, metric, blocks, failures }: Samples): Level[] {
-  const { tests, arms, metrics } = plan;
-  const unit = metrics ? { name: metrics[metric] ?? "", perMs: 1 } : plan.unit;
-  if (!unit) return [];
-  const logCost = (figure: string, arm: string): number => {
-    const test = tests.find(({ figures }) => figures.includes(figure))?.name;
-    if (failures.some((each) => each.test === test && each.arm === arm)) return NaN;
+/** How a cost is shown: as a multiple of itself, or else as its inverse, a score. */
+export function scaleOf({ plan, metric }: Samples): {
+  unit: string;
+  valueOf: (logCost: number) => number | null;
+} {
+  const { metrics, unit = { name: "ms an iteration", perMs: 1 } } = plan;
+  const { name, perMs } = metrics ? { name: metrics[metric] ?? "", perMs: 1 } : unit;
+  const valueOf = (logCost: number): number | null => {
+    if (!Number.isFinite(logCost)) return null;
+    return perMs ? Math.exp(logCost) * perMs : 1 / Math.exp(logCost);
+  };
+  return { unit: name, valueOf };
+}
+
+/** Over several tests, it is their geometric mean. */
+export function levelOf(samples: Samples, test: string | null, arm: string): Level {
+  const { plan, metric, blocks, failures } = samples;
+  const logCost = (figure: string): number => {
+    const owner = plan.tests.find(({ figures }) => figures.includes(figure))?.name;
+    if (failures.some((each) => each.test === owner && each.arm === arm)) return NaN;
     return mean(blocks, (costs) => costs.get(figure)?.get(arm)) ?? NaN;
   };
+  const logs = (test === null ? figuresOf(plan) : [test]).map(logCost);
+  const { unit, valueOf } = scaleOf(samples);
+  const value = logs.every(Number.isFinite) ? valueOf(mean(logs) ?? NaN) : null;
+  return { test, metric, arm, value, unit };
+}
+
+export function levelsOf(samples: Samples): Level[] {
+  const { plan } = samples;
   const all = figuresOf(plan);
   // Only scores have a mean that their suite defines.
-  const rows = unit.name === "score" && all.length > 1 ? [null, ...all] : all;
-  return rows.flatMap((test) =>
-    arms.map(({ name: arm }) => {
-      const logs = (test === null ? all : [test]).map((figure) => logCost(figure, arm));
-      const cost = logs.every(Number.isFinite) ? Math.exp(mean(logs) ?? NaN) : null;
-      return {
-        test,
-        metric,
-        arm,
-        value: cost && (unit.perMs ? cost * unit.perMs : 1 / cost),
-        unit: unit.name,
-      };
-    }),
-  );
+  const rows = scaleOf(samples).unit === "score" && all.length > 1 ? [null, ...all] : all;
+  return rows.flatMap((test) => plan.arms.map(({ name }) => levelOf(samples, test, name)));
 }

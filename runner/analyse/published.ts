@@ -1,21 +1,30 @@
-// Sets a Firefox ladder beside the one in Behrens's thesis, in its unit: the decrease in score.
+// The figures of Behrens's thesis, which spectax did not measure, and a Firefox ladder beside them.
 
 import { readFileSync } from "node:fs";
-import { cumsum } from "d3-array";
+import { cumsum, groups, sort } from "d3-array";
 import { csvParse } from "d3-dsv";
-import type { Host } from "../records/format.js";
+import type { Host, Line } from "../records/format.js";
 import { inProject } from "../support/paths.js";
 import { type Samples, contrastOf, figuresOf } from "./costs.js";
-import { generationOf } from "./microarchitecture.js";
+import { generationOf, lineNameOf } from "./microarchitecture.js";
 import { type Mean, estimateMean } from "./statistics.js";
 
-/** The thesis's columns, and what each adds to those before it. */
+/** The thesis's columns in the order of our ladder, and what each adds to those before it. */
 const rungs = {
   index_masking: ["index-masking"],
   object_mitigations: ["pointer-poisoning"],
   other_javascript: ["string-poisoning", "value-masking", "call-fence"],
   ssbd: ["ssbd"],
 };
+
+/** As its chart stacks them, from the bottom. The first three are the engine's own. */
+const stackedColumns = [
+  "other_javascript",
+  "object_mitigations",
+  "index_masking",
+  "other_os",
+  "ssbd",
+];
 const testsOfOctane = 15;
 
 export const publishedSource = "Behrens, PhD thesis, MIT, 2022; read from a chart";
@@ -23,9 +32,15 @@ export const publishedSource = "Behrens, PhD thesis, MIT, 2022; read from a char
 /** One of the thesis's eight CPUs. */
 export interface PublishedCpu {
   maker: string;
+  line: Line | null;
   microarchitecture: string;
   year: number;
-  /** Octane's decrease in score in Firefox, each with all those before it. */
+  /** Octane's overheads in Firefox, in the thesis's order, each on top of those before it. */
+  steps: Record<string, number>;
+  /** Of the engine's own three, and of all five. */
+  javascript: number;
+  total: number;
+  /** The decrease in score, cumulative, with those steps put in the order of our ladder. */
   decreases: Record<string, number>;
   /** The overhead of the kernel's mitigations. */
   lebench: number;
@@ -33,16 +48,61 @@ export interface PublishedCpu {
 
 export function readPublished(): PublishedCpu[] {
   const path = inProject("reports", "published", "behrens-2022-octane.csv");
-  const columns = [...Object.keys(rungs), "other_os"];
   return csvParse(readFileSync(path, "utf8")).map((row) => {
-    const sums = cumsum(columns, (column) => Number(row[column]) / 100);
+    const scores = [
+      1,
+      ...cumsum(stackedColumns, (column) => Number(row[column]) / 100).map((sum) => 1 - sum),
+    ];
+    const scoreAt = (n: number): number => scores[n] ?? NaN;
+    const steps = Object.fromEntries(
+      stackedColumns.map((column, n) => [column, scoreAt(n) / scoreAt(n + 1) - 1]),
+    );
+    const ladder = [...Object.keys(rungs), "other_os"];
+    const logs = cumsum(ladder, (column) => Math.log1p(steps[column] ?? NaN));
     return {
       maker: row.vendor ?? "",
+      line: (row.line || null) as Line | null,
       microarchitecture: row.microarchitecture ?? "",
       year: Number(row.year),
-      decreases: Object.fromEntries(columns.map((column, n) => [column, sums[n] ?? NaN])),
+      steps,
+      javascript: 1 / scoreAt(3) - 1,
+      total: 1 / scoreAt(stackedColumns.length) - 1,
+      decreases: Object.fromEntries(
+        ladder.map((column, n) => [column, -Math.expm1(-(logs[n] ?? NaN))]),
+      ),
       lebench: Number(row.lebench_total) / 100,
     };
+  });
+}
+
+/** A published CPU's overheads by name: its steps, its two totals and LEBench. */
+export function overheadsOf({
+  steps,
+  javascript,
+  total,
+  lebench,
+}: PublishedCpu): Record<string, number> {
+  return { ...steps, javascript, total, lebench };
+}
+
+export interface PublishedLine extends Pick<PublishedCpu, "maker" | "line"> {
+  cpus: PublishedCpu[];
+  /** Newest / oldest overhead. They have no interval, and so no verdict. */
+  ratios: Record<string, { value: number | null; low: null; high: null }>;
+}
+
+/** Below this, a value is lost in the thickness of the chart's lines, and its ratio means nothing. */
+const leastLegible = 0.005;
+
+export function publishedLines(): PublishedLine[] {
+  const inOrder = sort(readPublished(), ({ maker }) => maker);
+  return groups(inOrder, lineNameOf).map(([, cpus]) => {
+    const [oldest, newest] = [cpus[0], cpus.at(-1)] as [PublishedCpu, PublishedCpu];
+    const ratios = Object.entries(overheadsOf(oldest)).map(([name, old]) => {
+      const value = old < leastLegible ? null : (overheadsOf(newest)[name] ?? NaN) / old;
+      return [name, { value, low: null, high: null }] as const;
+    });
+    return { maker: oldest.maker, line: oldest.line, cpus, ratios: Object.fromEntries(ratios) };
   });
 }
 

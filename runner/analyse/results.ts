@@ -8,15 +8,21 @@ import {
   type RecordFile,
   entriesOf,
 } from "../records/format.js";
+import { identitiesIn } from "../records/identity.js";
 import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
+import type { Hazard } from "../records/remarks.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
-import { type Effect, effectsOf, weakestOf } from "./effects.js";
+import { type Effect, effectsOf, runningTotalsIn, weakestOf } from "./effects.js";
 import { type Level, levelsOf } from "./levels.js";
 import { type SiteCost, siteCostsOf } from "./per-site.js";
 import { type BesidePublished, besidePublished } from "./published.js";
+import { type Selection, selectFrom } from "./selection.js";
 
 export const fewestSoundBlocks = 10;
+
+/** A sentence is a hazard in records of version 1. */
+export type Warning = { name: "few-blocks" | "uneven-control" | "changed-host" } | Hazard | string;
 
 /** What one plan gave on one host, under one kernel. Nothing is pooled across results. */
 export interface Result {
@@ -26,11 +32,18 @@ export interface Result {
   proofs: Proof[];
   blocks: number;
   effects: Effect[];
+  /** In time, for the suite and for each test. */
+  runningTotals: Effect[];
   levels: Level[];
   siteCosts: SiteCost[];
   published: BesidePublished | null;
   failures: EntryOf<"failure">[];
-  warnings: string[];
+  warnings: Warning[];
+  /** When its first sitting began. */
+  started: string;
+  /** For each metric. Their blocks are in the order of `blockEnds`. */
+  samples: Samples[];
+  blockEnds: (EntryOf<"block-end"> & { sitting: string })[];
   /** The blocks' times, by the id of their boot. */
   boots: Map<string | null, BlockCosts[]>;
   /** What spectax was last given. */
@@ -44,22 +57,19 @@ export const headlineEffects = ({ effects }: Result): Effect[] =>
       test === null && metric === "time" && (kind === "step" || kind === "total"),
   );
 
-function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): string[] {
+function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): Warning[] {
   const control = effects.find(({ kind, test }) => kind === "control" && test === null);
   const setUps = files.map(({ sitting: { host } }) =>
     JSON.stringify([host.cpu.microcode, host.governor, host.smt]),
   );
-  return [
-    blocks < fewestSoundBlocks &&
-      `With fewer than ${fewestSoundBlocks} blocks, the intervals are rough. Add some with --blocks.`,
-    ((control?.low ?? 0) > 0 || (control?.high ?? 0) < 0) &&
-      "The control's interval excludes zero. One in twenty does by chance; if more blocks do " +
-        "not cure it, something on the machine favours one process.",
-    new Set(setUps).size > 1 &&
-      "The microcode, the governor or SMT changed between sittings. Start afresh to measure " +
-        "one configuration.",
-    ...new Set(files.flatMap(({ sitting }) => sitting.hazards ?? [])),
-  ].filter((warning) => warning !== false);
+  const hazards = files.flatMap(({ sitting }) => sitting.hazards ?? []);
+  const warnings: (Warning | false)[] = [
+    blocks < fewestSoundBlocks && { name: "few-blocks" },
+    ((control?.low ?? 0) > 0 || (control?.high ?? 0) < 0) && { name: "uneven-control" },
+    new Set(setUps).size > 1 && { name: "changed-host" },
+    ...new Map(hazards.map((hazard) => [JSON.stringify(hazard), hazard])).values(),
+  ];
+  return warnings.filter((warning) => warning !== false);
 }
 
 /** A later proof does not vouch for the blocks of a sitting that had a weaker one. */
@@ -74,7 +84,8 @@ function proofsOver(files: RecordFile[]): Proof[] {
 
 function resultOf(files: RecordFile[]): Result {
   const sitting = { ...(files.at(-1) as RecordFile).sitting, proofs: proofsOver(files) };
-  const { planHash, plan, host, proofs } = sitting;
+  const { plan, host, proofs } = sitting;
+  const { planHash, started } = (files[0] as RecordFile).sitting;
   const failures = entriesOf("failure", files);
   const samplesOf = (metric: string): Samples => {
     return { plan, metric, failures, blocks: costsOfFinishedBlocks(files, metric) };
@@ -82,9 +93,8 @@ function resultOf(files: RecordFile[]): Result {
   const time = samplesOf("time");
   const samples = metricsOf(plan).map((metric) => (metric === "time" ? time : samplesOf(metric)));
   const effects = samples.flatMap((each) => effectsOf(sitting, each));
-  const bootIds = files.flatMap((file) =>
-    entriesOf("block-end", [file]).map(() => file.sitting.host.bootId),
-  );
+  const endsOf = (file: RecordFile): EntryOf<"block-end">[] => entriesOf("block-end", [file]);
+  const bootIds = files.flatMap((file) => endsOf(file).map(() => file.sitting.host.bootId));
   const blocks = bootIds.length;
   return {
     planHash,
@@ -93,11 +103,17 @@ function resultOf(files: RecordFile[]): Result {
     proofs,
     blocks,
     effects,
+    runningTotals: effectsOf(sitting, time, runningTotalsIn(plan)),
     levels: samples.flatMap(levelsOf),
     siteCosts: samples.flatMap(siteCostsOf),
     published: besidePublished(host, time),
     failures,
     warnings: warningsFor(files, effects, blocks),
+    started,
+    samples,
+    blockEnds: files.flatMap((file) =>
+      endsOf(file).map((end) => ({ ...end, sitting: file.sitting.id })),
+    ),
     boots: group(time.blocks, (_, n) => bootIds[n] ?? null),
     arguments: sitting.arguments,
   };
@@ -114,8 +130,12 @@ function withKernelsAlike(records: RecordFile[]): RecordFile[] {
   });
 }
 
-export function analyse(records: RecordFile[]): Result[] {
-  const keyOf = ({ sitting: { planHash, host } }: RecordFile): string =>
-    `${planHash} ${host.id} ${kernelOf(host)}`;
-  return groups(merged(withKernelsAlike(records)), keyOf).map(([, files]) => resultOf(files));
+export function analyse(records: RecordFile[], selection: Selection = {}): Result[] {
+  const identityOf = identitiesIn(records);
+  const keyOf = (file: RecordFile): string => {
+    const { host } = file.sitting;
+    return `${identityOf(file)} ${host.id} ${kernelOf(host)}`;
+  };
+  const pools = groups(merged(withKernelsAlike(records)), keyOf).map(([, files]) => files);
+  return selectFrom(pools, selection).map(resultOf);
 }

@@ -1,113 +1,126 @@
-// Whether a cost goes away on newer CPUs.
+// Sorts the results' figures into trends: one for each comparison, edition and line of CPUs.
 
-import { extent, groups, max, mean, min, sort } from "d3-array";
-import { type BootComparison, hardeningOf, logTimeOf } from "./boots.js";
-import { keyOfArms, workloadOf } from "./comparable.js";
-import type { Effect } from "./effects.js";
-import { type Machine, cpuNameOf } from "./machines.js";
+import { groups, min, sort } from "d3-array";
+import { hashOf } from "../support/hash.js";
+import type { BootComparison } from "./boots.js";
+import { type Edition, type Switches, editionOf, nameOfEdition, switchesOf } from "./edition.js";
+import { type Effect, comparisonOf } from "./effects.js";
+import {
+  type GenerationCost,
+  type Point,
+  type Verdict,
+  generationsOf,
+  pointsThatCount,
+  verdictOn,
+} from "./generations.js";
+import type { Machine } from "./machines.js";
+import { lineNameOf } from "./microarchitecture.js";
 import type { Result } from "./results.js";
-import { type Bounded, type Estimate, type Share, estimateRatio } from "./statistics.js";
+import { isUsersOwn, workloadOf } from "./workload.js";
 
-const fewestGenerations = 3;
-
-/** The machines of one generation. Their interval spans all of theirs, so more never narrow it. */
-export interface GenerationCost extends Estimate {
-  microarchitecture: string;
-  year: number | null;
-  hosts: string[];
-  /** The least and the greatest of their overheads, where there are several. */
-  spread: [number, number] | null;
-  /** The baseline's time, as a multiple of the oldest generation's. */
-  baselineTime: number | null;
-}
-
-export interface Trend extends Pick<
+type OfEffect = Pick<
   Effect,
-  "engine" | "suite" | "scoring" | "kind" | "mitigation" | "with" | "without" | "proof" | "partial"
-> {
-  /** The same for the trends of one engine, workload and maker. */
+  | "engine"
+  | "suite"
+  | "scoring"
+  | "test"
+  | "kind"
+  | "mitigation"
+  | "with"
+  | "without"
+  | "proof"
+  | "partial"
+>;
+
+export interface Trend extends OfEffect, Verdict, Pick<Machine, "maker" | "line"> {
+  /** The same for the trends of one engine, workload or test, and line, in all editions. */
+  subject: string;
+  /** The same for those of one subject and edition. */
   series: string;
-  maker: string;
   workload: string;
+  /** A total that no machine's study ends with. */
+  isRunningTotal: boolean;
+  edition: Edition & { name: string; arms: Switches[] };
+  /** When that edition was first measured. */
+  since: string;
+  /** The hashes of the engine's binaries, which may differ within an edition. */
+  builds: string[];
   /** Those that its figures are from. */
   studies: string[];
   generations: GenerationCost[];
-  /** Newest overhead / oldest overhead. */
-  ratio: Share | null;
-  verdict: "falling" | "persistent" | "rising" | "undecided";
-  /** Why there is no ratio. */
-  reason: string | null;
 }
 
-interface Point {
-  effect: Effect;
-  result: Result;
-  machine: Machine;
-  logTime: number;
-  series: string;
+interface Placed extends Point, Pick<Trend, "subject" | "series" | "edition"> {
+  /** The same for the points of one trend. */
   key: string;
 }
 
-const isBounded = (estimate: Estimate): estimate is Bounded =>
-  estimate.overhead !== null && estimate.low !== null && estimate.high !== null;
-
-export function verdictOn(
-  generations: GenerationCost[],
-): Pick<Trend, "ratio" | "verdict" | "reason"> {
-  const dated = generations.filter(({ year }) => year !== null);
-  const [oldest, newest] = [dated[0], dated.at(-1)];
-  const undecided = (reason: string): Pick<Trend, "ratio" | "verdict" | "reason"> => {
-    return { ratio: null, verdict: "undecided", reason };
-  };
-  if (!oldest || !newest || dated.length < fewestGenerations)
-    return undecided(`it needs ${fewestGenerations} generations`);
-  if (!isBounded(oldest) || !isBounded(newest)) return undecided("an interval is lacking");
-  if (oldest.low <= 0) return undecided("the oldest's cost may be zero");
-
-  const ratio = estimateRatio(newest, oldest);
-  const isPersistent = ratio.low > 0.5 && ratio.high < 2 && newest.low > 0;
-  if (ratio.high < 0.5) return { ratio, verdict: "falling", reason: null };
-  if (ratio.low > 2) return { ratio, verdict: "rising", reason: null };
-  return { ratio, verdict: isPersistent ? "persistent" : "undecided", reason: null };
-}
-
-/** Of a machine's kernels, the most hardened, and of its studies under that, the most measured. */
-function oneForEachMachine(points: Point[]): Point[] {
-  return groups(points, ({ machine }) => machine.id).flatMap(([, own]) =>
-    sort(
-      own,
-      ({ result }) => -hardeningOf(result.host),
-      ({ effect }) => -effect.blocks,
-    ).slice(0, 1),
+function pointsOf(result: Result, effects: readonly Effect[], machine: Machine): Placed[] {
+  const { plan } = result;
+  const measured = effects.filter(
+    ({ kind, metric, overhead }) =>
+      ["step", "total", "boot"].includes(kind) && metric === "time" && overhead !== null,
   );
-}
-
-function generationsOf(points: Point[]): GenerationCost[] {
-  const inOrder = sort(
-    points,
-    ({ machine }) => machine.year ?? Infinity,
-    ({ machine }) => machine.rank,
-  );
-  const generations = groups(inOrder, ({ machine }) => cpuNameOf(machine));
-  const logTimeOfAll = (own: Point[]): number => mean(own, ({ logTime }) => logTime) ?? NaN;
-  const oldestLogTime = logTimeOfAll(generations[0]?.[1] ?? []);
-  return generations.map(([microarchitecture, own]) => {
-    const effects = own.map(({ effect }) => effect);
-    const hosts = own.map(({ machine }) => machine.id);
-    const hasInterval = effects.every(isBounded);
-    const baselineTime = Math.exp(logTimeOfAll(own) - oldestLogTime);
-    return {
-      microarchitecture,
-      year: own[0]?.machine.year ?? null,
-      hosts,
-      overhead: Math.expm1(mean(effects, ({ overhead }) => Math.log1p(overhead ?? NaN)) ?? NaN),
-      low: hasInterval ? (min(effects, ({ low }) => low) ?? null) : null,
-      high: hasInterval ? (max(effects, ({ high }) => high) ?? null) : null,
-      spread:
-        hosts.length > 1 ? (extent(effects, ({ overhead }) => overhead) as [number, number]) : null,
-      baselineTime: Number.isFinite(baselineTime) ? baselineTime : null,
-    };
+  return groups(measured, ({ test }) => test).flatMap(([test, own]) => {
+    if (test !== null && isUsersOwn(plan)) return [];
+    const tests = plan.tests.filter(({ figures }) => test === null || figures.includes(test));
+    const edition = editionOf(plan, tests);
+    const name = nameOfEdition(edition);
+    const work =
+      test ?? tests.map((each) => (isUsersOwn(plan) ? [each.name, each.hash] : each.name));
+    const subject = hashOf([plan.engine.name, plan.suite, plan.scoring, work, lineNameOf(machine)]);
+    const series = `${hashOf([edition, test])} ${lineNameOf(machine)}`;
+    return own.map((effect) => {
+      const { kind, mitigation, with: on, without } = effect;
+      const { withArm, withoutArm } =
+        kind === "boot"
+          ? { withArm: "baseline", withoutArm: "baseline" }
+          : comparisonOf(plan, effect);
+      const arms = [withArm, withoutArm].map((arm) => switchesOf(plan, arm));
+      const key = JSON.stringify([
+        series,
+        kind,
+        mitigation,
+        arms,
+        kind === "boot" && [on, without],
+      ]);
+      return { effect, result, machine, subject, series, edition: { name, ...edition, arms }, key };
+    });
   });
+}
+
+function trendOf(all: Placed[]): Trend {
+  const points = pointsThatCount(all);
+  const { effect, result, machine, subject, series, edition } = all[0] as Placed;
+  const { engine, suite, scoring, test, kind, mitigation, without, partial } = effect;
+  const distinct = (of: (result: Result) => string): string[] => [
+    ...new Set(points.map((point) => of(point.result))),
+  ];
+  const generations = generationsOf(points);
+  return {
+    subject,
+    series,
+    maker: machine.maker,
+    line: machine.line,
+    workload: test === null ? workloadOf(result.plan) : `${suite}:${test}`,
+    test,
+    studies: distinct(({ plan }) => plan.study),
+    engine,
+    suite,
+    scoring,
+    partial,
+    kind,
+    mitigation,
+    with: effect.with,
+    without,
+    isRunningTotal: all.every((point) => point.result.runningTotals.includes(point.effect)),
+    proof: points.every((point) => point.effect.proof === "verified") ? "verified" : "unverified",
+    edition,
+    since: min(all, (point) => point.result.started) ?? "",
+    builds: distinct(({ plan }) => plan.engine.hash),
+    generations,
+    ...verdictOn(generations),
+  };
 }
 
 export function trendsOf(
@@ -115,57 +128,23 @@ export function trendsOf(
   boots: BootComparison[],
   machines: Map<string, Machine>,
 ): Trend[] {
-  const pointsOf = (result: Result, effects: Effect[], keyOf: (n: number) => string): Point[] => {
-    const machine = machines.get(result.host.id) as Machine;
-    const series = `${keyOfArms(result.plan, [])} ${machine.maker}`;
-    const logTime = logTimeOf(result);
-    return effects
-      .filter(({ test, metric }) => test === null && metric === "time")
-      .map((effect, n) => ({
-        effect,
-        result,
-        machine,
-        logTime,
-        series,
-        key: `${series} ${keyOf(n)}`,
-      }))
-      .filter(({ effect }) => effect.overhead !== null)
-      .filter(({ effect }) => ["step", "total", "boot"].includes(effect.kind));
-  };
-  const paired = results.flatMap((result) =>
-    pointsOf(result, result.effects, (n) => {
-      const { kind, mitigation, withArm = "", withoutArm = "" } = result.plan.comparisons[n] ?? {};
-      return [kind, mitigation, keyOfArms(result.plan, [withArm, withoutArm])].join(" ");
-    }),
+  const sources = [
+    ...results.map((result) => [result, [...result.effects, ...result.runningTotals]] as const),
+    ...boots.map(({ reference, effects }) => [reference, effects] as const),
+  ];
+  const points = sources.flatMap(([result, effects]) =>
+    pointsOf(result, effects, machines.get(result.host.id) as Machine),
   );
-  const unpaired = boots.flatMap(({ reference, effects }) =>
-    pointsOf(reference, effects, () =>
-      JSON.stringify(["boot", effects[0]?.with, effects[0]?.without]),
-    ),
-  );
-
-  return groups([...paired, ...unpaired], ({ key }) => key).map(([, all]) => {
-    const points = oneForEachMachine(all);
-    const { effect, result, machine, series } = points[0] as Point;
-    const { engine, suite, scoring, kind, mitigation, without, partial } = effect;
-    const isProved = points.every((point) => point.effect.proof === "verified");
-    const generations = generationsOf(points);
-    return {
-      series,
-      maker: machine.maker,
-      workload: workloadOf(result.plan),
-      studies: [...new Set(points.map((point) => point.result.plan.study))],
-      engine,
-      suite,
-      scoring,
-      partial,
-      kind,
-      mitigation,
-      with: effect.with,
-      without,
-      proof: isProved ? "verified" : "unverified",
-      generations,
-      ...verdictOn(generations),
-    };
-  });
+  return groups(points, ({ key }) => key).map(([, own]) => trendOf(own));
 }
+
+/** The trends of each series: its steps, then its totals from the least, then its boots. */
+export const bySeries = (trends: Trend[]): [Trend, ...Trend[]][] =>
+  groups(trends, ({ series }) => series).map(
+    ([, own]) =>
+      sort(
+        own,
+        ({ kind }) => ["step", "total", "boot"].indexOf(kind),
+        (trend) => (trend.kind === "total" ? trend.with.length : 0),
+      ) as [Trend, ...Trend[]],
+  );

@@ -6,7 +6,7 @@ import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
 import { readHosts } from "../fleet/hosts-file.js";
 import { type Kit, addShell, makeKit } from "../fleet/order.js";
 import { RemoteRun } from "../fleet/remote-run.js";
-import { describeHazard } from "../measure/hazards.js";
+import { lineOf } from "../report/warnings.js";
 import { shortKernelOf } from "../records/kernel.js";
 import type { FleetHost } from "../records/roster.js";
 import { exitStatus } from "../support/errors.js";
@@ -89,10 +89,9 @@ function describeVisits(visits: Visit[]): string {
           `${listOf(same.map(({ host }) => host.title))} are one machine, and are reported as one.`,
       ),
     ...seen.flatMap(({ host, found }) =>
-      [
-        ...found.engines.flatMap(({ problem }) => problem ?? []),
-        ...found.hazards.map(describeHazard),
-      ].map((text) => `${host.title}: ${text}`),
+      [...found.engines.flatMap(({ problem }) => problem ?? []), ...found.hazards.map(lineOf)].map(
+        (text) => `${host.title}: ${text}`,
+      ),
     ),
   ];
   const table = [

@@ -1,17 +1,12 @@
 import { engines, findEngine, parseEngine } from "../engines/index.js";
 import { allowedCpus } from "../measure/cpus.js";
-import {
-  type Hazard,
-  debugBuild,
-  describeHazard,
-  findHazards,
-  hazardNames,
-} from "../measure/hazards.js";
+import { debugBuild, findHazards, hazardNames } from "../measure/hazards.js";
 import { describeHost } from "../measure/host.js";
 import { mitigationsIn } from "../plan/catalogue.js";
 import { obstacleTo } from "../prove/obstacles.js";
 import type { Host } from "../records/format.js";
 import { labelOf } from "../report/phrases.js";
+import { type WordedHazard, lineOf, worded } from "../report/warnings.js";
 import { Failure } from "../support/errors.js";
 import { alignColumns } from "../support/text.js";
 
@@ -28,7 +23,7 @@ interface Examined {
 export interface Examination {
   host: Host;
   engines: Examined[];
-  hazards: Hazard[];
+  hazards: WordedHazard[];
 }
 
 async function examine(selection: string, isAlone: boolean): Promise<Examined> {
@@ -62,11 +57,11 @@ function describeEngine({ name, version, problem, mitigations }: Examined): stri
   return `What ${name} ${version} can toggle here\n${alignColumns(rows)}`;
 }
 
-function describeHazards(hazards: Hazard[]): string {
+function describeHazards(hazards: WordedHazard[]): string {
   const clear = [...hazardNames, debugBuild.name].filter(
     (name) => !hazards.some((h) => h.name === name),
   );
-  const lines = [...hazards.map(describeHazard), `Not found: ${clear.join(", ")}`];
+  const lines = [...hazards.map(lineOf), `Not found: ${clear.join(", ")}`];
   return ["What would spoil a measurement", ...lines].join("\n- ");
 }
 
@@ -77,7 +72,7 @@ export async function examineHost(selections: string[]): Promise<Examination> {
   const hazards = findHazards(cpus[0], cpus);
   const found = await Promise.all(selections.map((each) => examine(each, selections.length === 1)));
   if (found.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
-  return { host: await describeHost(), engines: found, hazards };
+  return { host: await describeHost(), engines: found, hazards: hazards.map(worded) };
 }
 
 export async function doctor(options: { engine?: string; json?: boolean }): Promise<void> {

@@ -1,12 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { analyse } from "../analyse/results.js";
+import type { Selection } from "../analyse/selection.js";
 import { renderReport } from "../report/index.js";
 import type { Unit } from "../report/view.js";
 import { say } from "../support/progress.js";
 import { type Gathering, gather } from "./gather.js";
 
-export interface ReportOptions extends Gathering {
+export interface ReportOptions extends Gathering, Selection {
   format: string;
   unit: Unit;
   published?: boolean;
@@ -19,9 +20,10 @@ function write(path: string, text: string): void {
 }
 
 export async function report(folders: string[], options: ReportOptions): Promise<void> {
-  const { format, unit, published, out } = options;
+  const { format, unit, published, out, study, engine, suite, mitigation } = options;
   const { records, missing } = await gather(folders, options);
-  const rendered = await renderReport(format, analyse(records), { unit, published, missing });
+  const results = analyse(records, { study, engine, suite, mitigation });
+  const rendered = await renderReport(format, results, { unit, published, missing });
   if (typeof rendered === "string") {
     if (out === undefined) process.stdout.write(rendered);
     else write(out, rendered);

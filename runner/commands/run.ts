@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Result, analyse } from "../analyse/results.js";
 import { describeHost } from "../measure/host.js";
 import type { Job } from "../measure/job.js";
@@ -7,10 +6,10 @@ import { type StudyFields, findStudy } from "../plan/study.js";
 import { readRecords } from "../records/folder.js";
 import { readRoster } from "../records/roster.js";
 import { BadInput } from "../support/errors.js";
-import { hashOf } from "../support/hash.js";
 import { applyLimit, present, requireNoFailure } from "./conclude.js";
 import { dryRun } from "./dry-run.js";
 import { prepareJobs } from "./prepare.js";
+import { folderOf } from "./results-folder.js";
 
 export interface RunOptions {
   /** What the command line says in place of the study's file. */
@@ -19,14 +18,6 @@ export interface RunOptions {
   dryRun?: boolean;
   /** The hosts file. */
   hosts?: string;
-}
-
-function folderOf(jobs: Job[]): string {
-  const plans = jobs.map(({ plan }) => plan);
-  return join(
-    "results",
-    `${plans[0]?.study}-${hashOf(plans.length > 1 ? plans : plans[0]).slice(0, 10)}`,
-  );
 }
 
 /** Measures what the folder lacks, then reports on all that it holds. Returns this host's. */

@@ -12,6 +12,7 @@ import { RemoteRun } from "../fleet/remote-run.js";
 import { blocksLeft, countedFor, precisionOf, secondsPerBlock } from "../measure/stopping.js";
 import { readAllRecords } from "../records/folder.js";
 import { type RecordFile, entriesOf } from "../records/format.js";
+import { identitiesIn } from "../records/identity.js";
 import { merged } from "../records/merge.js";
 import { isOwn, readRoster } from "../records/roster.js";
 import { BadInput } from "../support/errors.js";
@@ -43,8 +44,10 @@ const nothingYet: Figures = {
 
 /** Each with its latest sitting. */
 function partsIn(folder: string): [RecordFile, Figures][] {
-  const keyOf = ({ sitting }: RecordFile): string => `${sitting.planHash} ${sitting.host.id}`;
-  return groups(merged(readAllRecords(folder)), keyOf).map(([, files]) => {
+  const records = merged(readAllRecords(folder));
+  const identityOf = identitiesIn(records);
+  const keyOf = (file: RecordFile): string => `${identityOf(file)} ${file.sitting.host.id}`;
+  return groups(records, keyOf).map(([, files]) => {
     const latest = files.at(-1) as RecordFile;
     const { stop, host, plan } = latest.sitting;
     const history = countedFor(stop ?? {}, host, files);

@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { ensureLauncher } from "../build/native.js";
 import { Fault, runToEnd } from "../measure/child.js";
 import { processesOf, treeOf } from "../measure/process-tree.js";
+import type { Hazard } from "../records/remarks.js";
 import { ownNode, startOf } from "../support/brought.js";
 import { isExecutable } from "../support/commands.js";
 import { BadInput, Failure } from "../support/errors.js";
@@ -79,8 +80,8 @@ export async function obstacleToLeavingRoot(
 }
 
 /** Processes of one binary share its pages, and PSS divides those among them. */
-export function otherCopiesOf(binary: string): string[] {
+export function otherCopiesOf(binary: string): Hazard[] {
   const ours = treeOf(process.pid);
   if (processesOf(binary).every((pid) => ours.includes(pid))) return [];
-  return [`Another ${basename(binary)} is running, and lowers the memory figures. Close it.`];
+  return [{ name: "other-copy", program: basename(binary) }];
 }

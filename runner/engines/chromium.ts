@@ -39,11 +39,8 @@ export async function openChromium(path: string): Promise<Engine> {
 
   const start = { kind: "chromium" as const, argv: [binary, ...usualFlags] };
   const whyRoot = isRoot() ? await obstacleToLeavingRoot(start, ["--no-sandbox"]) : undefined;
-  const withoutSandbox =
-    "The sandbox is off, because Chromium did not start for an ordinary user, and root cannot " +
-    "have it. Renderers then start faster, with no seccomp filter and no limit on indirect " +
-    "branch speculation, so this is not the browser that users run.";
-  if (whyRoot) say(`Warning: ${withoutSandbox}\nAs an ordinary user: ${whyRoot}`);
+  if (whyRoot)
+    say(`Warning: Chromium runs as root, without its sandbox. As an ordinary user: ${whyRoot}`);
   const switchesFor = (flags: string[]): string[] =>
     mergeSwitches([
       ["spectax", [...usualFlags, ...(whyRoot ? ["--no-sandbox"] : [])]],
@@ -56,7 +53,7 @@ export async function openChromium(path: string): Promise<Engine> {
     version,
     hash: hashOfProgram(binary),
     isBrowser: true,
-    notes: ["Chromium has its own V8, without the patches.", ...(whyRoot ? [withoutSandbox] : [])],
+    notes: [{ kind: "own-v8" }, ...(whyRoot ? [{ kind: "no-sandbox" as const }] : [])],
     singleThreadedFlags: [],
     objectionTo: (flags) =>
       Promise.resolve(
@@ -66,7 +63,7 @@ export async function openChromium(path: string): Promise<Engine> {
       ),
     from: fromPath(async (otherPath) => {
       const other = await openChromium(otherPath);
-      const isAlike = other.notes?.includes(withoutSandbox) === Boolean(whyRoot);
+      const isAlike = other.notes?.some(({ kind }) => kind === "no-sandbox") === Boolean(whyRoot);
       return isAlike ? other : `only one of ${binary} and ${otherPath} can have the sandbox`;
     }),
     hazards: () => otherCopiesOf(binary),

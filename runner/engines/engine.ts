@@ -1,5 +1,6 @@
 import type { Binary } from "../plan/catalogue.js";
 import type { Build } from "../records/format.js";
+import type { Hazard, Note } from "../records/remarks.js";
 
 /** How to start an engine with certain flags. Scripts follow `argv`. */
 export interface Invocation {
@@ -17,10 +18,10 @@ export interface Engine {
   isDebugBuild?: boolean;
   /** Its command is a host, which serves the pages and starts the browser. It is never pinned. */
   isBrowser?: boolean;
-  /** What would spoil a measurement of it now, each with what to do. */
-  hazards?(): string[];
-  /** Lines for every report of it. */
-  notes?: string[];
+  /** What would spoil a measurement of it now. */
+  hazards?(): Hazard[];
+  /** For every report of it. */
+  notes?: Note[];
   /** Flags for runs that are pinned to one CPU, where a waiting arm's threads would steal time. */
   singleThreadedFlags: string[];
   /** Why it cannot take these flags, if it cannot. */

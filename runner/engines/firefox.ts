@@ -47,8 +47,7 @@ export async function openFirefox(path: string): Promise<Engine> {
     version,
     hash: hashOfProgram(binary, libraries),
     isBrowser: true,
-    notes:
-      isRoot() && !givesUpRoot ? ["Firefox ran as root: it did not start for another user."] : [],
+    notes: isRoot() && !givesUpRoot ? [{ kind: "as-root" }] : [],
     singleThreadedFlags: [],
     objectionTo(flags) {
       const unknown = flags.flatMap((flag) => preferenceIn(flag)?.name ?? []).find(isUnknown);

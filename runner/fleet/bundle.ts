@@ -91,6 +91,7 @@ const ownParts = [
   "v8-patches",
   "reports/microarchitectures.yaml",
   "reports/published",
+  "reports/recipes.yaml",
 ];
 
 /** This spectax, with its packages. Returns its place. */

@@ -5,6 +5,7 @@ import { range } from "d3-array";
 import { z } from "zod";
 import { pathFrom } from "../plan/study.js";
 import { filled, listOf, mapping, oneOf, whole } from "../plan/user-schema.js";
+import { lines } from "../records/format.js";
 import type { FleetHost } from "../records/roster.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
@@ -34,6 +35,7 @@ const settings = mapping({
   label: word,
   microarchitecture: word,
   year: whole(1990),
+  line: oneOf("line", lines),
 }).partial();
 type Settings = z.infer<typeof settings>;
 
@@ -56,12 +58,12 @@ const fileSchema = z.preprocess(
 
 /** Names alone, a line each, are not YAML. */
 function readNames(file: string): UserFile<z.infer<typeof fileSchema>> | undefined {
-  const lines = readText(file)
+  const rows = readText(file)
     .split("\n")
     .map((line, n) => ({ text: line.replace(/(^|\s)#.*/, "").trim(), n }))
     .filter(({ text }) => text);
-  if (lines.some(({ text }) => /^(- |-$|[[{`]|---)|:(\s|$)/.test(text))) return undefined;
-  const named = lines.flatMap(({ text, n }) =>
+  if (rows.some(({ text }) => /^(- |-$|[[{`]|---)|:(\s|$)/.test(text))) return undefined;
+  const named = rows.flatMap(({ text, n }) =>
     (text.match(/[^\s,\p{Cc}]+/gu) ?? []).map((ssh) => ({ ssh, n })),
   );
   return {
@@ -109,7 +111,7 @@ function hostOf(given: Settings, base: string): FleetHost {
     key: `${slugOf(name).slice(0, 30)}-${hashOf([ssh, node, constraint, folder]).slice(0, 6)}`,
     title: label ?? name,
     name: name.replace(/^.*@/, ""),
-    given: { label, microarchitecture, year },
+    given: { label, microarchitecture, year, line: given.line },
     ssh,
     sshConfig: given["ssh-config"] && pathFrom(base, given["ssh-config"]),
     slurm: isSlurm ? slurm : undefined,

@@ -11,15 +11,16 @@ import {
   entriesOf,
   formatVersion,
 } from "../records/format.js";
+import { identitiesIn, identityOf } from "../records/identity.js";
 import { figureOf, nameOf, wholeSuite } from "../report/phrases.js";
+import { describeWarning } from "../report/warnings.js";
 import { BadInput } from "../support/errors.js";
-import { hashOf } from "../support/hash.js";
 import { withLock } from "../support/lock.js";
 import { Progress, say } from "../support/progress.js";
 import { type Bench, runBlock, testsWorthRunning } from "./blocks.js";
 import { withOwnCpu } from "./cpu-locks.js";
 import { allowedCpus } from "./cpus.js";
-import { debugBuild, describeHazard, findHazards } from "./hazards.js";
+import { debugBuild, findHazards } from "./hazards.js";
 import { describeHost } from "./host.js";
 import { type Job, cpuPairFor, invocationsOf, isPinned } from "./job.js";
 import { blocksLeft, countedFor } from "./stopping.js";
@@ -42,7 +43,7 @@ async function prepare(
     version: formatVersion,
     id: `${started.replace(/[-:.]/g, "")}-${randomBytes(3).toString("hex")}`,
     started,
-    planHash: hashOf(plan),
+    planHash: identityOf(plan),
     plan,
     host: await describeHost(cpu),
     pinnedCpu,
@@ -50,7 +51,7 @@ async function prepare(
     blobs: Object.fromEntries(invocations.map(([arm, { blobHash }]) => [arm, blobHash])),
     engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
     proofs,
-    hazards: [...hazards.map(describeHazard), ...(engine.hazards?.() ?? [])],
+    hazards: [...hazards, ...(engine.hazards?.() ?? [])],
     stop: job.stop,
     arguments: job.arguments,
   };
@@ -68,7 +69,8 @@ function provisional(results: Result[], total?: number): string {
 /** What `folder` holds of this host and kernel. It refuses one that holds another plan. */
 export function historyIn(folder: string, { plan, stop }: Job, host: Host): RecordFile[] {
   const earlier = readRecords(folder);
-  const other = earlier.find(({ sitting }) => sitting.planHash !== hashOf(plan));
+  const identityOfFile = identitiesIn(earlier);
+  const other = earlier.find((file) => identityOfFile(file) !== identityOf(plan));
   if (other) {
     const differences = differencesBetween(other.sitting.plan, plan).slice(0, 8);
     throw new BadInput(
@@ -86,7 +88,7 @@ async function addBlocks(
 ): Promise<void> {
   const { plan, workload, stop, limits } = job;
   const [sitting, { commands, cpus }] = await prepare(job, cpu);
-  for (const hazard of sitting.hazards ?? []) say(`Warning: ${hazard}`);
+  for (const hazard of sitting.hazards ?? []) say(`Warning: ${describeWarning(hazard)}`);
   const file: RecordFile = { sitting, entries: [] };
   const history = [...earlier, file];
   const finished = (): number => entriesOf("block-end", history).length;

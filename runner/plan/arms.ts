@@ -1,5 +1,5 @@
 import type { Arm, Comparison } from "../records/format.js";
-import { againstAllNote } from "../records/notes.js";
+import type { Note } from "../records/remarks.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
 import { type Binary, type Mitigation, membersOf, mitigationsIn } from "./catalogue.js";
@@ -77,7 +77,7 @@ export function armsFor(
 export interface Layout {
   arms: LocalArm[];
   comparisons: Comparison[];
-  notes: string[];
+  notes: Note[];
 }
 
 function requireDifferences({ arms, comparisons }: Layout): void {
@@ -98,16 +98,16 @@ export function layOut(
   flags: string[],
   design: Design,
 ): Layout {
-  const layoutOf = (chosen: Design, notes: string[]): Layout => {
+  const layoutOf = (chosen: Design, notes: Note[]): Layout => {
     const arms = armsFor(engine, available, flags, chosen);
     return { arms, comparisons: comparisonsFor(asked, available, chosen), notes };
   };
   let layout;
   try {
-    layout = layoutOf(design, design === "leave-one-out" ? [againstAllNote] : []);
+    layout = layoutOf(design, design === "leave-one-out" ? [{ kind: "against-all" }] : []);
   } catch (error) {
     if (!(error instanceof Conflict) || design !== "alone") throw error;
-    layout = layoutOf("apart", [`There is no total, because ${error.message}.`]);
+    layout = layoutOf("apart", [{ kind: "no-total", conflict: error.message }]);
   }
   requireDifferences(layout);
   return layout;

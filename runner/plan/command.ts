@@ -48,9 +48,6 @@ export function commandWorkload(
   const parts: Workload["tests"][0]["parts"] = printed
     ? {}
     : { whole: { warmupMs: 200, windowMs: 1000 } };
-  const how = printed
-    ? `measured by the ${printed.meaning} that it prints, as /${printed.pattern}/ finds it`
-    : "timed whole, with its start-up";
   return {
     suite: "command",
     scoring,
@@ -63,6 +60,6 @@ export function commandWorkload(
     unit: printed
       ? { name: `printed ${printed.meaning}`, perMs: printed.meaning === "time" ? 1 : undefined }
       : { name: "ms a run", perMs: 1 },
-    notes: [`${commandLine([name, ...args])} was ${how}.`],
+    notes: [{ kind: "command", line: commandLine([name, ...args]), printed }],
   };
 }

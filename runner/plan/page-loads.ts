@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { subsetNote } from "../records/notes.js";
+import type { Note } from "../records/remarks.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { resolveName } from "../support/names.js";
 import { type Pages, metrics, readPages } from "./pages.js";
@@ -29,6 +29,7 @@ export function pageLoads(
   const asked = names ?? pages.usual ?? Object.keys(pages.pages);
   const chosen = asked.map((name) => resolveName("test", name, valid));
   const tests = all.filter(({ name }) => chosen.includes("all") || chosen.includes(name));
+  const subset: Note = { kind: "subset", chosen: tests.length, all: all.length, of: "loads" };
   return {
     scoring: "paired",
     method: "loads",
@@ -38,9 +39,6 @@ export function pageLoads(
       const page = test?.name.replace(/-warm$/, "") ?? "";
       return ["--load", pages.folder, page, page === test?.name ? "cold" : "warm"];
     },
-    notes: [
-      "Page loads start processes in parallel, so their times depend on the number of cores.",
-      ...(tests.length < all.length ? [subsetNote(tests.length, all.length, "loads")] : []),
-    ],
+    notes: [{ kind: "parallel-loads" }, ...(tests.length < all.length ? [subset] : [])],
   };
 }

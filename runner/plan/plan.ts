@@ -1,8 +1,10 @@
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/index.js";
 import type { Arm, Plan } from "../records/format.js";
+import type { Note } from "../records/remarks.js";
 import type { Layout, LocalArm } from "./arms.js";
 import { type Mitigation, membersOf } from "./catalogue.js";
+import { protocol } from "./protocol.js";
 import type { Workload } from "./workload.js";
 
 export interface Choices extends Pick<Plan, "study" | "seed">, Layout {
@@ -17,9 +19,10 @@ async function recorded(engine: Engine, arm: LocalArm): Promise<Arm> {
   return { name, on, flags, launcher, binaryHash: other?.hash, recipe: other?.build?.recipe };
 }
 
-/** Blocks may be pooled exactly when their plans are equal. It holds no path and no block count. */
+/** It holds no path and no block count. */
 export async function makePlan(choices: Choices): Promise<Plan> {
   const { study, seed, engine, workload, mitigations, arms, comparisons, notes } = choices;
+  const members = membersOf(mitigations);
   return {
     study,
     seed,
@@ -30,17 +33,15 @@ export async function makePlan(choices: Choices): Promise<Plan> {
     missing: workload.missing,
     unit: workload.unit,
     metrics: workload.metrics,
+    protocol,
     notes: [
       ...(engine.notes ?? []),
-      ...(engine.isBrowser ? membersOf(mitigations) : [])
-        .filter(({ process, proof }) => process && proof)
-        .map(
-          ({ name }) =>
-            `${name} is set for all of the browser's processes, not its renderers alone.`,
-        ),
+      ...members
+        .filter(({ process, proof }) => engine.isBrowser && process && proof)
+        .map(({ name }): Note => ({ kind: "all-processes", name })),
       ...workload.notes,
       ...notes,
-      ...membersOf(mitigations).flatMap(({ note }) => note ?? []),
+      ...members.filter(({ note }) => note).map(({ name }): Note => ({ kind: "mitigation", name })),
     ],
     arms: await Promise.all(arms.map((arm) => recorded(engine, arm))),
     comparisons,

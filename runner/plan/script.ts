@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { BadInput, messageOf } from "../support/errors.js";
-import { hashOf, hashOfFile } from "../support/hash.js";
 import { inProject } from "../support/paths.js";
+import { hashOfTest } from "./protocol.js";
 import { type Workload, harness } from "./workload.js";
 
 /** Returns the script's absolute path, which an engine cannot mistake for a flag. */
@@ -24,13 +24,9 @@ export function scriptWorkload(path: string, definesRun: boolean): Workload {
     suite: "script",
     method: definesRun ? "lockstep" : "whole",
     scoring: "paired",
-    tests: [{ name, hash: hashOf(files.map(hashOfFile)), parts, figures: [name] }],
+    tests: [{ name, hash: hashOfTest(files, [path]), parts, figures: [name] }],
     argumentsFor: () => files,
     secondsPerTest: 1.5,
-    notes: [
-      definesRun
-        ? `${name} was timed by calls to its run().`
-        : `${name} defines no run(), so it was timed whole, with the engine's start-up.`,
-    ],
+    notes: [{ kind: definesRun ? "timed-by-calls" : "timed-with-engine" }],
   };
 }

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Scoring } from "../records/format.js";
-import { subsetNote } from "../records/notes.js";
+import type { Note } from "../records/remarks.js";
 import { BadInput } from "../support/errors.js";
-import { hashOf, hashOfFile } from "../support/hash.js";
 import { lookUp, resolveName, splitOnce } from "../support/names.js";
 import { inProject } from "../support/paths.js";
 import { type ListedTest, type Manifest, readManifests } from "./manifests.js";
 import { pageLoads } from "./page-loads.js";
+import { hashOfTest } from "./protocol.js";
 import type { Study } from "./study.js";
 import { sourceOf } from "./suite-source.js";
 import { type Test, type Workload, harness } from "./workload.js";
@@ -70,24 +70,31 @@ export async function selectSuite(
     [...common, ...files].filter((file) => !existsSync(inSource(file)));
   const whole = chosen.filter((test) => lacks(test).length === 0);
   const missing = chosen.filter((test) => !whole.includes(test));
-  const absent = [...new Set(missing.flatMap(lacks))].join(", ");
-  if (whole.length === 0) throw new BadInput(`no test can run, because ${folder} lacks ${absent}`);
+  const absent = [...new Set(missing.flatMap(lacks))];
+  if (whole.length === 0)
+    throw new BadInput(`no test can run, because ${folder} lacks ${absent.join(", ")}`);
 
   const driver = inProject("suites", manifest.name, `${scoring}.js`);
-  const filesOf = (tests: Pick<Test, "name">[]): string[] => {
-    if (program) return [inSource(program)];
+  const sourcesOf = (tests: Pick<Test, "name">[]): string[] => {
     const own = whole.filter((each) => tests.some((test) => test.name === each.name));
-    return [harness, ...[...common, ...own.flatMap(({ files }) => files)].map(inSource), driver];
+    return (program ? [program] : [...common, ...own.flatMap(({ files }) => files)]).map(inSource);
   };
+  // A suite of our own calls the harness itself, and has no driver.
+  const filesOf = (tests: Pick<Test, "name">[]): string[] =>
+    program ? sourcesOf(tests) : [harness, ...sourcesOf(tests), ...[driver].filter(existsSync)];
   const isPaired = scoring === "paired";
-  const missingNames = missing.map((test) => test.name);
+  const notes: Note[] = [];
+  if (isPaired && pairedNote) notes.push({ kind: "paired" });
+  if (chosen.length < all.length)
+    notes.push({ kind: "subset", chosen: chosen.length, all: all.length, of: "tests" });
+  if (missing.length > 0) notes.push({ kind: "partial", files: absent });
   return {
     suite: manifest.name,
     scoring,
     method: isPaired ? "lockstep" : "official",
     tests: whole.map((test) => ({
       name: test.name,
-      hash: hashOf(filesOf([test]).map(hashOfFile)),
+      hash: hashOfTest(filesOf([test]), sourcesOf([test])),
       parts: isPaired ? test.parts : {},
       figures: test.latency && !isPaired ? [test.name, test.latency] : [test.name],
     })),
@@ -99,12 +106,7 @@ export async function selectSuite(
     launcher: lister ? [`--cwd=${folder}`] : [],
     secondsPerTest,
     unit: isPaired ? unitOfTime(operations) : { name: "score" },
-    missing: missing.length > 0 ? missingNames : undefined,
-    notes: [
-      isPaired && pairedNote,
-      chosen.length < all.length && subsetNote(chosen.length, all.length, "tests"),
-      missing.length > 0 &&
-        `The score is partial. It leaves out ${missingNames.join(", ")}, for lack of ${absent}.`,
-    ].filter((note) => typeof note === "string"),
+    missing: missing.length > 0 ? missing.map((test) => test.name) : undefined,
+    notes,
   };
 }

@@ -5,7 +5,7 @@ export const harness = inProject("suites", "harness.js");
 
 export interface Test {
   name: string;
-  /** Of everything that decides what it does. */
+  /** Of its own source. */
   hash: string;
   /** Timed one after another in the same processes. The test's figure weighs them equally. */
   parts: Record<string, Work>;

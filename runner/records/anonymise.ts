@@ -1,7 +1,7 @@
 // Takes out of records what could name a person or a machine.
 
 import { hashOf } from "../support/hash.js";
-import type { Entry, Host, RecordFile } from "./format.js";
+import type { Entry, Host, Plan, RecordFile } from "./format.js";
 import { parametersOf } from "./kernel.js";
 
 /** The kernel's parameters that bear on speculation, from its kernel-parameters.txt. */
@@ -19,6 +19,17 @@ const withoutPath = (word: string): string =>
 /** In prose and command lines, a word may be in quotes. The punctuation after it stays. */
 const withoutPaths = (text: string): string =>
   text.replace(/(?<!\S)(?:'[^']*'|\\')+|\S+?(?=[.,;:]?(?!\S))/g, withoutPath);
+
+/** Of a note or a hazard, in any of its fields. */
+const remarkWithoutPaths = <Remark>(remark: Remark): Remark =>
+  JSON.parse(JSON.stringify(remark), (_, value: unknown) =>
+    typeof value === "string" ? withoutPaths(value) : value,
+  ) as Remark;
+
+export const hidesPaths = ({ arms }: Plan): boolean =>
+  arms.some(({ flags, launcher }) =>
+    [...flags, ...launcher].some((word) => /(^|=)PATH$/.test(word)),
+  );
 
 /** A hash stands for each other parameter, so that boots which differ in one stay apart. */
 function anonymousParameter(word: string): string {
@@ -69,11 +80,11 @@ export function anonymised({ sitting, entries }: RecordFile): RecordFile {
   return {
     sitting: {
       ...sitting,
-      plan: { ...plan, arms, notes: plan.notes.map(withoutPaths) },
+      plan: { ...plan, arms, notes: plan.notes.map(remarkWithoutPaths) },
       host: anonymousHost(host),
       engineFlags: engineFlags.map(withoutPath),
       proofs: proofs.map((proof) => ({ ...proof, evidence: withoutPaths(proof.evidence) })),
-      hazards: hazards?.map(withoutPaths),
+      hazards: hazards?.map(remarkWithoutPaths),
       arguments: sitting.arguments && anonymousArguments(sitting.arguments),
     },
     entries: entries.map(anonymousEntry),

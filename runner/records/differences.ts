@@ -1,5 +1,6 @@
 import { hashOf } from "../support/hash.js";
 import type { Plan } from "./format.js";
+import { conditionsOf, protocolOf } from "./identity.js";
 
 const short = (hash: string): string => hash.slice(0, 10);
 
@@ -28,6 +29,8 @@ export function differencesBetween(there: Plan, here: Plan): string[] {
     "the engine": ({ engine }) => `${engine.name} ${engine.version} (${short(engine.hash)})`,
     "the suite": ({ suite }) => suite,
     "the scoring": ({ scoring }) => scoring,
+    "the way of timing": (plan) => `protocol ${protocolOf(plan)}`,
+    "the browser": (plan) => conditionsOf(plan).join(", ") || "as usual",
     "the seed": ({ seed }) => String(seed),
   };
   const found = [

@@ -1,8 +1,10 @@
 // The records that link measuring to analysing. docs/records.md describes them.
 
 import { z } from "zod";
+import { hazardSchema, noteSchema } from "./remarks.js";
 
-export const formatVersion = 1;
+/** Version 1 has sentences for notes and hazards, and no recipe or protocol. */
+export const formatVersion = 2;
 
 const names = z.array(z.string());
 const text = z.string().nullable();
@@ -81,16 +83,23 @@ const planSchema = z.object({
   unit: z.object({ name: z.string(), perMs: z.number().optional() }).optional(),
   /** With their units, for a workload that gives more than its time. */
   metrics: z.record(z.string(), z.string()).optional(),
-  notes: names,
+  /** The way of timing, by its number in suites/protocol.yaml. Without it, 1. */
+  protocol: z.int().optional(),
+  notes: z.array(z.union([z.string(), noteSchema])),
   arms: z.array(armSchema),
   comparisons: z.array(comparisonSchema),
 });
 export type Plan = z.infer<typeof planSchema>;
 
+/** A maker's separate successions of cores. */
+export const lines = ["server", "client", "efficiency"] as const;
+export type Line = (typeof lines)[number];
+
 export const givenSchema = z.object({
   label: z.string().optional(),
   microarchitecture: z.string().optional(),
   year: z.int().optional(),
+  line: z.enum(lines).optional(),
 });
 
 const hostSchema = z.object({
@@ -145,7 +154,7 @@ export type StoppingRule = z.infer<typeof stoppingRuleSchema>;
 /** The first line of a file. A sitting is one run of the command, so one host in one boot. */
 export const sittingSchema = z.object({
   type: z.literal("sitting"),
-  version: z.literal(formatVersion),
+  version: z.literal([1, formatVersion]),
   id: z.string(),
   started: z.string(),
   planHash: z.string(),
@@ -160,7 +169,7 @@ export const sittingSchema = z.object({
   engineFlags: names,
   proofs: z.array(proofSchema),
   /** What could spoil the measurement, as it began. */
-  hazards: names.optional(),
+  hazards: z.array(z.union([z.string(), hazardSchema])).optional(),
   stop: stoppingRuleSchema.optional(),
   /** The arguments that spectax was given. */
   arguments: names.optional(),

@@ -1,21 +1,18 @@
 // The tables and warnings that span machines or boots.
 
 import { groups, sort } from "d3-array";
-import { keyOfArms } from "../analyse/comparable.js";
+import { editionOf, nameOfEdition } from "../analyse/edition.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
-import { publishedSource } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
-import type { GenerationCost, Trend } from "../analyse/trends.js";
-import { type Table, countOf, listOf, percent } from "../support/text.js";
+import { type Table, countOf, listOf } from "../support/text.js";
 import { figureOf, nameOf, wholeSuite } from "./phrases.js";
-import { publishedSteps } from "./published.js";
-import { withInterval } from "./tables.js";
-import { kernelsOf, placeOf, subjectOf, subjectOfTrend } from "./titles.js";
-import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
-
-export type Captioned = [caption: string, table: Table];
+import { publishedTables } from "./published.js";
+import type { Captioned } from "./tables.js";
+import { kernelsOf, placeOf, subjectOf } from "./titles.js";
+import { shownTrends, trendTable } from "./trend-tables.js";
+import { type View, inUnit, machineOf, measureOf } from "./view.js";
 
 export function seriesTable(view: View, series: Series): Captioned {
   const effectsIn = (result: Result): Effect[] =>
@@ -31,14 +28,16 @@ export function seriesTable(view: View, series: Series): Captioned {
     const effect = effectsIn(result).find((each) => nameOf(each) === name);
     return effect ? figureOf(inUnit(view.unit, effect)) : "n/a";
   };
+  const cpuOf = (result: Result): string => cpuNameOf(machineOf(view, result));
+  const hasPlaces = series.some((result) => placeOf(view, result, series) !== cpuOf(result));
   const measure = measureOf(view.unit) + (series[0].plan.metrics ? " (time)" : "");
   return [
     `${measure} by machine: ${subjectOf(view, series[0])}. A total is of what the machine can toggle.`,
     [
-      ["CPU", "Machine", "Blocks", ...names],
+      ["CPU", ...(hasPlaces ? ["Machine"] : []), "Blocks", ...names],
       ...series.map((result) => [
-        cpuNameOf(machineOf(view, result)),
-        placeOf(view, result, series),
+        cpuOf(result),
+        ...(hasPlaces ? [placeOf(view, result, series)] : []),
         String(result.blocks),
         ...names.map((name) => cellOf(result, name)),
       ]),
@@ -46,80 +45,12 @@ export function seriesTable(view: View, series: Series): Captioned {
   ];
 }
 
-function costCell(unit: Unit, cost?: GenerationCost): string {
-  if (!cost) return "n/a";
-  const spread = cost.spread?.map((overhead) => percent(valueIn(unit, overhead))).join(" to ");
-  const machines = spread ? ` (${cost.hosts.length} machines: ${spread})` : "";
-  return figureOf(inUnit(unit, cost)) + machines;
-}
-
-/** A total says what it is of, since that may differ between machines. */
-export const nameOfTrend = (trend: Trend): string =>
-  trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
-
-/** Every generation of these trends, oldest first. */
-export function generationsIn(trends: Trend[]): GenerationCost[] {
-  const longestFirst = sort(trends, ({ generations }) => -generations.length);
-  const all = groups(
-    longestFirst.flatMap(({ generations }) => generations),
-    ({ microarchitecture }) => microarchitecture,
-  );
-  return sort(
-    all.map(([, [first]]) => first as GenerationCost),
-    ({ year }) => year ?? Infinity,
-  );
-}
-
-function trendTable(view: View, trends: Trend[]): Captioned {
-  const { unit } = view;
-  const generations = generationsIn(trends);
-  const costIn = (
-    trend: Trend | undefined,
-    { microarchitecture }: GenerationCost,
-  ): GenerationCost | undefined =>
-    trend?.generations.find((each) => each.microarchitecture === microarchitecture);
-  const [widest] = sort(trends, (trend) => -trend.generations.length) as [Trend];
-  const weaker = trends.some(({ kind }) => kind === "boot")
-    ? " Boots are unpaired, and so weaker evidence."
-    : "";
-  const twoPlaces = (value: number): string => value.toFixed(2);
-  return [
-    `${measureOf(unit)} by generation: ${widest.maker}, ${subjectOfTrend(view, widest)}.${weaker}`,
-    [
-      [
-        "Mitigation",
-        ...generations.map((each) => each.microarchitecture + (each.year ? `, ${each.year}` : "")),
-        "Newest / oldest overhead",
-        "Verdict",
-      ],
-      ...trends.map((trend) => [
-        nameOfTrend(trend),
-        ...generations.map((each) => costCell(unit, costIn(trend, each))),
-        trend.ratio ? withInterval(trend.ratio, twoPlaces) : "n/a",
-        trend.reason ? `${trend.verdict}: ${trend.reason}` : trend.verdict,
-      ]),
-      [
-        "The baseline's time",
-        ...generations.map((each) => costIn(widest, each)?.baselineTime?.toFixed(2) ?? "n/a"),
-        "",
-        "",
-      ],
-    ],
-  ];
-}
-
-export function trendTables(view: View): Captioned[] {
-  return groups(view.trends, ({ series }) => series)
-    .filter(([, own]) => own.some(({ generations: all }) => all.length > 1 || all[0]?.spread))
-    .map(([, own]) => trendTable(view, own));
-}
-
 export function bootTables(view: View): Captioned[] {
   return view.boots.flatMap(({ reference, effects }): Captioned[] => {
     const [whole] = effects;
     if (!whole) return [];
     const caption =
-      `${subjectOf(view, reference)}, on ${machineOf(view, reference).title}: ${nameOf(whole)}, in ` +
+      `${subjectOf(view, reference)}, on ${machineOf(view, reference).shownAs}: ${nameOf(whole)}, in ` +
       `${countOf(whole.boots.with, "boot")} and ${whole.boots.without}. Boots are unpaired, and so weaker evidence.`;
     const rows = effects.map((effect) => [
       effect.test ?? "Whole suite",
@@ -128,25 +59,6 @@ export function bootTables(view: View): Captioned[] {
     ]);
     return [[caption, [["Test", measureOf(view.unit), ""], ...rows]]];
   });
-}
-
-export function publishedTables({ showsPublished, unit }: View): Captioned[] {
-  if (!showsPublished) return [];
-  const cpus = publishedSteps();
-  const names = cpus[0]?.steps.map(({ name }) => name) ?? [];
-  const rows = cpus.map(({ microarchitecture, year, steps, total, lebench }) => [
-    `${microarchitecture}, ${year}`,
-    ...[...steps.map(({ overhead }) => overhead), total, lebench].map((overhead) =>
-      percent(valueIn(unit, overhead)),
-    ),
-  ]);
-  return [
-    [
-      `Published, and not measured by spectax (${publishedSource}). ${measureOf(unit)} of Octane in ` +
-        "Firefox, each step on top of the last, and of the kernel's mitigations on LEBench.",
-      [["CPU", ...names, "total", "LEBench"], ...rows],
-    ],
-  ];
 }
 
 export function machineTable(view: View): Table {
@@ -165,7 +77,7 @@ export function machineTable(view: View): Table {
     ],
     ...[...view.machines.values()].map((machine) =>
       [
-        machine.title,
+        machine.shownAs,
         cpuNameOf(machine),
         machine.year,
         machine.cpu.name,
@@ -180,30 +92,36 @@ export function machineTable(view: View): Table {
   ];
 }
 
+/** Only what a reader can mend: by running the same edition everywhere, or by resuming. */
 function warningsOn(view: View, series: Series): string[] {
-  const [first] = series;
-  const titlesOf = (results: Result[]): string[] => [
-    ...new Set(results.map((result) => machineOf(view, result).title)),
+  const namesOf = (results: Result[]): string[] => [
+    ...new Set(results.map((result) => machineOf(view, result).shownAs)),
   ];
-  const builds = groups(series, ({ plan }) => plan.engine.hash).map(
-    ([hash, own]) =>
-      `${own[0]?.plan.engine.version} (${hash.slice(0, 10)}) on ${listOf(titlesOf(own))}`,
+  const subject = subjectOf(view, series[0]);
+  const editions = groups(series, ({ plan }) => nameOfEdition(editionOf(plan)));
+  const isDecided = view.trends.some(
+    ({ edition, verdict }) =>
+      verdict !== "undecided" && editions.some(([name]) => name === edition.name),
   );
-  const setUps = groups(series, ({ plan }) => keyOfArms(plan, [])).map(([, own]) =>
-    listOf(titlesOf(own)),
+  const engines = groups(series, ({ plan }) => JSON.stringify(editionOf(plan).engine));
+  const what = engines.length > 1 ? "engines" : "tests or the ways of timing";
+  const apart = editions.map(
+    ([name, own]) => `${own[0]?.plan.engine.version} (edition ${name}) on ${listOf(namesOf(own))}`,
   );
-  const inStudy = view.series.flat().filter(({ plan }) => plan.study === first.plan.study);
-  const present = titlesOf(series.filter(({ blocks }) => blocks > 0));
-  const absent = titlesOf(inStudy).filter((title) => !present.includes(title));
-  const subject = subjectOf(view, first);
+
+  const commandOf = (result: Result): string =>
+    JSON.stringify([result.plan.study, result.arguments]);
+  const commands = series.map(commandOf);
+  const asked = view.series.flat().filter((result) => commands.includes(commandOf(result)));
+  const present = namesOf(series.filter(({ blocks }) => blocks > 0));
+  const absent = namesOf(asked).filter((name) => !present.includes(name));
   return [
-    builds.length > 1 &&
-      `The engines differ in ${subject}, and only equal ones are compared across generations: ${builds.join("; ")}.`,
-    setUps.length > builds.length &&
-      `The suite's files or the notes differ in ${subject}, so these are not compared across generations: ${setUps.join("; ")}.`,
+    editions.length > 1 &&
+      !isDecided &&
+      `The ${what} differ in ${subject}, and a trend never mixes editions: ${apart.join("; ")}. One run with --hosts gives every machine the same.`,
     absent.length > 0 &&
       view.machines.size > 1 &&
-      `${subject} has no finished block from ${listOf(absent)}.`,
+      `${subject} has no finished block from ${listOf(absent)}. The same command resumes it.`,
   ].filter((warning) => warning !== false);
 }
 
@@ -215,11 +133,12 @@ export function warningsAcross(view: View): string[] {
 }
 
 export function tablesAcross(view: View): Captioned[] {
+  const { leading, others } = shownTrends(view);
   const several = view.series.filter((series) => series.length > 1);
   return [
     ...several.map((series) => seriesTable(view, series)),
     ...bootTables(view),
-    ...trendTables(view),
+    ...[...others, ...leading].map((series) => trendTable(view, series)),
     ...publishedTables(view),
   ];
 }

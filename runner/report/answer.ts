@@ -3,13 +3,17 @@
 import { greatest, groups, sort } from "d3-array";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
+import { type GenerationCost, dated, fewestCores } from "../analyse/generations.js";
+import { headlinesOf } from "../analyse/headline.js";
 import { cpuNameOf } from "../analyse/machines.js";
+import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { listOf } from "../support/text.js";
-import { nameOfTrend } from "./across.js";
-import { figureOf, nameOf, readingOf } from "./phrases.js";
-import { placeOf, subjectOf, subjectOfTrend } from "./titles.js";
+import { type Named, type Readable, figureOf, nameOf, readingOf } from "./phrases.js";
+import { withInterval } from "./tables.js";
+import { placeOf, plainSubjectOfTrend, subjectOf } from "./titles.js";
+import { twoPlaces } from "./trend-tables.js";
 import { type View, inUnit, machineOf } from "./view.js";
 
 const measured = ({ effects }: Result, metric = "time"): Effect[] =>
@@ -28,7 +32,7 @@ function headlineOf(series: Series): Effect | undefined {
 const keyOf = (effect: Effect): string =>
   JSON.stringify([effect.mitigation, effect.with, effect.without]);
 
-function costOf({ unit }: View, effect: Effect): string {
+function costOf({ unit }: View, effect: Readable): string {
   const shown = inUnit(unit, effect);
   const bound = readingOf(shown);
   const figure = bound.startsWith("at most") ? bound : figureOf(shown);
@@ -36,7 +40,7 @@ function costOf({ unit }: View, effect: Effect): string {
   return `${figure} ${what[effect.metric as keyof typeof what] ?? `more ${effect.metric}`}`;
 }
 
-function causeOf(effect: Effect): string {
+function causeOf(effect: Named): string {
   if (effect.kind !== "total") return `${nameOf(effect).replace(/^\+ /, "")} costs`;
   return `${listOf(effect.with)}${effect.proof === "unverified" ? " (unverified)" : ""} together cost`;
 }
@@ -57,13 +61,13 @@ function rangeOf(view: View, answers: Answer[]): string {
   const results = answers.map(({ result }) => result) as Series;
   const isOneCpu = ends[0]?.cpu === ends[1]?.cpu;
   const costs = ends.map(({ result, effect, cpu }) => {
-    const place = isOneCpu ? ` (${placeOf(view, result, results)})` : "";
-    return `${costOf(view, effect)} on ${cpu}${place}`;
+    const place = isOneCpu ? placeOf(view, result, results) : cpu;
+    return `${costOf(view, effect)} on ${place.startsWith(cpu) ? place : `${cpu} (${place})`}`;
   });
   return costs.length > 1 ? `from ${costs.join(" to ")}` : costs.join("");
 }
 
-function answerOf(view: View, series: Series): string | undefined {
+export function answerOf(view: View, series: Series): string | undefined {
   const subject = subjectOf(view, series[0]);
   const headline = headlineOf(series);
   const answers = series.flatMap((result) =>
@@ -96,25 +100,62 @@ function answerOf(view: View, series: Series): string | undefined {
   return `In ${subject}, on ${cpu}, ${cause} ${costs}${rank}.${floor}`;
 }
 
-export function answersOf(view: View): string[] {
+export function answersOnBoots(view: View): string[] {
   const compared = view.boots.flatMap(({ reference, effects: [effect] }) =>
     effect && effect.overhead !== null ? answerIn(view, reference, effect) : [],
   );
-  const boots = groups(
+  return groups(
     compared,
     ({ result, effect }) => `In ${subjectOf(view, result)}, ${nameOf(effect)}`,
   ).map(
     ([opening, own]) =>
       `${opening} costs ${rangeOf(view, own)}, by the weaker evidence of unpaired boots.`,
   );
-  const decided = view.trends.filter(({ verdict }) => verdict !== "undecided");
-  const verdicts = groups(decided, ({ series }) => series).map(([, trends]) => {
-    const clauses = trends.map(
-      (each) =>
-        `${nameOfTrend(each).replace(/^\+ /, "")} is ${each.verdict}${each.kind === "boot" ? " (by unpaired boots)" : ""}`,
-    );
-    const first = trends[0] as Trend;
-    return `Across ${first.maker}'s generations, in ${subjectOfTrend(view, first)}, ${listOf(clauses)}.`;
+}
+
+const conclusions: Record<Trend["verdict"], string> = {
+  persistent: "the cost persists",
+  rising: "the cost rises",
+  falling: "the cost falls",
+  undecided: "there is no verdict yet",
+};
+
+const withYear = ({ microarchitecture, year }: GenerationCost): string =>
+  year === null ? microarchitecture : `${microarchitecture} (${year})`;
+
+function evidenceOf(view: View, lead: Trend): string {
+  const { generations, ratio, reason } = lead;
+  const known = dated(generations);
+  const [oldest, newest] = [known[0], known.at(-1) ?? (generations.at(-1) as GenerationCost)];
+  const cost = costOf(view, { ...lead, ...newest, metric: "time", reason: null });
+  const onTop = lead.without.length > 0 ? `on top of ${listOf(lead.without)}, ` : "";
+  const now = `in ${plainSubjectOfTrend(lead)}, ${onTop}${causeOf(lead)} ${cost} on ${withYear(newest)}`;
+  if (ratio && oldest)
+    return `${now}, which is ${withInterval(ratio, twoPlaces)} times the overhead on ${withYear(oldest)}`;
+  const lack = `a verdict needs ${fewestCores} generations, and these records have ${known.length}`;
+  return `${now}, but ${known.length < fewestCores ? lack : reason}`;
+}
+
+/** One sentence for each maker, in two parts: the conclusion, and the rest. */
+export function answersAcross(view: View): [conclusion: string, rest: string][] {
+  const leads = headlinesOf(view.trends).map(({ lead }) => lead);
+  const conclusionOf = (lead: Trend): string =>
+    `${lineNameOf(lead)} CPUs, ${conclusions[lead.verdict]}:`;
+  return groups(leads, ({ maker }) => maker).map(([, own]) => {
+    const [first, ...others] = own as [Trend, ...Trend[]];
+    const more = others.map((lead) => `; on ${conclusionOf(lead)} ${evidenceOf(view, lead)}`);
+    return [`On ${conclusionOf(first)}`, ` ${evidenceOf(view, first)}${more.join("")}.`];
   });
-  return [...verdicts, ...view.series.flatMap((series) => answerOf(view, series) ?? []), ...boots];
+}
+
+export function limitsOfAnswers(view: View): string[] {
+  const hosts = headlinesOf(view.trends).flatMap(({ lead }) =>
+    lead.generations.flatMap((each) => each.hosts),
+  );
+  const guests = hosts.filter((id) => view.machines.get(id)?.hypervisor);
+  if (guests.length === 0) return [];
+  const which = guests.length === hosts.length ? "These machines" : "Some of these machines";
+  return [
+    `${which} are guests, whose cores were shared with others to an unknown degree. That changes some costs.`,
+  ];
 }

@@ -5,27 +5,38 @@ import { kernelOf } from "../records/kernel.js";
 import { printable } from "../support/text.js";
 import { type View, inUnit, machineOf, measureOf } from "./view.js";
 
+export type Cell = string | number | boolean | null | undefined;
+
 /** A spreadsheet would run text that starts as a formula does. */
-function asText(value: unknown): unknown {
+export function asText(value: Cell): Cell {
   if (typeof value !== "string") return value;
   return printable(value).replace(/^(?=\s*[=+\-@])/, "'");
 }
 
-function rowOf(view: View, result: Result, effect: Effect): object {
+/** The columns that say where a figure is from. */
+export function originOf(view: View, result: Result): Record<string, Cell> {
   const { id, title, maker, microarchitecture, year } = machineOf(view, result);
-  const { overhead, low, high } = inUnit(view.unit, effect);
-  const row = {
+  const { study, engine, suite } = result.plan;
+  return {
     host: id,
     machine: title,
     maker,
     microarchitecture,
     year,
-    kernel: effect.kind === "boot" ? null : kernelOf(result.host),
-    study: result.plan.study,
-    plan: effect.kind === "boot" ? null : result.planHash,
-    engine: effect.engine,
-    version: result.plan.engine.version,
-    suite: effect.suite,
+    kernel: kernelOf(result.host),
+    study,
+    plan: result.planHash,
+    engine: engine.name,
+    version: engine.version,
+    suite,
+  };
+}
+
+function rowOf(view: View, result: Result, effect: Effect): object {
+  const { overhead, low, high } = inUnit(view.unit, effect);
+  const row = {
+    ...originOf(view, result),
+    ...(effect.kind === "boot" && { kernel: null, plan: null }),
     partial: effect.partial,
     scoring: effect.scoring,
     test: effect.test,

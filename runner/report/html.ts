@@ -1,6 +1,6 @@
 import { parseHTML } from "linkedom";
 import { printable } from "../support/text.js";
-import { type Piece, outlineOf, reportTitle } from "./outline.js";
+import { type Piece, headingsAfterContents, outlineOf, reportTitle } from "./outline.js";
 import type { View } from "./view.js";
 
 const page = `<!doctype html>
@@ -11,19 +11,28 @@ const page = `<!doctype html>
 <title>${reportTitle}</title>
 <style>
   :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
-  body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
-  h2 { margin-top: 2.5rem; }
+  body { max-width: 76rem; margin: 1rem auto 3rem; padding: 0 1rem; overflow-wrap: anywhere; }
+  p, li, figcaption { max-width: 62rem; }
+  p { margin: 0.6rem 0; }
+  h1 { margin: 0; font-size: 1.6rem; }
+  h2 { margin: 1.5rem 0 0.5rem; font-size: 1.25rem; }
+  nav ul { columns: 22rem; margin: 0 0 1.5rem; }
   summary { cursor: pointer; font-weight: bold; margin: 0.5rem 0; }
+  body > details { border-top: 1px solid #8886; }
   details > :not(summary) { margin-left: 1rem; }
+  [id] { scroll-margin-top: 3rem; }
   .wide { overflow-x: auto; margin: 1rem 0; }
   .listings { display: flex; flex-wrap: wrap; gap: 0 2rem; }
   .listings > pre { flex: 1 1 18rem; overflow-x: auto; font-size: 0.8rem; }
-  table { border-collapse: collapse; }
-  th, td { padding: 0.2rem 1.5rem 0.2rem 0; text-align: left; white-space: nowrap; }
-  th { border-bottom: 1px solid; }
+  table { border-collapse: collapse; font-size: 0.875rem; overflow-wrap: normal; }
+  th, td { padding: 0.2rem 1rem 0.2rem 0; text-align: left; vertical-align: top; }
+  th { border-bottom: 1px solid; vertical-align: bottom; }
+  tr:nth-child(odd) td { background: #8881; }
+  .whole { white-space: nowrap; }
   td { font-variant-numeric: tabular-nums; }
   li { white-space: pre-wrap; }
-  figure { margin: 1.5rem 0; }
+  figure { margin: 0.75rem 0; }
+  figure .wide { margin: 0; }
   figure svg { display: block; width: 100%; height: auto; }
   figcaption { font-size: 0.9rem; }
 </style>
@@ -42,21 +51,50 @@ export function render(view: View): string {
     return made;
   };
 
+  const outline = outlineOf(view);
+  const listed = headingsAfterContents(outline);
+  const anchorOf = (piece: Piece): string => `section-${outline.indexOf(piece)}`;
+  const withAttribute = (made: Element, name: string, value: string): Element => {
+    made.setAttribute(name, value);
+    return made;
+  };
+  /** A narrow cell may break before an interval, and never inside it. */
+  const cellOf = (tag: string, text: string): Element =>
+    element(
+      tag,
+      ...text
+        .split(/(\[-?[\d.]+%?, -?[\d.]+%?\])/)
+        .map((part, n) => (n % 2 ? element("span.whole", part) : part)),
+    );
+
   function elementOf(piece: Piece, depth: number): Element {
     switch (piece.kind) {
       case "section": {
         const inside = piece.pieces.map((each) => elementOf(each, depth + 1));
+        // Inside, so that a link to a folded section opens it.
+        if (listed.includes(piece))
+          inside.unshift(withAttribute(element("div"), "id", anchorOf(piece)));
         return piece.isFolded
           ? element("details", element("summary", piece.heading), ...inside)
           : element("section", element(`h${depth}`, piece.heading), ...inside);
       }
       case "paragraph":
-        return element("p", piece.text);
+        return element(
+          "p",
+          ...(piece.opening ? [element("strong", piece.opening)] : []),
+          piece.text,
+        );
+      case "contents": {
+        const items = listed.map((each) =>
+          element("li", withAttribute(element("a", each.heading), "href", `#${anchorOf(each)}`)),
+        );
+        return element("nav", element("h2", "Contents"), element("ul", ...items));
+      }
       case "list":
         return element("ul", ...piece.items.map((item) => element("li", item)));
       case "table": {
         const rows = piece.rows.map((row, n) =>
-          element("tr", ...row.map((text) => element(n ? "td" : "th", text))),
+          element("tr", ...row.map((text) => cellOf(n ? "td" : "th", text))),
         );
         return element("div.wide", element("table", ...rows));
       }
@@ -70,7 +108,7 @@ export function render(view: View): string {
         const svg = piece.figure.draw(document);
         // It grows on a wide page, and on a phone it scrolls before its text gets too small.
         const width = Number(svg.getAttribute("width"));
-        svg.setAttribute("style", `min-width: ${width * 0.75}px; max-width: ${width * 1.4}px`);
+        svg.setAttribute("style", `min-width: ${width * 0.75}px; max-width: ${width * 1.25}px`);
         return element(
           "figure",
           element("div.wide", svg),
@@ -80,6 +118,6 @@ export function render(view: View): string {
     }
   }
 
-  document.body.append(...outlineOf(view).map((piece) => elementOf(piece, 2)));
+  document.body.append(...outline.map((piece) => elementOf(piece, 2)));
   return `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 }

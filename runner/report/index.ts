@@ -1,6 +1,7 @@
 import { findingsOf } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
 import { lookUp } from "../support/names.js";
+import { paletteFor } from "./colours.js";
 import type { Rendered, Unit, View } from "./view.js";
 
 /** Loaded on demand: the plotting library is large. */
@@ -8,6 +9,7 @@ export const formats: Record<string, () => Promise<{ render(view: View): Rendere
   text: () => import("./text.js"),
   json: () => import("./json.js"),
   csv: () => import("./csv.js"),
+  blocks: () => import("./blocks.js"),
   md: () => import("./markdown.js"),
   html: () => import("./html.js"),
   svg: () => import("./svg.js"),
@@ -26,5 +28,12 @@ export async function renderReport(
   { unit = "overhead", published = false, missing = [] }: Choices = {},
 ): Promise<Rendered> {
   const renderer = await lookUp("format", format, formats)();
-  return renderer.render({ ...findingsOf(results), missing, unit, showsPublished: published });
+  const colourOf = paletteFor(results.flatMap(({ plan }) => plan.comparisons));
+  return renderer.render({
+    ...findingsOf(results),
+    missing,
+    unit,
+    showsPublished: published,
+    colourOf,
+  });
 }

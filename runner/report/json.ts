@@ -1,18 +1,63 @@
 import { confidence } from "../analyse/statistics.js";
 import { kernelOf } from "../records/kernel.js";
-import { publishedSource, readPublished } from "../analyse/published.js";
+import { publishedLines, publishedSource, readPublished } from "../analyse/published.js";
+import { leadingEditions } from "../analyse/headline.js";
+import type { Level } from "../analyse/levels.js";
+import type { Result } from "../analyse/results.js";
+import type { Trend } from "../analyse/trends.js";
 import { warningsAcross } from "./across.js";
+import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";
 import type { View } from "./view.js";
+import { describeWarning } from "./warnings.js";
+
+function levelsIn(results: Result[]): (Level & { host: string })[] {
+  return results.flatMap(({ planHash, plan, host, levels }) => {
+    const place = { host: host.id, plan: planHash, kernel: kernelOf(host), suite: plan.suite };
+    return levels.map((level) => ({ ...place, ...level }));
+  });
+}
+
+/** Each kind has a list of its own, so that a program which counts one finds no others in it. */
+function trendsIn(all: Trend[]): Record<string, object[]> {
+  const leading = new Set(leadingEditions(all).flat());
+  const listOf = (isIn: (trend: Trend) => boolean): object[] =>
+    all.filter(isIn).map((trend) => ({
+      ...trend,
+      isLeading: leading.has(trend),
+      subject: undefined,
+      generations: trend.generations.map((each) => ({ ...each, rank: undefined })),
+    }));
+  return {
+    trends: listOf(({ test, isRunningTotal }) => test === null && !isRunningTotal),
+    runningTotalTrends: listOf(({ test, isRunningTotal }) => test === null && isRunningTotal),
+    testTrends: listOf(({ test }) => test !== null),
+  };
+}
+
+const published = (): object => ({
+  source: publishedSource,
+  cpus: readPublished(),
+  lines: publishedLines().map(({ cpus, ...line }) => ({
+    ...line,
+    cpus: cpus.map(({ microarchitecture }) => microarchitecture),
+  })),
+});
 
 /** Its figures are overheads, whatever the unit. */
 export function render(view: View): string {
   const results = view.series.flat();
+  const hasUnit = ({ plan }: Result): boolean => (plan.unit ?? plan.metrics) !== undefined;
   const report = {
     version: 1,
     confidence,
     hosts: [...view.machines.values()].map((machine) => {
-      return { ...machine, label: labelOf(machine), rank: undefined, given: undefined };
+      return {
+        ...machine,
+        label: labelOf({ ...machine, shownAs: machine.title }),
+        rank: undefined,
+        given: undefined,
+      };
     }),
     effects: [
       ...results.flatMap(({ planHash, host, effects }) => {
@@ -23,13 +68,11 @@ export function render(view: View): string {
         effects.map((effect) => ({ ...effect, plan: null, kernel: null })),
       ),
     ],
-    levels: results.flatMap(({ planHash, plan, host, levels }) => {
-      const place = { host: host.id, plan: planHash, kernel: kernelOf(host), suite: plan.suite };
-      return levels.map((level) => ({ ...place, ...level }));
-    }),
+    levels: levelsIn(results.filter(hasUnit)),
+    times: levelsIn(results.filter((result) => !hasUnit(result))),
     studies: results.map((result) => {
       const { planHash, plan, host, proofs, failures, warnings, siteCosts, published } = result;
-      const { study, engine, seed, notes, missing = [] } = plan;
+      const { study, engine, seed, missing = [] } = plan;
       return {
         plan: planHash,
         host: host.id,
@@ -40,17 +83,17 @@ export function render(view: View): string {
         seed,
         proofs,
         failures,
-        warnings,
-        notes,
+        warnings: warnings.map(describeWarning),
+        notes: describeNotes(plan),
         missing,
         siteCosts,
         published,
       };
     }),
-    trends: view.trends,
+    ...trendsIn(view.trends),
     missingHosts: view.missing,
     warnings: warningsAcross(view),
-    ...(view.showsPublished && { published: { source: publishedSource, cpus: readPublished() } }),
+    ...(view.showsPublished && { published: published() }),
   };
   return `${JSON.stringify(report, null, 2)}\n`;
 }

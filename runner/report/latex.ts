@@ -1,9 +1,11 @@
 import { printable } from "../support/text.js";
-import { type Captioned, tablesAcross, warningsAcross } from "./across.js";
+import { tablesAcross, warningsAcross } from "./across.js";
+import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";
-import { summaryTable } from "./tables.js";
+import { type Captioned, summaryTable } from "./tables.js";
 import { titleOf } from "./titles.js";
 import { type View, machineOf } from "./view.js";
+import { describeWarning } from "./warnings.js";
 
 const commands: Record<string, string> = {
   "\\": "\\textbackslash{}",
@@ -55,7 +57,9 @@ export function render(view: View): string {
   });
   const remarks = [
     ...warningsAcross(view),
-    ...view.series.flat().flatMap((each) => [...each.warnings, ...each.plan.notes]),
+    ...view.series
+      .flat()
+      .flatMap((each) => [...each.warnings.map(describeWarning), ...describeNotes(each.plan)]),
   ];
   const comments = ["Needs \\usepackage{graphicx}.", ...new Set(remarks)].map(
     (comment) => `% ${printable(comment).replaceAll("\n", " ")}`,

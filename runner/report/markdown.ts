@@ -16,7 +16,7 @@ function textOf(piece: Piece, depth: number): string[] {
       return inside.length > 0 ? [`${"#".repeat(depth)} ${escape(piece.heading)}`, ...inside] : [];
     }
     case "paragraph":
-      return [escape(piece.text)];
+      return [(piece.opening ? `**${escape(piece.opening)}**` : "") + escape(piece.text)];
     case "list":
       return [piece.items.map((item) => `- ${escape(item)}`).join("\n")];
     case "table": {
@@ -30,12 +30,13 @@ function textOf(piece: Piece, depth: number): string[] {
         `${escape(title)}:`,
         printable(lines.join("\n")).replace(/^/gm, "    "),
       ]);
+    case "contents":
     case "figure":
       return [];
   }
 }
 
-/** The page without its figures. */
+/** The page without its figures, or its contents, which viewers make themselves. */
 export function render(view: View): string {
   const pieces = outlineOf(view).flatMap((piece) => textOf(piece, 2));
   return `${[`# ${reportTitle}`, ...pieces].join("\n\n")}\n`;

@@ -3,27 +3,24 @@
 import { groups } from "d3-array";
 import type { Series } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
+import type { Trend } from "../analyse/trends.js";
 import { commandLine } from "../support/commands.js";
 import { type Table } from "../support/text.js";
-import {
-  type Captioned,
-  bootTables,
-  machineTable,
-  publishedTables,
-  seriesTable,
-  trendTables,
-  warningsAcross,
-} from "./across.js";
-import { answersOf } from "./answer.js";
-import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
+import { bootTables, machineTable, seriesTable, warningsAcross } from "./across.js";
+import { answerOf, answersAcross, answersOnBoots, limitsOfAnswers } from "./answer.js";
+import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./figures.js";
+import { mainFigure } from "./main-figure.js";
 import { labelOf, remarksOn } from "./phrases.js";
-import { detailsOf, summaryTable } from "./tables.js";
+import { publishedTables } from "./published.js";
+import { type Captioned, describeLevels, detailsOf, summaryWithLevels } from "./tables.js";
 import { marked, marksOf, placeOf, plainSubjectOf, titleOf } from "./titles.js";
+import { shownTrends, trendTable } from "./trend-tables.js";
 import { type View, machineOf } from "./view.js";
 
 export type Piece =
   | { kind: "section"; heading: string; pieces: Piece[]; isFolded?: boolean }
-  | { kind: "paragraph"; text: string }
+  | { kind: "paragraph"; text: string; opening?: string }
+  | { kind: "contents" }
   | { kind: "list"; items: string[] }
   | { kind: "table"; rows: Table }
   | { kind: "code"; listings: { title?: string; lines: string[] }[] }
@@ -39,8 +36,12 @@ const method = [
   "A block is one pass over every test and arm, in random order and in fresh processes. Intervals are Student's, at 95%, on the mean log ratio over blocks. One that includes zero bounds a cost, and does not show that there is none.",
   "In paired scoring the arms take turns: on one CPU with warm code in a shell, and load by load in a browser. Official scoring runs the suite's own driver in one arm after another.",
   "Before timing, each mitigation is observed to be on where it should be and off elsewhere. One that cannot be observed is marked unverified.",
+  "A trend joins the machines of one edition: the same recipe or version of the engine, flags, tests and way of timing. A cost is persistent if the interval of newest / oldest overhead lies between 0.5 and 2, falling if below, and rising if above.",
   "Ratios are formed within one machine. A figure holds for the CPU that gave it, and the load that it met.",
 ];
+
+const limitOfOneMachine =
+  "One machine cannot show whether a cost persists on newer CPUs. For that, report this folder together with others, such as spectax's reports/reference.";
 
 const paragraph = (text: string): Piece => ({ kind: "paragraph", text });
 const list = (items: string[]): Piece => ({ kind: "list", items });
@@ -72,14 +73,18 @@ function piecesOfResult(view: View, result: Result, hasFigures: boolean): Piece[
   );
   return [
     paragraph(`${titleOf(view, result)}. ${labelOf(machineOf(view, result))}.`),
-    { kind: "table", rows: summaryTable(result, view.unit) },
+    { kind: "table", rows: summaryWithLevels(result, view.unit) },
+    paragraph(describeLevels(result)),
     ...(hasFigures ? figuresOfResult(view, result).map(drawn) : []),
     ...section("More tables", detailsOf(result, view.unit).flatMap(captioned), true),
     ...remarks,
   ];
 }
 
-function sectionOfSeries(view: View, series: Series): Piece[] {
+const answersTo = (view: View, all: Series[]): Piece[] =>
+  all.flatMap((series) => answerOf(view, series) ?? []).map(paragraph);
+
+function sectionOfSeries(view: View, series: Series, isFolded: boolean): Piece[] {
   const [first] = series;
   const hasFigures = series.length <= mostDrawnMachines;
   const byMachine = series.flatMap((result) => {
@@ -96,34 +101,77 @@ function sectionOfSeries(view: View, series: Series): Piece[] {
   });
   const { plan } = first;
   const marks = marksOf(view, first).filter((mark) => mark !== plan.study);
-  return section(marked(`${plan.study}: ${plainSubjectOf(plan)}`, marks), [
-    ...figuresOfSeries(view, series).map(drawn),
-    ...(series.length > 1 ? captioned(seriesTable(view, series)) : []),
-    ...byMachine,
-  ]);
+  return section(
+    marked(`${plan.study}: ${plainSubjectOf(plan)}`, marks),
+    [
+      ...(isFolded ? answersTo(view, [series]) : []),
+      ...figuresOfSeries(view, series).map(drawn),
+      ...(series.length > 1 ? captioned(seriesTable(view, series)) : []),
+      ...byMachine,
+    ],
+    isFolded,
+  );
+}
+
+/** The first screen: for several machines, a sentence for each maker and one figure. */
+function openingOf(view: View): Piece[] {
+  const answers = answersAcross(view).map(([opening, text]): Piece => ({
+    kind: "paragraph",
+    opening,
+    text,
+  }));
+  const own =
+    answers.length > 0
+      ? answers
+      : [...answersTo(view, view.series), ...answersOnBoots(view).map(paragraph)];
+  const limits = view.machines.size > 1 ? limitsOfAnswers(view) : [limitOfOneMachine];
+  return [...own, ...limits.map(paragraph), ...mainFigure(view).map(drawn)];
+}
+
+function sectionsAcross(view: View): Piece[] {
+  const { leading, others, byTest } = shownTrends(view);
+  const tableOf = (series: Trend[]): Piece[] => captioned(trendTable(view, series));
+  const withFigure = (series: Trend[]): Piece[] => [
+    ...tableOf(series),
+    ...figuresOfTrends(view, series).map(drawn),
+  ];
+  const boots = bootTables(view).flatMap(captioned);
+  return [
+    ...section("Across generations", leading.flatMap(withFigure), true),
+    ...section("Across generations, by test", byTest.flatMap(tableOf), true),
+    ...section("Other editions", others.flatMap(withFigure), true),
+    ...section("Published figures", publishedTables(view).flatMap(captioned), true),
+    ...section(
+      "Across boots",
+      [...(answersAcross(view).length > 0 ? answersOnBoots(view).map(paragraph) : []), ...boots],
+      view.machines.size > 1,
+    ),
+  ];
 }
 
 export function outlineOf(view: View): Piece[] {
-  const answers = answersOf(view);
   const warnings = warningsAcross(view);
   const commands = groups(
     view.series.flat().filter((result) => result.arguments),
     (result) => commandLine(["spectax", ...(result.arguments ?? [])]),
   ).map(([line]) => line);
+  const isAcross = answersAcross(view).length > 0;
+  const repeating: Piece[] =
+    commands.length > 0 ? [{ kind: "code", listings: [{ lines: commands }] }] : [];
   return [
-    ...(answers.length > 2 ? [list(answers)] : answers.map(paragraph)),
+    ...openingOf(view),
     ...section("Warnings", warnings.length > 0 ? [list(warnings)] : []),
-    ...section("Across generations", [
-      ...figuresAcross(view).map(drawn),
-      ...[...trendTables(view), ...publishedTables(view)].flatMap(captioned),
-    ]),
-    ...section("Across boots", bootTables(view).flatMap(captioned)),
-    ...view.series.flatMap((series) => sectionOfSeries(view, series)),
-    ...section("Machines", [{ kind: "table", rows: machineTable(view) }]),
-    ...section("Method", [list(method)]),
-    ...section(
-      "To repeat it",
-      commands.length > 0 ? [{ kind: "code", listings: [{ lines: commands }] }] : [],
-    ),
+    ...(view.series.flat().length > 1 ? [{ kind: "contents" } as const] : []),
+    ...sectionsAcross(view),
+    ...view.series.flatMap((series) => sectionOfSeries(view, series, isAcross)),
+    ...section("Machines", [{ kind: "table", rows: machineTable(view) }], true),
+    ...section("Method", [list(method)], true),
+    ...section("To repeat it", repeating, true),
   ];
 }
+
+/** The sections that a table of contents lists: those after it. */
+export const headingsAfterContents = (outline: Piece[]): (Piece & { kind: "section" })[] =>
+  outline
+    .slice(outline.findIndex(({ kind }) => kind === "contents"))
+    .filter((piece) => piece.kind === "section");

@@ -6,7 +6,9 @@ import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Host, Proof } from "../records/format.js";
 import { percent } from "../support/text.js";
+import { describeNotes } from "./notes.js";
 import type { Unit } from "./view.js";
+import { describeWarning } from "./warnings.js";
 
 export function overheadOf({ overhead }: Estimate): string {
   return overhead === null ? "n/a" : percent(overhead);
@@ -21,7 +23,7 @@ export function figureOf(estimate: Estimate & { kind?: string }): string {
   return `${overheadOf(estimate)} ${intervalOf(estimate)}`.trim();
 }
 
-type Named = Pick<Effect, "kind" | "mitigation" | "among" | "with" | "without" | "proof">;
+export type Named = Pick<Effect, "kind" | "mitigation" | "among" | "with" | "without" | "proof">;
 
 /** Says what the mitigation is set against, unless that is the baseline. */
 export function stepOf({ kind, mitigation, among, with: on, without }: Named): string {
@@ -37,8 +39,14 @@ export function nameOf(effect: Named): string {
   return effect.proof === "unverified" ? `${stepOf(effect)} (unverified)` : stepOf(effect);
 }
 
+/** A total says what it is of, since that may differ between machines. */
+export const nameOfTrend = (trend: Named): string =>
+  trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
+
+export type Readable = Estimate & Pick<Effect, "kind" | "metric" | "reason" | "proof">;
+
 /** An interval that includes zero bounds the cost. It does not show that there is none. */
-export function readingOf({ kind, metric, reason, proof, low, high }: Effect): string {
+export function readingOf({ kind, metric, reason, proof, low, high }: Readable): string {
   if (reason !== null) return proof === "unavailable" ? "cannot be toggled here" : reason;
   if (kind === "control") return "the noise floor";
   if (kind === "interaction" || low === null || high === null || low > 0) return "";
@@ -50,11 +58,11 @@ export function labelOf({
   name,
   cpu,
   hypervisor,
-  title = name,
-}: Host & { title?: string }): string {
+  shownAs = name,
+}: Host & { shownAs?: string }): string {
   const numbers = `family ${cpu.family}, model ${cpu.model}, stepping ${cpu.stepping}`;
   const guest = hypervisor ? ", as a guest reports them" : "";
-  return `${title}: ${cpu.name ?? cpu.vendor} (${numbers}${guest})`;
+  return `${shownAs}: ${cpu.name ?? cpu.vendor} (${numbers}${guest})`;
 }
 
 export function describeProof({ mitigation, proof, evidence }: Proof): string {
@@ -81,13 +89,13 @@ export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
   const lists = {
     Proofs: proofs.map(describeProof),
     Failures: describeFailures(result),
-    Warnings: warnings,
+    Warnings: warnings.map(describeWarning),
     Notes: [
       ...(unit === "score" ? ["Score decrease is 1 - time without / time with."] : []),
       ...(unit === "overhead" || plan.metrics
         ? [`Overhead is ${measure} with / ${measure} without - 1.`]
         : []),
-      ...plan.notes,
+      ...describeNotes(plan),
     ],
   };
   return Object.entries(lists).filter(([, items]) => items.length > 0);

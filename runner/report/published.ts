@@ -1,19 +1,46 @@
-// The thesis's figures in our terms: each step's overhead on top of those before it.
+// The thesis's figures in our words and tables.
 
-import { type PublishedCpu, readPublished } from "../analyse/published.js";
+import {
+  type PublishedCpu,
+  overheadsOf,
+  publishedLines,
+  publishedSource,
+} from "../analyse/published.js";
+import { lineNameOf } from "../analyse/microarchitecture.js";
+import { percent } from "../support/text.js";
+import type { Captioned } from "./tables.js";
+import { type View, measureOf, valueIn } from "./view.js";
 
-export interface PublishedLadder extends PublishedCpu {
-  steps: { name: string; overhead: number }[];
-  total: number;
-}
+/** Firefox's object mitigations are what `pointer-poisoning` switches there. */
+const names: Record<string, string> = {
+  other_javascript: "other JavaScript",
+  object_mitigations: "pointer-poisoning",
+  index_masking: "index-masking",
+  other_os: "other OS",
+  javascript: "JavaScript's three",
+  lebench: "LEBench",
+};
+const nameOfColumn = (column: string): string => names[column] ?? column;
 
-export function publishedSteps(): PublishedLadder[] {
-  return readPublished().map((cpu) => {
-    const scores = [1, ...Object.values(cpu.decreases).map((decrease) => 1 - decrease)];
-    const steps = Object.keys(cpu.decreases).map((column, n) => ({
-      name: column.replace("_", " ").replace("javascript", "JavaScript").replace(/ os$/, " OS"),
-      overhead: (scores[n] ?? NaN) / (scores[n + 1] ?? NaN) - 1,
-    }));
-    return { ...cpu, steps, total: 1 / (scores.at(-1) ?? NaN) - 1 };
-  });
+export const stepsOf = ({ steps }: PublishedCpu): { name: string; overhead: number }[] =>
+  Object.entries(steps).map(([column, overhead]) => ({ name: nameOfColumn(column), overhead }));
+
+export function publishedTables({ showsPublished, unit }: View): Captioned[] {
+  if (!showsPublished) return [];
+  return publishedLines().map((line) => [
+    `Published, and not measured by spectax (${publishedSource}): ${lineNameOf(line)}. ${measureOf(unit)} of ` +
+      "Octane in Firefox, each step on top of the last, and of the kernel's mitigations on LEBench.",
+    [
+      [
+        "Mitigation",
+        ...line.cpus.map((cpu) => `${cpu.microarchitecture}, ${cpu.year}`),
+        "Newest / oldest overhead",
+      ],
+      ...Object.entries(line.ratios).map(([column, { value }]) => [
+        nameOfColumn(column),
+        ...line.cpus.map((cpu) => percent(valueIn(unit, overheadsOf(cpu)[column] ?? NaN))),
+        value === null ? "n/a" : `${value.toFixed(2)} (no interval)`,
+      ]),
+    ],
+  ]);
 }

@@ -1,10 +1,12 @@
 import { parseHTML } from "linkedom";
-import { workloadOf } from "../analyse/comparable.js";
+import { workloadOf } from "../analyse/workload.js";
 import { slugOf } from "../support/names.js";
 import { printable } from "../support/text.js";
 import { columnWidth } from "./charts/frame.js";
-import { type Figure, figuresAcross, figuresOfResult, figuresOfSeries } from "./figures.js";
+import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./figures.js";
+import { mainFigure } from "./main-figure.js";
 import { marksOf, placeOf } from "./titles.js";
+import { shownTrends } from "./trend-tables.js";
 import type { View } from "./view.js";
 
 /** One column of a two-column paper. */
@@ -52,8 +54,10 @@ export function render(view: View): Map<string, string> {
     return [...named(words, figuresOfSeries(view, series)), ...own];
   });
 
+  const { leading, others } = shownTrends(view);
+  const trends = [...leading, ...others].flatMap((series) => figuresOfTrends(view, series));
   const files = new Map<string, string>();
-  for (const [name, figure] of [...named([], figuresAcross(view)), ...all]) {
+  for (const [name, figure] of [...named([], [...mainFigure(view), ...trends]), ...all]) {
     let file = `${name}.svg`;
     for (let n = 2; files.has(file); n++) file = `${name}-${n}.svg`;
     files.set(file, fileOf(figure));

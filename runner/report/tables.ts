@@ -1,15 +1,20 @@
 // The tables of one result, which the formats for people share.
 
-import { groups } from "d3-array";
+import { extent, groups } from "d3-array";
 import { figuresOf, metricsOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
+import type { Level } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
+import { levelsBehind, overheadsByBlock } from "../analyse/spread.js";
 import type { Mean } from "../analyse/statistics.js";
 import { type Table, percent } from "../support/text.js";
 import { figureOf, intervalOf, nameOf, overheadOf, readingOf, stepOf } from "./phrases.js";
-import { type Unit, inUnit, measureOf } from "./view.js";
+import { type Unit, inUnit, measureOf, valueIn } from "./view.js";
 
-const significant = (value: number): string => String(Number(value.toPrecision(4)));
+export type Captioned = [caption: string, table: Table];
+
+const levelCell = ({ value }: Level): string =>
+  value === null ? "n/a" : String(Number(value.toPrecision(4)));
 
 export function withInterval(
   { value, low, high }: Mean,
@@ -48,6 +53,53 @@ export function summaryTable({ plan, effects: all }: Result, unit: Unit = "overh
   ];
 }
 
+/** A row for each of the summary's: the two arms' own figures, and the spread of the blocks. */
+function behindTheRatios(result: Result, unit: Unit): Table {
+  const rows = result.effects
+    .filter(({ test }) => test === null)
+    .map((effect) => {
+      const [without, on] = levelsBehind(result, effect);
+      const blocks = overheadsByBlock(result, effect).map((each) =>
+        valueIn(unit, each, effect.metric),
+      );
+      return [
+        without ? levelCell(without) : "",
+        on ? levelCell(on) : "",
+        blocks.length > 1 ? (extent(blocks) as number[]).map(percent).join(" to ") : "",
+      ];
+    });
+  return [["Without", "With", "Range of the blocks"], ...rows];
+}
+
+/** What "without" and "with" are in. */
+export function describeLevels({ levels, plan }: Result): string {
+  const units = groups(levels, ({ unit }) => unit).map(([unit]) => unit);
+  const unit = plan.metrics ? `in each metric's unit (${units.join("; ")})` : `(${units[0]})`;
+  const mean = figuresOf(plan).length > 1 ? ", as geometric means over the tests" : "";
+  return `Without and with are the two arms' own figures ${unit}${mean}. They hold for this machine and its load.`;
+}
+
+/** For a page, which has the room. The summary's last column is its remarks. */
+export function summaryWithLevels(result: Result, unit: Unit): Table {
+  const more = behindTheRatios(result, unit);
+  return summaryTable(result, unit).map((row, n) => [
+    ...row.slice(0, -1),
+    ...(more[n] ?? []),
+    ...row.slice(-1),
+  ]);
+}
+
+/** The same columns alone, for a terminal. */
+export function levelsBesideRatios(result: Result, unit: Unit): Captioned {
+  const more = behindTheRatios(result, unit);
+  const naming = result.plan.metrics ? 2 : 1;
+  const rows = summaryTable(result, unit).map((row, n) => [
+    ...row.slice(0, naming),
+    ...(more[n] ?? []),
+  ]);
+  return [describeLevels(result), rows];
+}
+
 /** Empty where it would repeat the summary. */
 function byTestTable({ plan, effects }: Result, metric: string, unit: Unit): Table {
   const figures = figuresOf(plan);
@@ -67,7 +119,7 @@ function levelsTable({ levels, plan }: Result, metric: string): Table {
   const own = levels.filter((level) => level.metric === metric);
   const rows = groups(own, ({ test }) => test).map(([test, row]) => [
     test ?? "Whole suite",
-    ...row.map(({ value }) => (value === null ? "n/a" : significant(value))),
+    ...row.map(levelCell),
   ]);
   return rows.length === 0 ? [] : [["Test", ...plan.arms.map(({ name }) => name)], ...rows];
 }
@@ -98,7 +150,7 @@ function siteCostTable({ siteCosts }: Result): Table {
   ];
 }
 
-function publishedTables({ published }: Result): [string, Table][] {
+function publishedTables({ published }: Result): Captioned[] {
   if (!published) return [];
   const { source, microarchitecture, cpus, rungs } = published;
   const here = microarchitecture ?? "this CPU";
@@ -115,10 +167,10 @@ function publishedTables({ published }: Result): [string, Table][] {
 }
 
 /** Tables by their captions, without the empty ones. */
-export function detailsOf(result: Result, unit: Unit): [string, Table][] {
+export function detailsOf(result: Result, unit: Unit): Captioned[] {
   const { metrics, unit: ofLevels } = result.plan;
-  const tables: [string, Table][] = [
-    ...metricsOf(result.plan).flatMap((metric): [string, Table][] => [
+  const tables: Captioned[] = [
+    ...metricsOf(result.plan).flatMap((metric): Captioned[] => [
       [
         `${measureOf(unit, metric)} by test${metrics ? `: ${metric}` : ""}. Each column's intervals hold together at 95%.`,
         byTestTable(result, metric, unit),

@@ -1,13 +1,14 @@
 import type { Result } from "../analyse/results.js";
-import { type Table, alignColumns, printable } from "../support/text.js";
+import { alignColumns, printable } from "../support/text.js";
 import { tablesAcross, warningsAcross } from "./across.js";
+import { answersAcross, limitsOfAnswers } from "./answer.js";
 import { labelOf, remarksOn } from "./phrases.js";
-import { detailsOf, summaryTable } from "./tables.js";
+import { type Captioned, detailsOf, levelsBesideRatios, summaryTable } from "./tables.js";
 import { placeOf, titleOf } from "./titles.js";
+import { shownTrends, trendTable } from "./trend-tables.js";
 import { type View, machineOf } from "./view.js";
 
-const captioned = ([caption, table]: [string, Table]): string =>
-  `${caption}\n${alignColumns(table)}`;
+const captioned = ([caption, table]: Captioned): string => `${caption}\n${alignColumns(table)}`;
 
 function listed([heading, items]: [string, string[]]): string {
   return [heading, ...items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`)].join("\n");
@@ -16,7 +17,7 @@ function listed([heading, items]: [string, string[]]): string {
 function renderResult(view: View, result: Result): string {
   return [
     `${titleOf(view, result)}\n${labelOf(machineOf(view, result))}`,
-    ...detailsOf(result, view.unit).map(captioned),
+    ...[...detailsOf(result, view.unit), levelsBesideRatios(result, view.unit)].map(captioned),
     ...remarksOn(result, view.unit).map(listed),
   ].join("\n\n");
 }
@@ -34,8 +35,11 @@ export function render(view: View): string {
   const warnings = warningsAcross(view);
   const sections = [
     results.map((result) => renderResult(view, result)).join("\n\n\n"),
+    ...shownTrends(view).byTest.map((series) => captioned(trendTable(view, series))),
     ...summaries,
     ...tablesAcross(view).map(captioned),
+    ...answersAcross(view).map((parts) => parts.join("")),
+    ...limitsOfAnswers(view),
     ...(warnings.length > 0 ? [listed(["Warnings", warnings])] : []),
   ];
   return `${printable(sections.join("\n\n"))}\n`;

@@ -1,10 +1,11 @@
 // Says what was measured and where, at just the length that tells it from the rest of a report.
 
 import { groups } from "d3-array";
-import { workloadOf } from "../analyse/comparable.js";
 import type { Series } from "../analyse/findings.js";
+import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
+import { workloadOf } from "../analyse/workload.js";
 import type { Plan } from "../records/format.js";
 import { kernelOf, shortKernelOf } from "../records/kernel.js";
 import { countOf } from "../support/text.js";
@@ -47,20 +48,26 @@ export const subjectOf = (view: View, result: Result): string =>
 
 /** What tells a trend's series from the maker's others on the same subject. */
 export function marksOfTrend({ trends }: View, trend: Trend): string[] {
-  const alike = trends.filter((other) =>
-    (["maker", "workload", "engine"] as const).every((field) => other[field] === trend[field]),
+  const alike = trends.filter(
+    (other) =>
+      other.workload === trend.workload &&
+      other.engine === trend.engine &&
+      lineNameOf(other) === lineNameOf(trend),
   );
   const traits = new Map(
-    groups(alike, ({ series }) => series).map(([series, own]) => {
-      const studies = [...new Set(own.flatMap((each) => each.studies))].join(", ");
-      return [series, [studies, own[0]?.scoring ?? "", `set-up ${series.slice(0, 6)}`]];
-    }),
+    groups(alike, ({ series }) => series).map(([series, [first]]) => [
+      series,
+      [first?.scoring ?? "", `edition ${first?.edition.name}`],
+    ]),
   );
   return telling(traits.get(trend.series) ?? [], [...traits.values()]);
 }
 
+export const plainSubjectOfTrend = ({ workload, engine }: Trend): string =>
+  describe(workload, engine);
+
 export const subjectOfTrend = (view: View, trend: Trend): string =>
-  marked(describe(trend.workload, trend.engine), marksOfTrend(view, trend));
+  marked(plainSubjectOfTrend(trend), marksOfTrend(view, trend));
 
 export function kernelsOf({ series }: View, machineId: string): string[] {
   const hosts = series.flat().map(({ host }) => host);
@@ -87,7 +94,7 @@ export function placeOf(view: View, result: Result, series: Series): string {
   const hasTwinPlan = twins.some((twin) => kernelOf(twin.host) === kernelOf(host));
   const hasOtherEngine = series.some((other) => other.plan.engine.version !== plan.engine.version);
   return [
-    machineOf(view, result).title,
+    machineOf(view, result).shownAs,
     ...kernelOf(host)
       .split(" ")
       .filter((word) => !isShared(word)),

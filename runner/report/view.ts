@@ -4,6 +4,7 @@ import type { Findings } from "../analyse/findings.js";
 import type { Machine } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
+import type { Palette } from "./colours.js";
 
 export const units = ["overhead", "score"] as const;
 export type Unit = (typeof units)[number];
@@ -14,6 +15,7 @@ export interface View extends Findings {
   unit: Unit;
   /** The published figures are shown beside the measured ones. */
   showsPublished: boolean;
+  colourOf: Palette;
 }
 
 /** One text, or several files by their names. */
@@ -26,8 +28,8 @@ export function measureOf(unit: Unit, metric = "time"): string {
   return isScored(unit, metric) ? "Score decrease" : "Overhead";
 }
 
-export const valueIn = (unit: Unit, overhead: number): number =>
-  unit === "score" ? overhead / (1 + overhead) : overhead;
+export const valueIn = (unit: Unit, overhead: number, metric = "time"): number =>
+  isScored(unit, metric) ? overhead / (1 + overhead) : overhead;
 
 /** The same, with its three figures in the reader's unit. */
 export function inUnit<T extends Estimate & { metric?: string }>(unit: Unit, estimate: T): T {

@@ -16,3 +16,5 @@ export function checked<T>(parse: (text: string) => T): (text: string) => T {
 export function names(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(",")];
 }
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];

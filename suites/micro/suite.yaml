@@ -1,4 +1,5 @@
 summary: One kernel for each thing that a mitigation taxes, in nanoseconds an operation
+common: [kernels.js]
 secondsPerTest: { paired: 0.4 }
 pairedNote: The kernels explain a cost. Their mean describes no real program.
 operations: 16384

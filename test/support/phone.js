@@ -3,15 +3,21 @@ import { parseHTML } from "linkedom";
 import { installPackages, missingPackages } from "../../dist/build/system-packages.js";
 import { scratchFile, scratchFolder } from "./cli.js";
 
-export const faultless = { loaded: 0, fits: true, cut: [], crowded: [] };
+export const faultless = { loaded: 0, fits: true, cut: [], crowded: [], deadLinks: 0 };
 
 /** What is wrong with a report in a real Chromium, at a phone's width. */
 export async function onPhone(page) {
+  return (await inWindow(page, 360)).always;
+}
+
+export async function inWindow(page, width) {
   await installPackages(missingPackages({ chromium: "chromium" }));
-  const probe = `<iframe width="360" height="800"></iframe><script>
+  const probe = `<iframe width="${width}" height="800"></iframe><script>
     const frame = document.querySelector("iframe");
     frame.onload = () => {
       const { document: inner, performance } = frame.contentWindow;
+      const firstScreen = inner.querySelector("figure")?.getBoundingClientRect().bottom;
+      const height = inner.documentElement.scrollHeight;
       for (const details of inner.querySelectorAll("details")) details.open = true;
       const cut = [...inner.querySelectorAll("svg text")].filter((text) => {
         const [a, b] = [text, text.ownerSVGElement].map((each) => each.getBoundingClientRect());
@@ -21,13 +27,19 @@ export async function onPhone(page) {
         const [a, b] = [text.previousSibling, text].map((each) => each.getBoundingClientRect());
         return text.textContent.endsWith("%") && a.right + 2 > b.left;
       });
-      document.body.textContent = JSON.stringify({
+      const clipped = [...inner.querySelectorAll("table")].filter(
+        ({ parentNode }) => parentNode.scrollWidth > parentNode.clientWidth,
+      );
+      const links = [...inner.querySelectorAll('a[href^="#"]')];
+      const always = {
         figures: inner.querySelectorAll("svg").length,
-        loaded: performance.getEntriesByType("resource").length + inner.querySelectorAll("script, link, [src], [href]").length,
-        fits: inner.documentElement.scrollWidth <= 360,
+        loaded: performance.getEntriesByType("resource").length + inner.querySelectorAll("script, link, [src], [href]").length - links.length,
+        fits: inner.documentElement.scrollWidth <= ${width},
         cut: cut.map((text) => text.textContent),
         crowded: crowded.map((text) => text.textContent),
-      });
+        deadLinks: links.filter((link) => !inner.querySelector(link.getAttribute("href"))).length,
+      };
+      document.body.textContent = JSON.stringify({ always, firstScreen, height, clipped: clipped.map((table) => table.rows[0].textContent) });
     };
     frame.srcdoc = ${JSON.stringify(page).replaceAll("<", "\\u003c")};
   </script>`;

@@ -5,18 +5,28 @@ import { armsFor } from "../../dist/plan/arms.js";
 import { selectMitigations } from "../../dist/plan/catalogue.js";
 import { comparisonsFor } from "../../dist/plan/designs.js";
 import { writeRecords } from "../../dist/records/folder.js";
+import { formatVersion } from "../../dist/records/format.js";
+import { identityOf } from "../../dist/records/identity.js";
 import { hashOf } from "../../dist/support/hash.js";
 import { seededRandom } from "../../dist/support/random.js";
 import { scratchFolder } from "./cli.js";
 
 const amd = (family, model) => ({ vendor: "AuthenticAMD", family, model, stepping: 0 });
+const intel = (model, stepping = 1) => ({ vendor: "GenuineIntel", family: 6, model, stepping });
 export const cpus = {
   zen: amd(23, 1),
   zen2: amd(23, 49),
   zen3: amd(25, 1),
   zen4: amd(25, 17),
   unknown: amd(99, 7),
-  broadwell: { vendor: "GenuineIntel", family: 6, model: 79, stepping: 1 },
+  broadwell: intel(0x4f),
+  skylake: intel(0x55, 4),
+  cascadeLake: intel(0x55, 7),
+  cooperLake: intel(0x55, 11),
+  iceLakeServer: intel(0x6a),
+  cometLake: intel(0xa5),
+  cannonLake: intel(0x66),
+  sierraForest: intel(0xaf),
 };
 
 /** `costs` are the true overheads of the steps. One that is null cannot be toggled. */
@@ -34,6 +44,7 @@ export function syntheticSitting({
   noise = 0.004,
   ms = 100,
   engineHash = "engine",
+  recipe,
   boot = "boot",
   commandLine = "",
   hour = 0,
@@ -45,7 +56,7 @@ export function syntheticSitting({
   const plan = {
     study,
     seed: 1,
-    engine: { name: suite === "os" ? "native" : "d8", version: "0.0", hash: engineHash },
+    engine: { name: suite === "os" ? "native" : "d8", version: "0.0", hash: engineHash, recipe },
     suite,
     scoring: "paired",
     tests: tests.map((test) => ({ name: test, hash: test, parts: {}, figures: [test] })),
@@ -78,10 +89,10 @@ export function syntheticSitting({
   ]);
   const sitting = {
     type: "sitting",
-    version: 1,
+    version: formatVersion,
     id: `${String(hour).padStart(4, "0")}-${hashOf([id, boot]).slice(0, 6)}`,
     started: at(0),
-    planHash: hashOf(plan),
+    planHash: identityOf(plan),
     plan,
     host: {
       id,

@@ -11,10 +11,7 @@ export const rowHeight = 16;
 const letterWidth = 6.3;
 const longestLabel = 36;
 
-/** Of Okabe and Ito's palette, those that show on white and on black. Shapes differ too. */
-export const inks = ["#0a7fc2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 export const shapes = ["circle", "square", "triangle", "diamond", "star", "cross", "wye"] as const;
-export const grey = "#888";
 
 export const shortened = (label: string): string =>
   label.length > longestLabel
@@ -42,11 +39,12 @@ export function legendOf(
   keys: Key[],
   marginLeft: number,
   below: number,
+  across = columnWidth,
 ): { height: number; marks: Plot.Markish[] } {
   let [x, y] = [0, 0];
   const marks = keys.flatMap(({ label, fill, symbol = "square" }) => {
     const width = widthOf([label]) + 22;
-    if (x > 0 && x + width > columnWidth) [x, y] = [0, y + rowHeight];
+    if (x > 0 && x + width > across) [x, y] = [0, y + rowHeight];
     const place = {
       frameAnchor: "bottom-left",
       dx: x + 8 - marginLeft,

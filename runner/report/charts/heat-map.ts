@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import { max } from "d3-array";
 import type { Effect } from "../../analyse/effects.js";
+import type { Palette } from "../colours.js";
 import { nameOf } from "../phrases.js";
-import { columnWidth, inks, plot, rowHeight, shortened, widthOf } from "./frame.js";
+import { columnWidth, plot, rowHeight, shortened, widthOf } from "./frame.js";
 
 const narrowestCell = 38;
 
@@ -13,7 +14,12 @@ function textOf({ overhead }: Effect): string {
 }
 
 /** Every cell has its number, so colour only repeats it. */
-export function drawHeatMap(effects: Effect[], axis: string, document: Document): Element {
+export function drawHeatMap(
+  effects: Effect[],
+  axis: string,
+  colourOf: Palette,
+  document: Document,
+): Element {
   const tests = [...new Set(effects.map(({ test }) => test ?? ""))];
   const names = [...new Set(effects.map(nameOf))];
   const sizeOf = ({ overhead }: Effect): number => Math.sqrt(Math.abs(Math.log1p(overhead ?? 0)));
@@ -46,8 +52,8 @@ export function drawHeatMap(effects: Effect[], axis: string, document: Document)
     marks: [
       Plot.cell(clear, {
         ...place,
-        fill: ({ overhead }: Effect) => inks[(overhead ?? 0) > 0 ? 1 : 0],
-        fillOpacity: (effect: Effect) => 0.1 + (0.6 * sizeOf(effect)) / largest,
+        fill: ({ mitigation }: Effect) => colourOf(mitigation),
+        fillOpacity: (effect: Effect) => 0.1 + (0.4 * sizeOf(effect)) / largest,
       }),
       Plot.text(effects, { ...place, text: textOf }),
       Plot.text([`${axis}, in percent`], { frameAnchor: "bottom", dy: 18 }),

@@ -1,24 +1,29 @@
 import * as Plot from "@observablehq/plot";
 import { max } from "d3-array";
 import type { Effect } from "../../analyse/effects.js";
+import { type Palette, grey } from "../colours.js";
 import { nameOf, overheadOf } from "../phrases.js";
-import {
-  grey,
-  inks,
-  percentTick,
-  plot,
-  rowHeight,
-  shortened,
-  ticksBetween,
-  widthOf,
-} from "./frame.js";
+import { percentTick, plot, rowHeight, shortened, ticksBetween, widthOf } from "./frame.js";
 
-/** The control's interval is a band behind the others. */
-export function drawIntervals(effects: Effect[], axis: string, document: Document): Element {
+const tick: Plot.VectorShapeImplementation = {
+  draw(path) {
+    path.moveTo(0, -6);
+    path.lineTo(0, 6);
+  },
+};
+
+/** The control's interval is a band behind the others, and each block is a tick. */
+export function drawIntervals(
+  effects: (Effect & { byBlock: number[] })[],
+  axis: string,
+  colourOf: Palette,
+  document: Document,
+): Element {
   const rows = effects.map((effect, row) => {
-    return { ...effect, row, ink: effect.kind === "control" ? grey : inks[0] };
+    return { ...effect, row, ink: colourOf(effect.mitigation) };
   });
   const known = rows.filter(({ overhead }) => overhead !== null);
+  const blocks = known.flatMap(({ row, byBlock }) => byBlock.map((value) => ({ row, value })));
   // A fence can cost a thousand times what a mask does.
   const reach = max(known, ({ high, overhead }) => high ?? overhead) ?? 0;
   const isVast = reach > 2;
@@ -49,8 +54,23 @@ export function drawIntervals(effects: Effect[], axis: string, document: Documen
         { x1: "low", x2: "high", fill: grey, fillOpacity: 0.25 },
       ),
       Plot.ruleX([0]),
+      Plot.vector(blocks, {
+        y: "row",
+        x: "value",
+        shape: tick,
+        anchor: "start",
+        strokeWidth: 1,
+        strokeOpacity: 0.35,
+      }),
       Plot.ruleY(known, { y: "row", x1: "low", x2: "high", stroke: "ink", strokeWidth: 2 }),
-      Plot.dot(known, { y: "row", x: "overhead", fill: "ink", r: 3.5 }),
+      Plot.dot(known, {
+        y: "row",
+        x: "overhead",
+        fill: "ink",
+        stroke: "currentColor",
+        strokeWidth: 0.5,
+        r: 3.5,
+      }),
       Plot.text(rows, {
         y: "row",
         frameAnchor: "left",

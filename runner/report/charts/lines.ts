@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import { max, min } from "d3-array";
-import { grey, inks, legendOf, percentTick, plot, shapes, shortened, widthOf } from "./frame.js";
+import { legendOf, percentTick, plot, shapes, shortened, widthOf } from "./frame.js";
 
 export interface Line {
   name: string;
+  colour: string;
   /** Dashed, as a control or weaker evidence is. */
   isAside?: boolean;
   points: { x: string | number; value: number | null; low?: number | null; high?: number | null }[];
@@ -32,9 +33,9 @@ export function drawLines(
   document: Document,
 ): Element {
   const isNamed = typeof xs[0] === "string";
-  const keys = lines.map(({ name }, n) => ({
+  const keys = lines.map(({ name, colour }, n) => ({
     label: name,
-    fill: name.startsWith("control") ? grey : (inks[n % inks.length] ?? grey),
+    fill: colour,
     symbol: shapes[n % shapes.length],
   }));
   const tilts = isNamed && xs.length * (widthOf(xs.map(String)) + 6) > 340;
@@ -82,7 +83,15 @@ export function drawLines(
             strokeDasharray: isAside ? "4 3" : undefined,
           }),
           Plot.ruleX(points, { ...place, y1: "low", y2: "high", stroke: fill }),
-          Plot.dot(points, { ...place, y: "value", fill, symbol, r: 3.5 }),
+          Plot.dot(points, {
+            ...place,
+            y: "value",
+            fill,
+            symbol,
+            r: 3.5,
+            stroke: "currentColor",
+            strokeWidth: 0.5,
+          }),
         ];
       }),
       ...legend.marks,

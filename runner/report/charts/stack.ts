@@ -1,13 +1,25 @@
 import * as Plot from "@observablehq/plot";
 import { max, min } from "d3-array";
 import { percent } from "../../support/text.js";
-import { legendOf, percentTick, plot, shortened, ticksBetween, widthOf } from "./frame.js";
+import {
+  type Key,
+  legendOf,
+  percentTick,
+  plot,
+  shortened,
+  ticksBetween,
+  widthOf,
+} from "./frame.js";
+
+export interface Segment extends Key {
+  end: number;
+}
 
 export interface Bar {
   /** Its lines. */
   label: string[];
   /** Each runs from the last one's end to the cost with all so far, which may be less. */
-  segments: { name: string; end: number }[];
+  segments: Segment[];
   low: number | null;
   high: number | null;
   /** The mitigations that have no figure. */
@@ -17,26 +29,21 @@ export interface Bar {
 const barHeight = 36;
 const lineHeight = 1.2;
 
-/** From dark to light in the order of the stack, which greyscale keeps. */
-function shadesOf(names: string[]): (name: string) => string {
-  const scale = Plot.scale({
-    color: { scheme: "viridis", domain: [-0.4, Math.max(names.length - 1, 1)] },
-  });
-  return (name) => scale.apply(names.indexOf(name)) as string;
-}
+export const keysOf = (bars: Pick<Bar, "segments">[]): Key[] => [
+  ...new Map(bars.flatMap(({ segments }) => segments).map((each) => [each.label, each])).values(),
+];
 
 export function drawStack(
-  { bars, names, axis, reach = 0 }: { bars: Bar[]; names: string[]; axis: string; reach?: number },
+  { bars, axis }: { bars: Bar[]; axis: string },
   document: Document,
 ): Element {
-  const shade = shadesOf(names);
   const rows = bars.map((bar, row) => ({ ...bar, row, total: bar.segments.at(-1)?.end }));
   const segments = rows.flatMap(({ segments: own, row }) =>
-    own.map(({ name, end }, n) => {
+    own.map(({ fill, end }, n) => {
       const start = own[n - 1]?.end ?? 0;
       // One that runs backwards goes under the bar, which would otherwise hide it.
       const [y1, y2] = end < start ? [row + 0.2, row + 0.36] : [row - 0.3, row + 0.16];
-      return { start, end, y1, y2, fill: shade(name) };
+      return { start, end, y1, y2, fill };
     }),
   );
   const edges = [
@@ -55,11 +62,7 @@ export function drawStack(
             : []),
         ].join("\n");
   const marginRight = widthOf(rows.flatMap((row) => noteOf(row).split("\n"))) + 14;
-  const legend = legendOf(
-    names.map((label) => ({ label, fill: shade(label) })),
-    marginLeft,
-    48,
-  );
+  const legend = legendOf(keysOf(bars), marginLeft, 48);
   const whisker = { y: ({ row }: { row: number }) => row - 0.07, x1: "low", x2: "high" };
 
   return plot(document, {
@@ -70,7 +73,7 @@ export function drawStack(
     marginLeft,
     marginRight,
     x: {
-      domain: [min(edges) ?? 0, Math.max(max(edges) ?? 0, reach, 0.01)],
+      domain: [min(edges) ?? 0, Math.max(max(edges) ?? 0, 0.01)],
       label: axis,
       labelAnchor: "center",
       labelArrow: "none",

@@ -1,0 +1,72 @@
+// May these machines share a trend? Only if all that decides the cost is the same.
+
+import { z } from "zod";
+import { type Arm, type Plan, type RecordedRecipe, recipeSchema } from "../records/format.js";
+import { conditionsOf, protocolOf, workOf } from "../records/identity.js";
+import { hashOf } from "../support/hash.js";
+import { inProject } from "../support/paths.js";
+import { readYaml } from "../support/yaml.js";
+
+/** A binary, by its recipe; or else by its bytes, unless it is a stock engine that its version names. */
+interface Binary {
+  recipe?: RecordedRecipe;
+  hash?: string;
+}
+
+export interface Edition {
+  engine: Binary & { name: string; version: string };
+  conditions: string[];
+  protocol: number;
+  /** A hash of the suite, the scoring, and each test's source and amount of work. */
+  work: string;
+}
+
+/** An arm's part in an edition. */
+export interface Switches extends Binary {
+  flags: string[];
+  launcher: string[];
+}
+
+let knownRecipes: Map<string, RecordedRecipe> | undefined;
+
+function binaryOf(hash: string, recorded?: RecordedRecipe): Binary {
+  const entry = z.strictObject({ recipe: recipeSchema, hash: z.string(), evidence: z.string() });
+  knownRecipes ??= new Map(
+    readYaml(inProject("reports", "recipes.yaml"), z.array(entry)).map((each) => [
+      each.hash,
+      each.recipe,
+    ]),
+  );
+  const recipe = recorded ?? knownRecipes.get(hash);
+  return recipe ? { recipe } : { hash };
+}
+
+export function editionOf(plan: Plan, tests = plan.tests): Edition {
+  const { name, version, hash, recipe } = plan.engine;
+  // Anyone may have patched a d8, and a command's program has no version.
+  const isStock = name !== "d8" && plan.suite !== "command";
+  return {
+    engine: { name, version, ...(isStock ? {} : binaryOf(hash, recipe)) },
+    conditions: conditionsOf(plan),
+    protocol: protocolOf(plan),
+    work: hashOf([plan.suite, plan.scoring, workOf(tests)]),
+  };
+}
+
+export const nameOfEdition = (edition: Edition): string => hashOf(edition).slice(0, 6);
+
+/** A host states as off only what it can toggle, which is the same as saying nothing. */
+const hasEffect = (option: string): boolean =>
+  !/^--((ssbd|stibp)=off$|no-spectre-|spectre-exact-clock$)/.test(option);
+
+export function switchesOf({ arms, engine }: Plan, armName: string): Switches {
+  const none: Pick<Arm, keyof Arm & (keyof Switches | "binaryHash")> = { flags: [], launcher: [] };
+  const { flags, launcher, binaryHash, recipe } = arms.find(({ name }) => name === armName) ?? none;
+  const stated = flags.filter(hasEffect);
+  return {
+    // An engine's flags come in the order of the study's mitigations. A program's order may matter.
+    flags: engine.name === "native" ? stated : stated.toSorted(),
+    launcher: launcher.filter(hasEffect).toSorted(),
+    ...(binaryHash && binaryOf(binaryHash, recipe)),
+  };
+}

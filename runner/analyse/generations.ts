@@ -1,0 +1,136 @@
+// One cost on each generation of a line, and whether it goes away on the newer ones.
+
+import { extent, groups, max, mean, min, sort } from "d3-array";
+import { hardeningOf, logTimeOf } from "./boots.js";
+import { figuresOf } from "./costs.js";
+import type { Effect } from "./effects.js";
+import { type Machine, cpuNameOf } from "./machines.js";
+import { type Result, fewestSoundBlocks } from "./results.js";
+import { type Bounded, type Estimate, type Share, estimateRatio } from "./statistics.js";
+
+export const fewestCores = 3;
+
+/** One study's figure on one machine. */
+export interface Point {
+  effect: Effect;
+  result: Result;
+  machine: Machine;
+}
+
+/** The machines of one generation. Their interval spans all of theirs, so more never narrow it. */
+export interface GenerationCost extends Estimate, Pick<Machine, "core" | "year" | "rank"> {
+  microarchitecture: string;
+  hosts: string[];
+  /** The figures that it is from. */
+  sources: (Estimate & { host: string; study: string; plan: string; blocks: number })[];
+  /** The least and the greatest of the machines' overheads, where there are several. */
+  spread: [number, number] | null;
+  /** The baseline's time, as a multiple of the oldest generation's. */
+  baselineTime: number | null;
+}
+
+export interface Verdict {
+  /** Newest overhead / oldest overhead. */
+  ratio: Share | null;
+  verdict: "falling" | "persistent" | "rising" | "undecided";
+  /** Why there is no ratio. */
+  reason: string | null;
+}
+
+const isBounded = (estimate: Estimate): estimate is Bounded =>
+  estimate.overhead !== null && estimate.low !== null && estimate.high !== null;
+
+export const dated = (generations: GenerationCost[]): GenerationCost[] =>
+  generations.filter(({ year }) => year !== null);
+
+export function verdictOn(generations: GenerationCost[]): Verdict {
+  const known = dated(generations);
+  const [oldest, newest] = [known[0], known.at(-1)];
+  const undecided = (reason: string): Verdict => ({ ratio: null, verdict: "undecided", reason });
+  if (!oldest || !newest || known.length < fewestCores)
+    return undecided(`it needs ${fewestCores} generations`);
+  if (new Set(known.map(({ core }) => core)).size < fewestCores)
+    return undecided(`it needs ${fewestCores} core designs`);
+  if (!isBounded(oldest) || !isBounded(newest)) return undecided("an interval is lacking");
+  if (oldest.low <= 0) return undecided("the oldest's cost may be zero");
+
+  const ratio = estimateRatio(newest, oldest);
+  const isPersistent = ratio.low > 0.5 && ratio.high < 2 && newest.low > 0;
+  if (ratio.high < 0.5) return { ratio, verdict: "falling", reason: null };
+  if (ratio.low > 2) return { ratio, verdict: "rising", reason: null };
+  return { ratio, verdict: isPersistent ? "persistent" : "undecided", reason: null };
+}
+
+/** Of a machine's kernels, the most hardened. Under that, a brief trial yields to a longer study. */
+export function pointsThatCount(points: Point[]): Point[] {
+  const withMost = (some: Point[], of: (point: Point) => number): Point[] => {
+    const most = max(some, of);
+    return some.filter((point) => of(point) === most);
+  };
+  return groups(points, ({ machine }) => machine.id).flatMap(([, own]) =>
+    withMost(
+      withMost(own, ({ result }) => hardeningOf(result.host)),
+      ({ effect }) => Math.min(effect.blocks, fewestSoundBlocks),
+    ),
+  );
+}
+
+/** For each machine, the mean over its studies. */
+const byMachine = (points: Point[], of: (point: Point) => number): number[] =>
+  groups(points, ({ machine }) => machine.id).map(([, own]) => mean(own, of) ?? NaN);
+
+const logTimeAt = ({ result, effect: { test } }: Point): number =>
+  logTimeOf(result, test === null ? figuresOf(result.plan) : [test]);
+
+export function generationsOf(points: Point[]): GenerationCost[] {
+  const generations = groups(
+    sort(points, ({ machine }) => machine.rank),
+    ({ machine }) => cpuNameOf(machine),
+  );
+  const logTimes = generations.map(([, own]) => mean(byMachine(own, logTimeAt)) ?? NaN);
+  return generations.map(([microarchitecture, own], n) => {
+    const { core, year, rank } = (own[0] as Point).machine;
+    const effects = own.map(({ effect }) => effect);
+    const logRatios = byMachine(own, ({ effect }) => Math.log1p(effect.overhead ?? NaN));
+    const hasInterval = effects.every(isBounded);
+    const baselineTime = Math.exp((logTimes[n] ?? NaN) - (logTimes[0] ?? NaN));
+    return {
+      microarchitecture,
+      core,
+      year,
+      rank,
+      hosts: [...new Set(own.map(({ machine }) => machine.id))],
+      sources: own.map(({ result, effect: { host, overhead, low, high, blocks } }) => {
+        return {
+          host,
+          study: result.plan.study,
+          plan: result.planHash,
+          blocks,
+          overhead,
+          low,
+          high,
+        };
+      }),
+      overhead: Math.expm1(mean(logRatios) ?? NaN),
+      low: hasInterval ? (min(effects, ({ low }) => low) ?? null) : null,
+      high: hasInterval ? (max(effects, ({ high }) => high) ?? null) : null,
+      spread: logRatios.length > 1 ? (extent(logRatios, Math.expm1) as [number, number]) : null,
+      baselineTime: Number.isFinite(baselineTime) ? baselineTime : null,
+    };
+  });
+}
+
+/** Every generation of these trends, oldest first. */
+export function generationsIn(trends: { generations: GenerationCost[] }[]): GenerationCost[] {
+  const all = trends.flatMap(({ generations }) => generations);
+  return sort(
+    new Map(all.map((each) => [each.microarchitecture, each])).values(),
+    ({ rank }) => rank,
+  );
+}
+
+export const costOn = (
+  { generations }: { generations: GenerationCost[] },
+  { microarchitecture }: GenerationCost,
+): GenerationCost | undefined =>
+  generations.find((each) => each.microarchitecture === microarchitecture);

@@ -1,0 +1,61 @@
+// Chooses the trends that answer "does the cost persist?" for each line of CPUs.
+
+import { groups, max, min, sort, sum } from "d3-array";
+import { generationsIn } from "./generations.js";
+import { lineNameOf } from "./microarchitecture.js";
+import { type Trend, bySeries } from "./trends.js";
+
+export interface Headline {
+  /** Of one workload and edition. */
+  trends: Trend[];
+  /** The fullest cost that the most generations have, and so compares like with like. */
+  lead: Trend;
+  /** Whether it is of the workload that the most CPUs ran. */
+  isOfMainWorkload: boolean;
+}
+
+const hasVerdict = (trends: Trend[]): boolean =>
+  trends.some(({ verdict }) => verdict !== "undecided");
+
+/** Of a subject's editions, the newest that has a verdict; or else that with the most generations. */
+export function leadingEditions(trends: Trend[]): Trend[][] {
+  return groups(trends, ({ subject }) => subject).flatMap(([, own]) =>
+    sort(
+      bySeries(own),
+      (series) => (hasVerdict(series) ? Infinity : generationsIn(series).length),
+      (series) => min(series, ({ since }) => since),
+    ).slice(-1),
+  );
+}
+
+const workloadKeyOf = ({ engine, workload, scoring }: Trend): string =>
+  [engine, workload, scoring].join();
+
+const costKeyOf = (trend: Trend): string =>
+  JSON.stringify([workloadKeyOf(trend), trend.with, trend.without]);
+
+export function headlinesOf(all: Trend[]): Headline[] {
+  const candidates = leadingEditions(
+    all.filter(({ test, kind }) => test === null && kind !== "boot"),
+  );
+  const reachOf = (keyOf: (trend: Trend) => string, trend: Trend): number =>
+    sum(candidates, (series) =>
+      max(series, (other) => (keyOf(other) === keyOf(trend) ? other.generations.length : 0)),
+    );
+  const inOrder = sort(
+    candidates.flat(),
+    ({ ratio }) => ratio === null,
+    ({ generations }) => -generations.length,
+    (trend) => -reachOf(workloadKeyOf, trend),
+    (trend) => -reachOf(costKeyOf, trend),
+    ({ without }) => without.length > 0,
+    (trend) => -trend.with.length,
+    ({ generations }) => -(generations.at(-1)?.overhead ?? 0),
+  );
+  const leads = groups(inOrder, lineNameOf).map(([, [lead]]) => lead as Trend);
+  return leads.map((lead) => ({
+    trends: candidates.find((series) => series.includes(lead)) as Trend[],
+    lead,
+    isOfMainWorkload: workloadKeyOf(lead) === workloadKeyOf(leads[0] as Trend),
+  }));
+}

@@ -1,0 +1,16 @@
+import type { Plan } from "../records/format.js";
+import { noteIn } from "../records/remarks.js";
+
+/** A script or a command, which only its test's name and hash tell from another. */
+export const isUsersOwn = ({ suite }: Plan): boolean => suite === "script" || suite === "command";
+
+/** Names the work, so that a part of a suite never passes for the whole. */
+export function workloadOf(plan: Plan): string {
+  if (isUsersOwn(plan)) return plan.tests[0]?.name ?? plan.suite;
+  const subset = noteIn(plan, "subset");
+  const limits = [
+    subset && `${subset.chosen} of ${subset.all} ${subset.of}`,
+    plan.missing && "partial",
+  ].filter(Boolean);
+  return limits.length > 0 ? `${plan.suite} (${limits.join(", ")})` : plan.suite;
+}

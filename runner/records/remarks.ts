@@ -1,0 +1,62 @@
+// What a sitting has to say beside its samples, as data. Only runner/report/ puts it into words.
+
+import { z } from "zod";
+
+const names = z.array(z.string());
+
+export const noteSchema = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.enum([
+      "own-v8",
+      "no-sandbox",
+      "as-root",
+      "paired",
+      "parallel-loads",
+      "against-all",
+      "timed-by-calls",
+      "timed-with-engine",
+    ]),
+  }),
+  z.object({ kind: z.enum(["mitigation", "all-processes"]), name: z.string() }),
+  z.object({ kind: z.literal("subset"), chosen: z.int(), all: z.int(), of: z.string() }),
+  z.object({ kind: z.literal("partial"), files: names }),
+  z.object({ kind: z.literal("no-total"), conflict: z.string() }),
+  z.object({
+    kind: z.literal("command"),
+    line: z.string(),
+    printed: z.object({ pattern: z.string(), meaning: z.string() }).optional(),
+  }),
+]);
+export type Note = z.infer<typeof noteSchema>;
+
+/** What could spoil a measurement. */
+export const hazardSchema = z.discriminatedUnion("name", [
+  z.object({ name: z.literal("load"), load: z.number(), cpus: z.int() }),
+  z.object({ name: z.literal("governor"), cpu: z.int(), governor: z.string() }),
+  z.object({ name: z.literal("smt-sibling"), cpu: z.int(), siblings: z.array(z.int()) }),
+  z.object({ name: z.literal("mixed-cores"), cpu: z.int(), core: z.string() }),
+  z.object({ name: z.literal("cpu-quota"), quota: z.number() }),
+  z.object({ name: z.literal("forced-ssbd"), status: z.string() }),
+  z.object({ name: z.literal("debug-build") }),
+  z.object({ name: z.literal("other-copy"), program: z.string() }),
+]);
+export type Hazard = z.infer<typeof hazardSchema>;
+
+/** Version 1 has sentences. These are the ones that bear on the analysis. */
+function fromSentence(sentence: string): Note[] {
+  const [, chosen, all, of] = /^This is (\d+) of (\d+) (tests|loads)\.$/.exec(sentence) ?? [];
+  if (of) return [{ kind: "subset", chosen: Number(chosen), all: Number(all), of }];
+  if (sentence.startsWith("Each step is on top of all the other")) return [{ kind: "against-all" }];
+  if (sentence.startsWith("The sandbox is off, because")) return [{ kind: "no-sandbox" }];
+  return sentence.startsWith("Firefox ran as root:") ? [{ kind: "as-root" }] : [];
+}
+
+/** A note of one kind, in either version. */
+export function noteIn<Kind extends Note["kind"]>(
+  { notes }: { notes: (Note | string)[] },
+  kind: Kind,
+): (Note & { kind: Kind }) | undefined {
+  return notes
+    .flatMap((note) => (typeof note === "string" ? fromSentence(note) : note))
+    .find((note): note is Note & { kind: Kind } => note.kind === kind);
+}

@@ -1,0 +1,238 @@
+// The main figure: a stacked bar for each generation, in a panel for each line of CPUs.
+
+import * as Plot from "@observablehq/plot";
+import { max, min, sum } from "d3-array";
+import type { Estimate } from "../../analyse/statistics.js";
+import { percent } from "../../support/text.js";
+import { grey } from "../colours.js";
+import { type Key, columnWidth, legendOf, percentTick, plot, shortened, widthOf } from "./frame.js";
+import { type Bar, keysOf } from "./stack.js";
+
+export interface GenerationBar extends Bar {
+  /** What the generations are compared on. */
+  subtotal?: Estimate;
+  /** The cost of the kernel's mitigations, on another workload. */
+  kernel?: number;
+}
+
+export interface Panel {
+  title: string;
+  isPublished: boolean;
+  bars: GenerationBar[];
+}
+
+export interface Generations {
+  panels: Panel[];
+  axis: string;
+  /** The two markers' names in the legend, and the headings over the two kinds of panel. */
+  names: Record<"subtotal" | "kernel" | "measured" | "published", string>;
+}
+
+const [marginLeft, marginRight, marginTop, plotHeight, panelGap] = [44, 6, 58, 250, 12];
+const lineHeight = 1.15;
+const markers = { stroke: "currentColor", strokeWidth: 1 };
+
+type Placed = GenerationBar & { x: number; half: number; panel: number; top: number };
+
+interface Span extends Panel {
+  x1: number;
+  x2: number;
+  placed: Placed[];
+}
+
+/** In pixels. A measured bar leaves room on its right for the subtotal's number. */
+function layOut(panels: Panel[]): Span[] {
+  const slotOf = ({ isPublished, bars, title }: Panel): number =>
+    Math.max(
+      isPublished ? 54 : 84,
+      widthOf(bars.flatMap(({ label }) => label)) + 2,
+      widthOf([title]) / bars.length,
+    );
+  const needed = sum(panels, (panel) => slotOf(panel) * panel.bars.length);
+  const room = columnWidth - marginLeft - marginRight - panelGap * (panels.length - 1);
+  const stretch = Math.max(room / needed, 1);
+  let x2 = -panelGap;
+  return panels.map((panel, n) => {
+    const [x1, slot] = [x2 + panelGap, slotOf(panel) * stretch];
+    x2 = x1 + slot * panel.bars.length;
+    const placed = panel.bars.map((bar, k) => ({
+      ...bar,
+      x: x1 + slot * (k + 0.5) - (panel.isPublished ? 0 : 12),
+      half: panel.isPublished ? 15 : 21,
+      panel: n,
+      top: bar.segments.at(-1)?.end ?? 0,
+    }));
+    return { ...panel, x1, x2, placed };
+  });
+}
+
+function marksOfBars(bars: Placed[], perPixel: number): Plot.Markish[] {
+  const segments = bars.flatMap(({ segments: own, x, half }) =>
+    own.map(({ fill, end }, n) => {
+      const start = own[n - 1]?.end ?? 0;
+      // One that runs backwards goes beside the bar, which would otherwise hide it.
+      const [x1, x2] = end < start ? [x - half - 7, x - half - 2] : [x - half, x + half];
+      return { x1, x2, y1: start, y2: end, fill };
+    }),
+  );
+  const aboveOf = ({ top, high, kernel = -Infinity, segments: own }: Placed): number => {
+    const end = Math.max(top, high ?? 0, ...own.map((each) => each.end));
+    // The total's number keeps clear of a triangle just above the bar.
+    return kernel > end && kernel < end + 22 * perPixel ? kernel + 5 * perPixel : end;
+  };
+  const lacking = bars.filter(({ lacks }) => lacks.length > 0);
+  // Open at the top, since the height of what is missing is not known.
+  const walls = lacking.flatMap((bar) =>
+    [-1, 1].map((side) => ({
+      x: bar.x + side * bar.half,
+      y1: bar.top,
+      y2: aboveOf(bar) + 44 * perPixel,
+    })),
+  );
+  const whisker = { x: "x", y1: "low", y2: "high" };
+  return [
+    Plot.rect(segments, {
+      x1: "x1",
+      x2: "x2",
+      y1: "y1",
+      y2: "y2",
+      fill: "fill",
+      stroke: "currentColor",
+      strokeWidth: 0.5,
+    }),
+    Plot.ruleX(walls, { x: "x", y1: "y1", y2: "y2", strokeDasharray: "3 2" }),
+    Plot.text(lacking, {
+      x: "x",
+      y: aboveOf,
+      dy: -16,
+      lineAnchor: "bottom",
+      fontStyle: "italic",
+      text: ({ lacks: [first = "", ...rest] }: Placed) =>
+        `${rest.length > 0 || first.length > 6 ? `${rest.length + 1} step${rest.length > 0 ? "s" : ""}` : first}\nn/a`,
+    }),
+    Plot.ruleX(bars, { ...whisker, stroke: "white", strokeWidth: 3.5 }),
+    Plot.ruleX(bars, { ...whisker, stroke: "black", strokeWidth: 1.5 }),
+    Plot.text(
+      bars.filter(
+        ({ segments: own, top, subtotal }) => own.length > 0 && top !== subtotal?.overhead,
+      ),
+      { x: "x", y: aboveOf, dy: -4, lineAnchor: "bottom", text: ({ top }: Placed) => percent(top) },
+    ),
+    Plot.text(bars, {
+      x: "x",
+      frameAnchor: "bottom",
+      lineAnchor: "top",
+      dy: 6,
+      lineHeight,
+      text: ({ label }: Placed) => label.map(shortened).join("\n"),
+    }),
+  ];
+}
+
+/** A line joins the bars of one panel, and never those of two. */
+function marksOfLines(spans: Span[]): Plot.Markish[] {
+  const subtotalsIn = (some: Span[]): (Placed & Estimate)[] =>
+    some.flatMap(({ placed }) =>
+      placed.flatMap((bar) => (bar.subtotal ? { ...bar, ...bar.subtotal } : [])),
+    );
+  const subtotals = subtotalsIn(spans);
+  const kernels = spans
+    .flatMap(({ placed }) => placed)
+    .filter(({ kernel }) => kernel !== undefined);
+  return [
+    Plot.line(kernels, {
+      x: "x",
+      y: "kernel",
+      z: "panel",
+      strokeDasharray: "4 3",
+      strokeWidth: 1.3,
+    }),
+    Plot.dot(kernels, { ...markers, x: "x", y: "kernel", symbol: "triangle", fill: "white", r: 4 }),
+    Plot.line(subtotals, { x: "x", y: "overhead", z: "panel", strokeWidth: 1.5 }),
+    Plot.ruleX(subtotals, { x: "x", y1: "low", y2: "high", stroke: "black", strokeWidth: 1.5 }),
+    Plot.dot(subtotals, {
+      x: "x",
+      y: "overhead",
+      symbol: "diamond",
+      fill: "black",
+      stroke: "white",
+      strokeWidth: 0.7,
+      r: 3,
+    }),
+    Plot.text(subtotalsIn(spans.filter(({ isPublished }) => !isPublished)), {
+      x: ({ x, half }: Placed) => x + half + 3,
+      y: "overhead",
+      dy: 9,
+      textAnchor: "start",
+      fontWeight: "bold",
+      text: ({ overhead }: Estimate) => percent(overhead ?? NaN),
+    }),
+  ];
+}
+
+export function drawGenerations({ panels, axis, names }: Generations, document: Document): Element {
+  const spans = layOut(panels);
+  const bars = spans.flatMap(({ placed }) => placed);
+  const right = spans.at(-1)?.x2 ?? 0;
+  const width = Math.round(marginLeft + right + marginRight);
+  const values = bars.flatMap(({ segments, low, high, kernel, subtotal }) =>
+    [0, low, high, kernel, subtotal?.low, subtotal?.high, ...segments.map(({ end }) => end)].map(
+      (value) => value ?? 0,
+    ),
+  );
+  const [lowest = 0, highest = 0] = [min(values), max(values)];
+  const headroom = bars.some(({ lacks, top }) => lacks.length > 0 && top > 0.75 * highest)
+    ? 48
+    : 18;
+  const perPixel = Math.max(highest - lowest, 0.01) / (plotHeight - headroom);
+
+  const keys: Key[] = [
+    ...keysOf(bars),
+    { label: names.subtotal, fill: "black", symbol: "diamond" },
+  ];
+  if (bars.some(({ kernel }) => kernel !== undefined))
+    keys.push({ label: names.kernel, fill: "white", symbol: "triangle" });
+  const axisHeight = (max(bars, ({ label }) => label.length) ?? 1) * 13 + 12;
+  const legend = legendOf(keys, marginLeft, axisHeight + 8, width);
+  const published = spans.filter(({ isPublished }) => isPublished);
+  const over = { frameAnchor: "top", lineAnchor: "bottom" } as const;
+  const headings = [
+    { x: 0, text: names.measured },
+    ...published.slice(0, 1).map(({ x1 }) => ({ x: x1, text: names.published })),
+  ];
+
+  return plot(document, {
+    ariaLabel: `${axis}, by generation and mitigation`,
+    width,
+    height: marginTop + plotHeight + axisHeight + legend.height + 4,
+    marginTop,
+    marginBottom: axisHeight + legend.height + 4,
+    marginLeft,
+    marginRight,
+    x: { domain: [0, right], axis: null },
+    y: {
+      domain: [lowest, lowest + perPixel * plotHeight],
+      label: null,
+      grid: true,
+      ticks: 6,
+      tickFormat: percentTick,
+    },
+    marks: [
+      Plot.rectX(published, { x1: "x1", x2: "x2", fill: grey, fillOpacity: 0.15, insetTop: -20 }),
+      Plot.text([axis], { frameAnchor: "top-left", dx: 2 - marginLeft, dy: 2 - marginTop }),
+      Plot.text(headings, {
+        ...over,
+        x: "x",
+        text: "text",
+        dy: -26,
+        textAnchor: "start",
+        fontWeight: "bold",
+      }),
+      Plot.text(spans, { ...over, x: ({ x1, x2 }: Span) => (x1 + x2) / 2, text: "title", dy: -5 }),
+      Plot.ruleY(spans, { y: () => 0, x1: "x1", x2: "x2" }),
+      ...marksOfBars(bars, perPixel),
+      ...marksOfLines(spans),
+      ...legend.marks,
+    ],
+  });
+}

@@ -1,0 +1,55 @@
+// The words for a plan's notes.
+
+import { type Mitigation, readCatalogue } from "../plan/catalogue.js";
+import { type Manifest, readManifests } from "../plan/manifests.js";
+import type { Plan } from "../records/format.js";
+import type { Note } from "../records/remarks.js";
+
+/** A mitigation's or a suite's own note stands in its description. */
+let described:
+  { catalogue: Record<string, Mitigation>; manifests: Record<string, Manifest> } | undefined;
+
+function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string | undefined {
+  described ??= { catalogue: readCatalogue(), manifests: readManifests() };
+  switch (note.kind) {
+    case "own-v8":
+      return "Chromium has its own V8, without the patches.";
+    case "no-sandbox":
+      return (
+        "The sandbox is off, because Chromium did not start for an ordinary user, and root cannot " +
+        "have it. Renderers then start faster, with no seccomp filter and no limit on indirect " +
+        "branch speculation, so this is not the browser that users run."
+      );
+    case "as-root":
+      return "Firefox ran as root: it did not start for another user.";
+    case "all-processes":
+      return `${note.name} is set for all of the browser's processes, not its renderers alone.`;
+    case "paired":
+      return described.manifests[suite]?.pairedNote;
+    case "mitigation":
+      return described.catalogue[note.name]?.note;
+    case "parallel-loads":
+      return "Page loads start processes in parallel, so their times depend on the number of cores.";
+    case "subset":
+      return `This is ${note.chosen} of ${note.all} ${note.of}.`;
+    case "partial":
+      return `The score is partial. It leaves out ${missing.join(", ")}, for lack of ${note.files.join(", ")}.`;
+    case "against-all":
+      return "Each step is on top of all the other mitigations.";
+    case "no-total":
+      return `There is no total, because ${note.conflict}.`;
+    case "timed-by-calls":
+      return `${tests[0]?.name} was timed by calls to its run().`;
+    case "timed-with-engine":
+      return `${tests[0]?.name} defines no run(), so it was timed whole, with the engine's start-up.`;
+    case "command":
+      return note.printed
+        ? `${note.line} was measured by the ${note.printed.meaning} that it prints, as /${note.printed.pattern}/ finds it.`
+        : `${note.line} was timed whole, with its start-up.`;
+  }
+}
+
+export const describeNotes = (plan: Plan): string[] =>
+  plan.notes.flatMap((note) =>
+    typeof note === "string" ? note : (describeNote(note, plan) ?? []),
+  );

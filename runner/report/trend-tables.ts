@@ -1,0 +1,105 @@
+// The tables by generation, and what they say of their editions.
+
+import { sort } from "d3-array";
+import { type GenerationCost, costOn, generationsIn } from "../analyse/generations.js";
+import { leadingEditions } from "../analyse/headline.js";
+import { lineNameOf } from "../analyse/microarchitecture.js";
+import { type Trend, bySeries } from "../analyse/trends.js";
+import { listOf, percent } from "../support/text.js";
+import { figureOf, nameOfTrend } from "./phrases.js";
+import { type Captioned, withInterval } from "./tables.js";
+import { subjectOfTrend } from "./titles.js";
+import { type Unit, type View, inUnit, measureOf, valueIn } from "./view.js";
+
+export const twoPlaces = (value: number): string => value.toFixed(2);
+
+function costCell(unit: Unit, cost?: GenerationCost): string {
+  if (!cost) return "n/a";
+  const figure = figureOf(inUnit(unit, cost));
+  const spread = cost.spread?.map((overhead) => percent(valueIn(unit, overhead))).join(" to ");
+  if (spread) return `${figure} (${cost.hosts.length} machines: ${spread})`;
+  return cost.sources.length > 1 ? `${figure} (${cost.sources.length} studies)` : figure;
+}
+
+/** What the figures of one series have in common, and what they do not. */
+function describeEdition(series: Trend[]): string {
+  const { name, engine, protocol, conditions } = (series[0] as Trend).edition;
+  const { recipe, hash } = engine;
+  const facts = [
+    engine.name === "native" ? engine.version : `${engine.name} ${engine.version}`,
+    ...(recipe
+      ? [`patches ${recipe.patches.slice(0, 6)}`, `GN arguments ${recipe.gnArguments.slice(0, 6)}`]
+      : []),
+    ...(hash ? [`binary ${hash.slice(0, 10)}`] : []),
+    ...conditions,
+    `protocol ${protocol}`,
+  ];
+  const builds = [...new Set(series.flatMap((trend) => trend.builds))].map((each) =>
+    each.slice(0, 10),
+  );
+  const bytes = builds.length > 1 ? ` Its builds differ in their bytes: ${listOf(builds)}.` : "";
+  return `Edition ${name} is ${facts.join(", ")}.${bytes}`;
+}
+
+const comparesSomething = ({ generations }: Trend): boolean =>
+  generations.length > 1 || generations.some(({ sources }) => sources.length > 1);
+
+/** It leaves out the figures that stand alone, unless all do. */
+export function trendTable(view: View, all: Trend[]): Captioned {
+  const series = all.some(comparesSomething) ? all.filter(comparesSomething) : all;
+  const { unit } = view;
+  const generations = generationsIn(series);
+  const [widest] = sort(series, (trend) => -trend.generations.length) as [Trend];
+  const remarks = [
+    series.some(({ kind }) => kind === "boot") && "Boots are unpaired, and so weaker evidence.",
+    describeEdition(series),
+  ].filter(Boolean);
+  return [
+    `${measureOf(unit)} by generation: ${lineNameOf(widest)}, ${subjectOfTrend(view, widest)}. ${remarks.join(" ")}`,
+    [
+      [
+        "Mitigation",
+        ...generations.map((each) => each.microarchitecture + (each.year ? `, ${each.year}` : "")),
+        "Newest / oldest overhead",
+        "Verdict",
+      ],
+      ...series.map((trend) => [
+        nameOfTrend(trend),
+        ...generations.map((each) => costCell(unit, costOn(trend, each))),
+        trend.ratio ? withInterval(trend.ratio, twoPlaces) : "n/a",
+        trend.reason ? `${trend.verdict}: ${trend.reason}` : trend.verdict,
+      ]),
+      [
+        "The baseline's time",
+        ...generations.map((each) => costOn(widest, each)?.baselineTime?.toFixed(2) ?? "n/a"),
+        "",
+        "",
+      ],
+    ],
+  ];
+}
+
+export interface ShownTrends {
+  /** Of whole workloads, each in its leading edition. */
+  leading: Trend[][];
+  /** Those workloads' other editions. */
+  others: Trend[][];
+  byTest: Trend[][];
+}
+
+/** A lone figure is no trend. It is still shown where its subject has one in another edition. */
+export function shownTrends({ trends }: View): ShownTrends {
+  const subjects = new Set(trends.filter(comparesSomething).map(({ subject }) => subject));
+  const shown = trends.filter(({ subject }) => subjects.has(subject));
+  const whole = shown.filter(({ test }) => test === null);
+  const leading = leadingEditions(whole);
+  const ofTests = sort(
+    shown.filter(({ test }) => test !== null),
+    (trend) => shown.findIndex(({ subject }) => subject === trend.subject),
+  );
+  return {
+    leading,
+    others: bySeries(whole.filter((trend) => !leading.flat().includes(trend))),
+    byTest: bySeries(ofTests),
+  };
+}

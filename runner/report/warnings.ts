@@ -1,0 +1,80 @@
+// The words for one result's warnings, and for the hazards among them.
+
+import { type Warning, fewestSoundBlocks } from "../analyse/results.js";
+import type { Hazard } from "../records/remarks.js";
+
+export interface WordedHazard {
+  name: string;
+  finding: string;
+  advice: string;
+}
+
+function findingAndAdviceOn(hazard: Hazard): [string, string] {
+  switch (hazard.name) {
+    case "load":
+      return [
+        `the load was ${hazard.load} on ${hazard.cpus} CPUs over the last minute`,
+        "Stop other work: it widens the intervals, and changes some costs.",
+      ];
+    case "governor":
+      return [
+        `CPU ${hazard.cpu} has the governor ${hazard.governor}, so its speed varies`,
+        "Run `cpupower frequency-set -g performance` as root.",
+      ];
+    case "smt-sibling":
+      return [
+        `CPU ${hazard.cpu} shares its core with CPU ${hazard.siblings.join(", ")}`,
+        'Keep the sibling idle, or write "off" to /sys/devices/system/cpu/smt/control.',
+      ];
+    case "mixed-cores":
+      return [
+        `the cores are of several types, and CPU ${hazard.cpu} is ${hazard.core}`,
+        "Choose one type with `taskset -c LIST spectax ...`.",
+      ];
+    case "cpu-quota":
+      return [
+        `a quota of ${hazard.quota} CPUs can pause the processes in mid-turn`,
+        "Limit the container by a set of CPUs (--cpuset-cpus) in place of a quota.",
+      ];
+    case "forced-ssbd":
+      return [
+        `SSBD is on for this process (${hazard.status}), and so in arms that do not turn it off`,
+        "Boot with spec_store_bypass_disable=prctl, and start outside any seccomp filter.",
+      ];
+    case "debug-build":
+      return [
+        "the engine has debug checks, whose time hides a mitigation's",
+        "Build it with is_debug=false and dcheck_always_on=false.",
+      ];
+    case "other-copy":
+      return [`Another ${hazard.program} is running, and lowers the memory figures`, "Close it."];
+  }
+}
+
+export function worded(hazard: Hazard): WordedHazard {
+  const [finding, advice] = findingAndAdviceOn(hazard);
+  return { name: hazard.name, finding, advice };
+}
+
+export const lineOf = ({ name, finding, advice }: WordedHazard): string =>
+  `${name}: ${finding}. ${advice}`;
+
+export function describeWarning(warning: Warning): string {
+  if (typeof warning === "string") return warning;
+  switch (warning.name) {
+    case "few-blocks":
+      return `With fewer than ${fewestSoundBlocks} blocks, the intervals are rough. Add some with --blocks.`;
+    case "uneven-control":
+      return (
+        "The control's interval excludes zero. One in twenty does by chance; if more blocks do " +
+        "not cure it, something on the machine favours one process."
+      );
+    case "changed-host":
+      return (
+        "The microcode, the governor or SMT changed between sittings. Start afresh to measure " +
+        "one configuration."
+      );
+    default:
+      return lineOf(worded(warning));
+  }
+}

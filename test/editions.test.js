@@ -1,0 +1,240 @@
+// What may be resumed or pooled, and what may share a trend.
+
+import assert from "node:assert/strict";
+import {
+  appendFileSync,
+  cpSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import ts from "typescript";
+import { editionOf } from "../dist/analyse/edition.js";
+import { analyse } from "../dist/analyse/results.js";
+import { recipeFor, recordOfRecipe } from "../dist/build/tree.js";
+import { protocol } from "../dist/plan/protocol.js";
+import { selectSuite } from "../dist/plan/suites.js";
+import { readAllRecords } from "../dist/records/folder.js";
+import { identityOf } from "../dist/records/identity.js";
+import { renderReport } from "../dist/report/index.js";
+import { outputOf } from "../dist/support/commands.js";
+import { hashOf } from "../dist/support/hash.js";
+import { inPackage, inProject } from "../dist/support/paths.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { cpus, syntheticSitting } from "./support/synthetic.js";
+
+const recipe = recordOfRecipe(recipeFor("patched"));
+const jsonOf = async (records) => JSON.parse(await renderReport("json", analyse(records)));
+const reference = readAllRecords(inProject("reports", "reference"));
+
+/** How many generations each trend has, once the second machine's plan is changed. */
+async function generationsAfter(change) {
+  const records = ["zen", "zen2"].map((name) =>
+    syntheticSitting({ name, cpu: cpus[name], recipe, engineHash: name }),
+  );
+  change(records[1].sitting.plan);
+  return (await jsonOf(records)).trends.map(({ generations }) => generations.length);
+}
+
+describe("a trend joins", () => {
+  const changes = {
+    "builds of one recipe whose bytes differ": () => {},
+    "another toolchain": (plan) => (plan.engine.toolchain = "clang version 23"),
+    "a reworded note": (plan) => plan.notes.push("Some other words."),
+    "another study and seed": (plan) => Object.assign(plan, { study: "mine", seed: 7 }),
+  };
+  for (const [name, change] of Object.entries(changes))
+    test(name, async () => assert.deepEqual(await generationsAfter(change), [2]));
+
+  test("a stock engine by its version, but a command by its bytes", () => {
+    const editions = (name, suite) =>
+      ["a", "b"].map((hash) =>
+        hashOf(editionOf({ suite, engine: { name, version: "1", hash }, tests: [], notes: [] })),
+      );
+    assert.deepEqual(
+      [editions("node", "octane"), editions("native", "command"), editions("d8", "octane")].map(
+        (pair) => new Set(pair).size,
+      ),
+      [1, 2, 2],
+    );
+  });
+
+  test("the released d8s, and says that their bytes differ", async () => {
+    assert.match(
+      await renderReport("text", analyse(reference)),
+      /by generation: AMD, octane on d8\b.* differ in their bytes: 3355ce4b\w+ and dc02a12b\w+\.$/m,
+    );
+  });
+});
+
+describe("another edition starts with", () => {
+  const built = recipeFor("patched");
+  const last = built.patches.at(-1);
+  const withPatch = (edit) => {
+    const path = scratchFile("x.patch", edit(readFileSync(last.path, "utf8")));
+    return recordOfRecipe({ ...built, patches: built.patches.with(-1, { ...last, path }) });
+  };
+  const withArguments = (more) =>
+    recordOfRecipe({ ...built, gnArguments: built.gnArguments + more });
+  const changes = {
+    "a changed patch": (plan) => (plan.engine.recipe = withPatch((text) => `${text}+int x;\n`)),
+    "a GN argument": (plan) => (plan.engine.recipe = withArguments("v8_enable_maglev = false")),
+    "a flag": (plan) => plan.arms.at(-1).flags.push("--no-maglev"),
+    "a test's source": (plan) => (plan.tests[0].hash = "other"),
+    "a window": (plan) => (plan.tests[0].parts = { A: { warmup: 1, window: 2 } }),
+    "a raised protocol": (plan) => (plan.protocol = 2),
+    "a browser without its sandbox": (plan) => plan.notes.push({ kind: "no-sandbox" }),
+    "the same, in version 1": (plan) => plan.notes.push("The sandbox is off, because of root."),
+  };
+  for (const [name, change] of Object.entries(changes))
+    test(name, async () => assert.deepEqual(await generationsAfter(change), [1, 1]));
+
+  test("no change to a patch's message, or to a comment among the arguments", () => {
+    assert.deepEqual(
+      withPatch((text) => text.replace("Subject: ", "Subject: Now ")),
+      recipe,
+    );
+    assert.deepEqual(withArguments("\n# A comment\n"), recipe);
+  });
+
+  test("an edit to one test's file, for that test alone", async () => {
+    const source = scratchFolder();
+    cpSync(inPackage("benchmark-octane", "lib", "octane"), source, { recursive: true });
+    const hashes = async () =>
+      (await selectSuite("octane:richards,splay", "paired", { source })).tests.map(
+        ({ hash }) => hash,
+      );
+    const before = await hashes();
+    appendFileSync(join(source, "splay.js"), ";");
+    assert.deepEqual(
+      (await hashes()).map((hash, n) => hash === before[n]),
+      [true, false],
+    );
+  });
+});
+
+test("a report leads with the newest edition that has a verdict, and names it", async () => {
+  const edition = (hour, cost, ...names) =>
+    names.map((name) =>
+      syntheticSitting({
+        name,
+        cpu: cpus[name],
+        hour,
+        engineHash: `e${hour}`,
+        costs: { "index-masking": cost },
+        noise: 0,
+      }),
+    );
+  const records = [
+    ...edition(1, 0.1, "zen", "zen2", "zen3", "zen4"),
+    ...edition(2, 0.2, "zen", "zen2", "zen3"),
+    ...edition(3, 0.3, "zen4"),
+  ];
+  const { trends } = await jsonOf(records);
+  assert.deepEqual(
+    trends.map((each) => [each.edition.engine.hash, each.isLeading]),
+    [
+      ["e1", false],
+      ["e2", true],
+      ["e3", false],
+    ],
+  );
+  const page = await renderReport("html", analyse(records));
+  assert.match(page, /the cost persists:<\/strong> in octane on d8, index-masking costs 20\.0%/);
+  assert.match(page, new RegExp(`<figcaption>octane on d8, edition ${trends[1].edition.name},`));
+});
+
+test("today's tests have the hashes that the released records gave them", async () => {
+  for (const [suite, scoring] of [
+    ["octane", "paired"],
+    ["octane", "official"],
+    ["micro", "paired"],
+  ]) {
+    const { plan } = reference
+      .map(({ sitting }) => sitting)
+      .find(({ plan }) => plan.suite === suite && plan.scoring === scoring);
+    assert.deepEqual((await selectSuite(suite, scoring)).tests, plan.tests);
+  }
+});
+
+test("the drivers' code is that of this protocol", () => {
+  const drivers = readdirSync(inProject("suites"), { recursive: true })
+    .filter((name) => /(harness|paired|official)\.js$/.test(name))
+    .sort();
+  const compilerOptions = { removeComments: true, target: "esnext" };
+  const code = drivers.map((name) =>
+    ts
+      .transpile(readFileSync(inProject("suites", name), "utf8"), compilerOptions)
+      .replace(/\s/g, ""),
+  );
+  assert.deepEqual(
+    [protocol, hashOf(code).slice(0, 12)],
+    [1, "d67cc445a4c1"],
+    "A driver changed. If that could change a figure, raise the number in suites/protocol.yaml.",
+  );
+});
+
+describe("a study resumes", () => {
+  const args = ["run", "--engine", "node", "--suite", "octane:richards", "--mitigation", "none"];
+  const blocksIn = async (cwd) =>
+    (await reportOn(join(cwd, "results"))).effects
+      .filter(({ test }) => test === null)
+      .map(({ blocks }) => blocks);
+
+  test("after a note is reworded and a driver gets a comment", async () => {
+    const { cwd } = await spectax([...args, "--blocks", "1"]);
+    const copy = scratchFolder();
+    for (const name of [
+      "package.json",
+      "dist",
+      "runner",
+      "flags",
+      "suites",
+      "reports",
+      "v8-patches",
+    ])
+      cpSync(inProject(name), join(copy, name), { recursive: true });
+    symlinkSync(inProject("node_modules"), join(copy, "node_modules"));
+    for (const name of ["harness.js", "octane/paired.js"])
+      appendFileSync(join(copy, "suites", name), "// A comment\n");
+    const manifest = join(copy, "suites", "octane", "suite.yaml");
+    writeFileSync(
+      manifest,
+      readFileSync(manifest, "utf8").replace("The paired figure", "That figure"),
+    );
+
+    const report = await outputOf(
+      [process.execPath, join(copy, "dist", "main.js"), ...args, "--blocks", "2"],
+      { cwd },
+    );
+    assert.match(report, /That figure leaves out/);
+    assert.deepEqual(await blocksIn(cwd), [2]);
+    const [first, second] = readAllRecords(cwd).map(({ sitting }) => [
+      sitting.planHash,
+      editionOf(sitting.plan),
+    ]);
+    assert.deepEqual(first, second);
+  });
+
+  test("in a folder of version 1, under the name that it had", async () => {
+    const { cwd } = await spectax([...args, "--blocks", "1"]);
+    const [{ sitting, entries, path }] = readAllRecords(cwd);
+    const plan = { ...sitting.plan, protocol: undefined, notes: ["This is 1 of 15 tests."] };
+    const older = { ...sitting, version: 1, plan, planHash: hashOf(plan), hazards: [] };
+    writeFileSync(path, [older, ...entries].map((line) => `${JSON.stringify(line)}\n`).join(""));
+    const name = `default-${older.planHash.slice(0, 10)}`;
+    renameSync(join(path, "..", ".."), join(cwd, "results", name));
+
+    assert.equal((await spectax([...args, "--blocks", "2"], { cwd })).status, 0);
+    assert.deepEqual([readdirSync(join(cwd, "results")), await blocksIn(cwd)], [[name], [2]]);
+  });
+});
+
+test("no plan of the released records has another's identity", () => {
+  const plans = new Map(reference.map(({ sitting }) => [sitting.planHash, sitting.plan]));
+  assert.equal(new Set([...plans.values()].map(identityOf)).size, plans.size);
+});

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { groups, mean } from "d3-array";
+import { csvParse } from "d3-dsv";
+import { inProject } from "../dist/support/paths.js";
+import { reportOn, spectax } from "./support/cli.js";
+
+const reference = inProject("reports", "reference");
+const everything = await reportOn(reference);
+const report = async (format, ...args) =>
+  (await spectax(["report", reference, "--format", format, ...args])).stdout;
+const json = async (...args) => JSON.parse(await report("json", ...args));
+const distinct = (list, of) => [...new Set(list.map(of))].sort();
+
+describe("a report keeps only", () => {
+  test("the studies, engines and suites that are named, in any case, with the same figures", async () => {
+    const { studies, effects } = await json(
+      "--study",
+      "Default,light",
+      "--study=sandbox",
+      "--engine",
+      "D8",
+      "--suite",
+      "octane",
+    );
+    assert.deepEqual(
+      distinct(studies, ({ study }) => study),
+      ["default", "light", "sandbox"],
+    );
+    assert.deepEqual(
+      distinct(effects, ({ engine, suite }) => `${engine} ${suite}`),
+      ["d8 octane"],
+    );
+    const plans = distinct(studies, ({ plan }) => plan);
+    assert.deepEqual(
+      effects,
+      everything.effects.filter(({ plan }) => plans.includes(plan)),
+    );
+  });
+
+  test("some tests, which never pass for the suite", async () => {
+    const args = ["--study", "default", "--suite", "octane:richards,Crypto"];
+    assert.deepEqual(
+      distinct((await json(...args)).effects, ({ test }) => test),
+      ["Crypto", "Richards", null],
+    );
+    assert.match(
+      await report("text", ...args),
+      /^On AMD CPUs.* in octane \(2 of 15 tests\) on d8,/m,
+    );
+  });
+
+  test("some mitigations, with the control and with no total of others", async () => {
+    const { effects, studies, runningTotalTrends } = await json(
+      "--study",
+      "default",
+      "--mitigation",
+      "index-masking,pointer-poisoning",
+    );
+    assert.deepEqual(
+      distinct(effects, ({ mitigation }) => mitigation),
+      ["control", "index-masking", "pointer-poisoning"],
+    );
+    assert.deepEqual(
+      distinct(
+        studies.flatMap(({ proofs }) => proofs),
+        ({ mitigation }) => mitigation,
+      ),
+      ["index-masking", "pointer-poisoning"],
+    );
+    assert.deepEqual(
+      distinct(runningTotalTrends, (each) => each.with.length),
+      [2],
+    );
+    assert.match(await report("html", "--mitigation", "ssbd"), /on top of .* ssbd costs 30\.0%/);
+  });
+
+  for (const [args, message] of [
+    [["--engine", "d9"], /unknown engine "d9"\. Did you mean "d8"\?/],
+    [["--suite", "octane:"], /unknown test ""/],
+    [
+      ["--engine", "firefox", "--suite", "micro"],
+      /no study in these records fits all of --engine, --suite/,
+    ],
+  ]) {
+    test(`what exists, and refuses ${args.join(" ")}`, async () => {
+      const { status, stderr } = await spectax(["report", reference, ...args]);
+      assert.equal(status, 2);
+      assert.match(stderr, message);
+    });
+  }
+});
+
+describe("the blocks' CSV", () => {
+  test("has a row for each block, test and arm, from which the effects follow", async () => {
+    const rows = csvParse(await report("blocks", "--study", "default", "--suite", "octane"));
+    const own = rows.filter(({ microarchitecture }) => microarchitecture === "Zen 5");
+    assert.equal(
+      distinct(own, ({ sitting, block, test, arm }) => [sitting, block, test, arm].join()).length,
+      own.length,
+    );
+    assert.equal(own.length, 20 * 15 * 6);
+    const logs = new Map(
+      groups(own, ({ arm }) => arm).map(([arm, all]) => [
+        arm,
+        mean(all, ({ value }) => Math.log(value)),
+      ]),
+    );
+    const { overhead } = everything.effects.find(({ host }) => host === own[0].host);
+    assert.ok(
+      Math.abs(Math.expm1(logs.get("index-masking") - logs.get("baseline")) - overhead) < 1e-9,
+    );
+  });
+
+  test("has a page load's other metrics as columns", async () => {
+    const [row] = csvParse(await report("blocks", "--study", "pages"));
+    assert.equal(row.unit, "ms until every frame is ready");
+    assert.ok(Number(row.value) > 0 && Number(row.memory) > 100);
+  });
+});
