@@ -7,7 +7,8 @@
     gnArguments: 10bf00e63535374ef50985a75c815495d2c75619a99d0aee68d152f1a648fb49
   hash: dc02a12b42b676a84f92866847df1b94ec6d9b351c322e90e750e0ecb0f137ef
   evidence: >-
-    Commit e09990e builds these bytes with Debian 12's clang 22.1.8, in root's usual cache folder.
+    Commit e09990e builds these bytes with Debian 12's clang 22.1.8, in root's usual cache folder, on
+    Skylake Server and on Zen 3, 4 and 5.
 
 - recipe: *released
   hash: 3355ce4bb58a446d5475d699a7558a8e4b9707e3a99c8e84fe8d6df950f69a65

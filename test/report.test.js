@@ -23,9 +23,33 @@ function folderWith(contents) {
 
 const render = (format, folder) => renderReport(format, analyse(readRecords(folder)));
 
-test("records of version 1 open whole", () => {
-  const [{ sitting, entries }] = readRecords(sample);
-  assert.deepEqual([sitting, ...entries], text.trim().split("\n").map(JSON.parse));
+// Version 2 is from `spectax run --suite octane:richards --mitigation index-masking`, in the same way.
+for (const version of [1, 2]) {
+  test(`records of version ${version} open whole`, () => {
+    const [{ sitting, entries, path }] = readRecords(
+      inProject("test", "samples", `version-${version}`),
+    );
+    assert.equal(sitting.version, version);
+    assert.deepEqual(
+      [sitting, ...entries],
+      readFileSync(path, "utf8").trim().split("\n").map(JSON.parse),
+    );
+  });
+}
+
+test("a run of Richards, of version 2, joins Richards' trend in the reference records", async () => {
+  const folders = [inProject("test", "samples", "version-2"), inProject("reports", "reference")];
+  const [{ sitting }] = readRecords(folders[0]);
+  const { testTrends } = JSON.parse(
+    (await spectax(["report", ...folders, "--format", "json"])).stdout,
+  );
+  const joined = testTrends.filter(({ generations }) =>
+    generations.some(({ sources }) => sources.some(({ plan }) => plan === sitting.planHash)),
+  );
+  assert.deepEqual(
+    joined.map(({ test, mitigation, generations }) => [test, mitigation, generations.length]),
+    [["Richards", "index-masking", 3]],
+  );
 });
 
 test("the JSON report has the promised fields", async () => {

@@ -102,7 +102,7 @@ test("a machine whose name is a hash goes by its CPU", async () => {
     ["host-bbbbbb", "bbbbbb1"],
     ["0123456789ab", "c", cpus.zen4],
   ];
-  const results = resultsOf(...hosts.map(([name, id, cpu]) => ({ name, id, cpu })));
+  const results = resultsOf(...hosts.map(([name, id, cpu]) => ({ name, id, cpu, noise: 0 })));
   const report = await renderReport("md", results);
   assert.deepEqual(report.match(/(?<=^### )Zen.*/gm), ["Zen 3 no. 1", "Zen 3 no. 2", "Zen 4"]);
   assert.doesNotMatch(report, /host-|0123456789ab/);

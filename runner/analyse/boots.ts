@@ -112,6 +112,7 @@ export function compareBoots(results: Result[]): BootComparison[] {
 }
 
 /** The log of the time that the study's plain arms took, over these figures. */
-export function logTimeOf({ boots }: Result, figures: string[]): number {
-  return mean(contrastOf([...boots.values()].flat(), figures, plainArms)) ?? NaN;
+export function logTimeOf({ samples }: Result, figures: string[]): number {
+  const { blocks = [] } = samples.find(({ metric }) => metric === "time") ?? {};
+  return mean(contrastOf(blocks, figures, plainArms)) ?? NaN;
 }

@@ -28,7 +28,11 @@ function logCostOf(sample: Sample, metric: string): number {
   return Math.log(sum(sample.ms) / sum(sample.iterations));
 }
 
-function slotOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+type Slots<Key, Value> = Pick<Map<Key, Value>, "has" | "get"> & {
+  set(key: Key, value: Value): unknown;
+};
+
+function slotOf<Key, Value>(map: Slots<Key, Value>, key: Key, make: () => Value): Value {
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as Value;
 }
@@ -70,6 +74,15 @@ export function costsOfFinishedBlocks(
   });
 }
 
+const columns = new WeakMap<BlockCosts[], Map<string, Map<string, number[]>>>();
+
+/** One arm's log cost in each block. It is kept, since every effect and trend reads it again. */
+export function columnOf(blocks: BlockCosts[], figure: string, arm: string): number[] {
+  const byFigure = slotOf(columns, blocks, () => new Map<string, Map<string, number[]>>());
+  const byArm = slotOf(byFigure, figure, () => new Map<string, number[]>());
+  return slotOf(byArm, arm, () => blocks.map((costs) => costs.get(figure)?.get(arm) ?? NaN));
+}
+
 /**
  * Each block's weighted sum of the arms' log costs. The figures weigh equally, as in a geometric
  * mean of scores. A block that lacks one gives NaN.
@@ -79,12 +92,13 @@ export function contrastOf(
   figures: string[],
   weights: Record<string, number>,
 ): number[] {
-  const terms = Object.entries(weights);
-  return blocks.map((costs) => {
-    let total = 0;
-    for (const figure of figures) {
-      for (const [arm, weight] of terms) total += weight * (costs.get(figure)?.get(arm) ?? NaN);
+  const totals = blocks.map(() => 0);
+  for (const figure of figures) {
+    for (const [arm, weight] of Object.entries(weights)) {
+      const column = columnOf(blocks, figure, arm);
+      for (let n = 0; n < totals.length; n++)
+        totals[n] = (totals[n] ?? NaN) + weight * (column[n] ?? NaN);
     }
-    return Number.isFinite(total) ? total / figures.length : NaN;
-  });
+  }
+  return totals.map((total) => (Number.isFinite(total) ? total / figures.length : NaN));
 }

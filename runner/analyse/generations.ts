@@ -1,8 +1,7 @@
 // One cost on each generation of a line, and whether it goes away on the newer ones.
 
 import { extent, groups, max, mean, min, sort } from "d3-array";
-import { hardeningOf, logTimeOf } from "./boots.js";
-import { figuresOf } from "./costs.js";
+import { hardeningOf } from "./boots.js";
 import type { Effect } from "./effects.js";
 import { type Machine, cpuNameOf } from "./machines.js";
 import { type Result, fewestSoundBlocks } from "./results.js";
@@ -15,6 +14,8 @@ export interface Point {
   effect: Effect;
   result: Result;
   machine: Machine;
+  /** Of the plain arms, on the same tests. */
+  logTime: number;
 }
 
 /** The machines of one generation. Their interval spans all of theirs, so more never narrow it. */
@@ -79,15 +80,14 @@ export function pointsThatCount(points: Point[]): Point[] {
 const byMachine = (points: Point[], of: (point: Point) => number): number[] =>
   groups(points, ({ machine }) => machine.id).map(([, own]) => mean(own, of) ?? NaN);
 
-const logTimeAt = ({ result, effect: { test } }: Point): number =>
-  logTimeOf(result, test === null ? figuresOf(result.plan) : [test]);
-
 export function generationsOf(points: Point[]): GenerationCost[] {
   const generations = groups(
     sort(points, ({ machine }) => machine.rank),
     ({ machine }) => cpuNameOf(machine),
   );
-  const logTimes = generations.map(([, own]) => mean(byMachine(own, logTimeAt)) ?? NaN);
+  const logTimes = generations.map(
+    ([, own]) => mean(byMachine(own, ({ logTime }) => logTime)) ?? NaN,
+  );
   return generations.map(([microarchitecture, own], n) => {
     const { core, year, rank } = (own[0] as Point).machine;
     const effects = own.map(({ effect }) => effect);

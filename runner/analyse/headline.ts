@@ -38,21 +38,25 @@ export function headlinesOf(all: Trend[]): Headline[] {
   const candidates = leadingEditions(
     all.filter(({ test, kind }) => test === null && kind !== "boot"),
   );
-  const reachOf = (keyOf: (trend: Trend) => string, trend: Trend): number =>
+  const reachOf = (trend: Trend): number =>
     sum(candidates, (series) =>
-      max(series, (other) => (keyOf(other) === keyOf(trend) ? other.generations.length : 0)),
+      max(series, (other) =>
+        workloadKeyOf(other) === workloadKeyOf(trend) ? other.generations.length : 0,
+      ),
     );
-  const inOrder = sort(
-    candidates.flat(),
-    ({ ratio }) => ratio === null,
-    ({ generations }) => -generations.length,
-    (trend) => -reachOf(workloadKeyOf, trend),
-    (trend) => -reachOf(costKeyOf, trend),
-    ({ without }) => without.length > 0,
-    (trend) => -trend.with.length,
-    ({ generations }) => -(generations.at(-1)?.overhead ?? 0),
-  );
-  const leads = groups(inOrder, lineNameOf).map(([, [lead]]) => lead as Trend);
+  const bestFirst = (preferred?: Trend): Trend[] =>
+    sort(
+      candidates.flat(),
+      ({ ratio }) => ratio === null,
+      ({ generations }) => -generations.length,
+      (trend) => -reachOf(trend),
+      (trend) => preferred !== undefined && costKeyOf(trend) !== costKeyOf(preferred),
+      ({ without }) => without.length > 0,
+      (trend) => -trend.with.length,
+      ({ generations }) => -(generations.at(-1)?.overhead ?? 0),
+    );
+  // The line that shows the most chooses the cost, and the others follow it where they can.
+  const leads = groups(bestFirst(bestFirst()[0]), lineNameOf).map(([, [lead]]) => lead as Trend);
   return leads.map((lead) => ({
     trends: candidates.find((series) => series.includes(lead)) as Trend[],
     lead,

@@ -1,5 +1,5 @@
 import { mean } from "d3-array";
-import { type Samples, figuresOf } from "./costs.js";
+import { type Samples, columnOf, figuresOf } from "./costs.js";
 
 /** One arm's own figure, as a geometric mean over blocks. It holds for this host and its load. */
 export interface Level {
@@ -26,12 +26,12 @@ export function scaleOf({ plan, metric }: Samples): {
 }
 
 /** Over several tests, it is their geometric mean. */
-export function levelOf(samples: Samples, test: string | null, arm: string): Level {
+function levelOf(samples: Samples, test: string | null, arm: string): Level {
   const { plan, metric, blocks, failures } = samples;
   const logCost = (figure: string): number => {
     const owner = plan.tests.find(({ figures }) => figures.includes(figure))?.name;
     if (failures.some((each) => each.test === owner && each.arm === arm)) return NaN;
-    return mean(blocks, (costs) => costs.get(figure)?.get(arm)) ?? NaN;
+    return mean(columnOf(blocks, figure, arm)) ?? NaN;
   };
   const logs = (test === null ? figuresOf(plan) : [test]).map(logCost);
   const { unit, valueOf } = scaleOf(samples);

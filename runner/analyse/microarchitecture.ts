@@ -31,7 +31,6 @@ const tableSchema = z.record(
   z.string(),
   z.strictObject({ maker: z.string(), lines: z.array(lineSchema) }),
 );
-let table: z.infer<typeof tableSchema> | undefined;
 
 export interface Generation {
   maker: string;
@@ -48,9 +47,7 @@ export interface Generation {
 
 type Entry = Generation & Pick<z.infer<typeof entrySchema>, "family" | "models" | "steppings">;
 
-function entriesOf(vendor: string | null): Entry[] {
-  table ??= readYaml(inProject("reports", "microarchitectures.yaml"), tableSchema);
-  const { maker = "", lines: own = [] } = table[vendor ?? ""] ?? {};
+function entriesOfMaker({ maker, lines: own }: z.infer<typeof tableSchema>[string]): Entry[] {
   return own.flatMap(({ line = null, cpus }) => {
     const named = Object.entries(cpus).map(([microarchitecture, entry]) => {
       return { maker, line, microarchitecture, core: microarchitecture, ...entry };
@@ -60,6 +57,17 @@ function entriesOf(vendor: string | null): Entry[] {
       return { ...entry, rank: first.year + n / 100 };
     });
   });
+}
+
+let byVendor: Map<string | null, Entry[]> | undefined;
+
+function entriesOf(vendor: string | null): Entry[] {
+  byVendor ??= new Map(
+    Object.entries(readYaml(inProject("reports", "microarchitectures.yaml"), tableSchema)).map(
+      ([name, maker]) => [name, entriesOfMaker(maker)],
+    ),
+  );
+  return byVendor.get(vendor) ?? [];
 }
 
 /** By its numbers, since a guest may be told a generic name. What a user has given comes first. */

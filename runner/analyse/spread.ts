@@ -1,8 +1,9 @@
 // What lies behind a ratio: the two arms' own figures, and each block's reading.
 
+import { mean } from "d3-array";
 import { type Samples, contrastOf, figuresOf } from "./costs.js";
 import { type Effect, comparisonOf, weightsOf } from "./effects.js";
-import { type Level, levelOf } from "./levels.js";
+import type { Level } from "./levels.js";
 import type { Result } from "./results.js";
 
 const samplesOf = ({ samples }: Result, { metric }: Effect): Samples =>
@@ -18,9 +19,16 @@ export function overheadsByBlock(result: Result, effect: Effect): number[] {
     .map(Math.expm1);
 }
 
-/** Without the mitigation and with it, where the effect is the ratio of those. */
-export function levelsBehind(result: Result, effect: Effect): Level[] {
+/** Without the mitigation and with it, as geometric means over the effect's tests. */
+export function levelsBehind({ plan, levels }: Result, effect: Effect): Pick<Level, "value">[] {
   if (effect.overhead === null || effect.kind === "interaction") return [];
-  const { withoutArm, withArm } = comparisonOf(result.plan, effect);
-  return [withoutArm, withArm].map((arm) => levelOf(samplesOf(result, effect), effect.test, arm));
+  const { withoutArm, withArm } = comparisonOf(plan, effect);
+  const own = levels.filter(
+    ({ test, metric }) =>
+      test !== null && test === (effect.test ?? test) && metric === effect.metric,
+  );
+  return [withoutArm, withArm].map((name) => {
+    const logs = own.filter(({ arm }) => arm === name).map(({ value }) => Math.log(value ?? NaN));
+    return { value: logs.every(Number.isFinite) ? Math.exp(mean(logs) ?? NaN) : null };
+  });
 }

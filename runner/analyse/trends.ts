@@ -2,7 +2,8 @@
 
 import { groups, min, sort } from "d3-array";
 import { hashOf } from "../support/hash.js";
-import type { BootComparison } from "./boots.js";
+import { type BootComparison, logTimeOf } from "./boots.js";
+import { figuresOf } from "./costs.js";
 import { type Edition, type Switches, editionOf, nameOfEdition, switchesOf } from "./edition.js";
 import { type Effect, comparisonOf } from "./effects.js";
 import {
@@ -70,6 +71,7 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
       test ?? tests.map((each) => (isUsersOwn(plan) ? [each.name, each.hash] : each.name));
     const subject = hashOf([plan.engine.name, plan.suite, plan.scoring, work, lineNameOf(machine)]);
     const series = `${hashOf([edition, test])} ${lineNameOf(machine)}`;
+    const logTime = logTimeOf(result, test === null ? figuresOf(plan) : [test]);
     return own.map((effect) => {
       const { kind, mitigation, with: on, without } = effect;
       const { withArm, withoutArm } =
@@ -84,7 +86,16 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
         arms,
         kind === "boot" && [on, without],
       ]);
-      return { effect, result, machine, subject, series, edition: { name, ...edition, arms }, key };
+      return {
+        effect,
+        result,
+        machine,
+        logTime,
+        subject,
+        series,
+        edition: { name, ...edition, arms },
+        key,
+      };
     });
   });
 }

@@ -28,7 +28,7 @@ const page = `<!doctype html>
   th, td { padding: 0.2rem 1rem 0.2rem 0; text-align: left; vertical-align: top; }
   th { border-bottom: 1px solid; vertical-align: bottom; }
   tr:nth-child(odd) td { background: #8881; }
-  .whole { white-space: nowrap; }
+  .whole { display: inline-block; }
   td { font-variant-numeric: tabular-nums; }
   li { white-space: pre-wrap; }
   figure { margin: 0.75rem 0; }
@@ -58,7 +58,7 @@ export function render(view: View): string {
     made.setAttribute(name, value);
     return made;
   };
-  /** A narrow cell may break before an interval, and never inside it. */
+  /** A narrow cell breaks before an interval rather than inside it. */
   const cellOf = (tag: string, text: string): Element =>
     element(
       tag,

@@ -13,7 +13,7 @@ import { type Unit, inUnit, measureOf, valueIn } from "./view.js";
 
 export type Captioned = [caption: string, table: Table];
 
-const levelCell = ({ value }: Level): string =>
+const levelCell = ({ value }: Pick<Level, "value">): string =>
   value === null ? "n/a" : String(Number(value.toPrecision(4)));
 
 export function withInterval(
