@@ -53,7 +53,15 @@ describe("a trend joins", () => {
   test("a stock engine by its version, but a command by its bytes", () => {
     const editions = (name, suite) =>
       ["a", "b"].map((hash) =>
-        hashOf(editionOf({ suite, engine: { name, version: "1", hash }, tests: [], notes: [] })),
+        hashOf(
+          editionOf({
+            suite,
+            engine: { name, version: "1", hash },
+            tests: [],
+            notes: [],
+            arms: [],
+          }),
+        ),
       );
     assert.deepEqual(
       [editions("node", "octane"), editions("native", "command"), editions("d8", "octane")].map(
@@ -231,6 +239,10 @@ describe("a study resumes", () => {
 
     assert.equal((await spectax([...args, "--blocks", "2"], { cwd })).status, 0);
     assert.deepEqual([readdirSync(join(cwd, "results")), await blocksIn(cwd)], [[name], [2]]);
+    assert.deepEqual(
+      readAllRecords(cwd).map((file) => file.sitting.planHash),
+      [older.planHash, older.planHash],
+    );
   });
 });
 

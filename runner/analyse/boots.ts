@@ -6,7 +6,7 @@ import type { Host } from "../records/format.js";
 import { buildOf, kernelOf, parametersOf } from "../records/kernel.js";
 import { hashOf } from "../support/hash.js";
 import { contrastOf, figuresOf } from "./costs.js";
-import { editionOf, switchesOf } from "./edition.js";
+import { editionOf } from "./edition.js";
 import type { Effect } from "./effects.js";
 import type { Result } from "./results.js";
 import { estimateUnpaired } from "./statistics.js";
@@ -94,11 +94,7 @@ export function compareBoots(results: Result[]): BootComparison[] {
   const measured = results.filter(({ blocks }) => blocks > 0);
   return groups(measured, ({ host }) => host.id)
     .filter(([, own]) => new Set(own.map(({ host }) => kernelOf(host))).size > 1)
-    .flatMap(([, own]) =>
-      groups(own, ({ plan }) =>
-        hashOf([plan.engine.hash, editionOf(plan), switchesOf(plan, "baseline")]),
-      ),
-    )
+    .flatMap(([, own]) => groups(own, ({ plan }) => hashOf([plan.engine.hash, editionOf(plan)])))
     .flatMap(([, alike]) => {
       const sides = groups(alike, ({ host }) => kernelOf(host)).map(([, side]) => side as Side);
       const [off, ...others] = sort(

@@ -15,6 +15,8 @@ interface Binary {
 
 export interface Edition {
   engine: Binary & { name: string; version: string };
+  /** Each comparison adds its own two arms. */
+  baseline: Switches;
   conditions: string[];
   protocol: number;
   /** A hash of the suite, the scoring, and each test's source and amount of work. */
@@ -47,6 +49,7 @@ export function editionOf(plan: Plan, tests = plan.tests): Edition {
   const isStock = name !== "d8" && plan.suite !== "command";
   return {
     engine: { name, version, ...(isStock ? {} : binaryOf(hash, recipe)) },
+    baseline: switchesOf(plan, "baseline"),
     conditions: conditionsOf(plan),
     protocol: protocolOf(plan),
     work: hashOf([plan.suite, plan.scoring, workOf(tests)]),

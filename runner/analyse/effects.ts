@@ -120,14 +120,22 @@ export function effectsOf(
   );
 }
 
+/** The mitigations that a step turns on, which for a set are its members. */
+export const addedBy = (step: Pick<Comparison, "with" | "without">): string[] => [
+  ...difference(step.with, step.without),
+];
+
+const isOnTop = ({ with: on, without }: Comparison): boolean =>
+  without.length > 0 && without.every((name) => on.includes(name));
+
 /** A ladder's arms between its first step and its total, each against the baseline. */
 export function runningTotalsIn({ comparisons, arms }: Plan): Comparison[] {
   const steps = comparisons.filter(({ kind }) => kind === "step");
   const total = comparisons.find(({ kind }) => kind === "total");
-  const isStep = (name: string): boolean => steps.some(({ mitigation }) => mitigation === name);
+  const added = steps.flatMap(addedBy);
   return arms
-    .filter(({ name, on }) => on.length > 1 && on.every(isStep) && name !== total?.withArm)
-    .filter(({ name }) => steps.some(({ withArm }) => withArm === name))
+    .filter(({ name, on }) => on.every((each) => added.includes(each)) && name !== total?.withArm)
+    .filter(({ name }) => steps.some((step) => step.withArm === name && isOnTop(step)))
     .map(({ name, on }) => ({
       kind: "total",
       mitigation: "total",

@@ -41,18 +41,24 @@ export interface Verdict {
 const isBounded = (estimate: Estimate): estimate is Bounded =>
   estimate.overhead !== null && estimate.low !== null && estimate.high !== null;
 
-export const dated = (generations: GenerationCost[]): GenerationCost[] =>
-  generations.filter(({ year }) => year !== null);
+/** Those that a verdict can rest on. */
+export const judged = (generations: GenerationCost[]): (GenerationCost & Bounded)[] =>
+  generations.filter(
+    (each): each is GenerationCost & Bounded => each.year !== null && isBounded(each),
+  );
+
+export const coresIn = (generations: GenerationCost[]): number =>
+  new Set(generations.map(({ core }) => core)).size;
 
 export function verdictOn(generations: GenerationCost[]): Verdict {
-  const known = dated(generations);
+  const dated = generations.filter(({ year }) => year !== null);
+  const known = judged(generations);
   const [oldest, newest] = [known[0], known.at(-1)];
   const undecided = (reason: string): Verdict => ({ ratio: null, verdict: "undecided", reason });
-  if (!oldest || !newest || known.length < fewestCores)
-    return undecided(`it needs ${fewestCores} generations`);
-  if (new Set(known.map(({ core }) => core)).size < fewestCores)
-    return undecided(`it needs ${fewestCores} core designs`);
-  if (!isBounded(oldest) || !isBounded(newest)) return undecided("an interval is lacking");
+  if (dated.length < fewestCores) return undecided(`it needs ${fewestCores} generations`);
+  if (coresIn(dated) < fewestCores) return undecided(`it needs ${fewestCores} core designs`);
+  if (!oldest || !newest || coresIn(known) < fewestCores)
+    return undecided("an interval is lacking");
   if (oldest.low <= 0) return undecided("the oldest's cost may be zero");
 
   const ratio = estimateRatio(newest, oldest);
@@ -62,17 +68,17 @@ export function verdictOn(generations: GenerationCost[]): Verdict {
   return { ratio, verdict: isPersistent ? "persistent" : "undecided", reason: null };
 }
 
-/** Of a machine's kernels, the most hardened. Under that, a brief trial yields to a longer study. */
+/** Of a machine's kernels, the most hardened. In a generation, a brief trial yields to a longer study. */
 export function pointsThatCount(points: Point[]): Point[] {
   const withMost = (some: Point[], of: (point: Point) => number): Point[] => {
     const most = max(some, of);
     return some.filter((point) => of(point) === most);
   };
-  return groups(points, ({ machine }) => machine.id).flatMap(([, own]) =>
-    withMost(
-      withMost(own, ({ result }) => hardeningOf(result.host)),
-      ({ effect }) => Math.min(effect.blocks, fewestSoundBlocks),
-    ),
+  const hardened = groups(points, ({ machine }) => machine.id).flatMap(([, own]) =>
+    withMost(own, ({ result }) => hardeningOf(result.host)),
+  );
+  return groups(hardened, ({ machine }) => cpuNameOf(machine)).flatMap(([, own]) =>
+    withMost(own, ({ effect }) => Math.min(effect.blocks, fewestSoundBlocks)),
   );
 }
 

@@ -1,7 +1,7 @@
 // Chooses the trends that answer "does the cost persist?" for each line of CPUs.
 
 import { groups, max, min, sort, sum } from "d3-array";
-import { generationsIn } from "./generations.js";
+import { coresIn, generationsIn, judged } from "./generations.js";
 import { lineNameOf } from "./microarchitecture.js";
 import { type Trend, bySeries } from "./trends.js";
 
@@ -28,11 +28,8 @@ export function leadingEditions(trends: Trend[]): Trend[][] {
   );
 }
 
-const workloadKeyOf = ({ engine, workload, scoring }: Trend): string =>
-  [engine, workload, scoring].join();
-
 const costKeyOf = (trend: Trend): string =>
-  JSON.stringify([workloadKeyOf(trend), trend.with, trend.without]);
+  JSON.stringify([trend.topic, trend.with, trend.without]);
 
 export function headlinesOf(all: Trend[]): Headline[] {
   const candidates = leadingEditions(
@@ -40,15 +37,13 @@ export function headlinesOf(all: Trend[]): Headline[] {
   );
   const reachOf = (trend: Trend): number =>
     sum(candidates, (series) =>
-      max(series, (other) =>
-        workloadKeyOf(other) === workloadKeyOf(trend) ? other.generations.length : 0,
-      ),
+      max(series, (other) => (other.topic === trend.topic ? other.generations.length : 0)),
     );
   const bestFirst = (preferred?: Trend): Trend[] =>
     sort(
       candidates.flat(),
-      ({ ratio }) => ratio === null,
-      ({ generations }) => -generations.length,
+      ({ generations }) => -coresIn(judged(generations)),
+      ({ generations }) => -judged(generations).length,
       (trend) => -reachOf(trend),
       (trend) => preferred !== undefined && costKeyOf(trend) !== costKeyOf(preferred),
       ({ without }) => without.length > 0,
@@ -60,6 +55,6 @@ export function headlinesOf(all: Trend[]): Headline[] {
   return leads.map((lead) => ({
     trends: candidates.find((series) => series.includes(lead)) as Trend[],
     lead,
-    isOfMainWorkload: workloadKeyOf(lead) === workloadKeyOf(leads[0] as Trend),
+    isOfMainWorkload: lead.topic === leads[0]?.topic,
   }));
 }

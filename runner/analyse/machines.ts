@@ -1,8 +1,8 @@
 // The machines behind some results, named and put in order.
 
-import { sort } from "d3-array";
+import { mode, sort } from "d3-array";
 import { isAnonymous } from "../records/anonymise.js";
-import type { Host } from "../records/format.js";
+import { type Host, lines as lineNames } from "../records/format.js";
 import { type Generation, generationOf } from "./microarchitecture.js";
 
 export interface Machine extends Host, Generation {
@@ -22,10 +22,19 @@ const isNamedByHash = (machine: Machine): boolean =>
   machine.given?.label === undefined &&
   (isAnonymous(machine) || /^[\da-f]{12,}$/.test(machine.name));
 
+/** An unknown CPU that was given a year and no line goes with most of its maker's other machines. */
+function inALine(machine: Machine, _: number, all: Machine[]): Machine {
+  if (machine.line !== null || machine.year === null) return machine;
+  const lines = all.flatMap(({ maker, line }) =>
+    maker === machine.maker && line ? lineNames.indexOf(line) : [],
+  );
+  return { ...machine, line: lineNames[mode(lines)] ?? null };
+}
+
 /** By maker and line, and then oldest first. Unknown CPUs come last. */
 export function machinesOf(hosts: Host[]): Map<string, Machine> {
   const machines = sort(
-    [...new Map(hosts.map((host) => [host.id, host])).values()].map(machineFor),
+    [...new Map(hosts.map((host) => [host.id, host])).values()].map(machineFor).map(inALine),
     ({ maker }) => maker,
     ({ line }) => line,
     ({ rank }) => rank,

@@ -1,9 +1,10 @@
 // Keeps only the studies, engines, suites, tests and mitigations that a reader asks for.
 
-import type { Comparison, Plan, RecordFile } from "../records/format.js";
+import type { Plan, RecordFile } from "../records/format.js";
 import { noteIn } from "../records/remarks.js";
 import { BadInput } from "../support/errors.js";
 import { resolveName, splitOnce } from "../support/names.js";
+import { addedBy } from "./effects.js";
 
 /** Each is a list of names. As in `run`, a suite may be NAME:TEST,TEST. */
 export type Selection = Partial<Record<"study" | "engine" | "suite" | "mitigation", string[]>>;
@@ -77,11 +78,15 @@ function bySuite(given: string[], plans: Plan[]): Narrowing {
 /** The control stays, and so does a total or an interaction that is of the chosen ones alone. */
 function byMitigation(given: string[], plans: Plan[]): Narrowing {
   const names = resolveAll("mitigation", given, plans.flatMap(stepsOf));
-  const isKept = ({ kind, mitigation, with: on }: Comparison): boolean =>
-    (kind === "step" ? [mitigation] : on).every((name) => names.includes(name));
   return (plan) => {
-    if (!stepsOf(plan).some((name) => names.includes(name))) return undefined;
-    const comparisons = plan.comparisons.filter(isKept);
+    const steps = plan.comparisons.filter(
+      ({ kind, mitigation }) => kind === "step" && names.includes(mitigation),
+    );
+    if (steps.length === 0) return undefined;
+    const added = steps.flatMap(addedBy);
+    const comparisons = plan.comparisons.filter((each) =>
+      each.kind === "step" ? steps.includes(each) : each.with.every((name) => added.includes(name)),
+    );
     const used = comparisons.flatMap(({ withArm, withoutArm, weights = {} }) => [
       withArm,
       withoutArm,

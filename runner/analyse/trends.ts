@@ -34,7 +34,9 @@ type OfEffect = Pick<
 >;
 
 export interface Trend extends OfEffect, Verdict, Pick<Machine, "maker" | "line"> {
-  /** The same for the trends of one engine, workload or test, and line, in all editions. */
+  /** The same for the trends of one engine, baseline, and workload or test, in all editions. */
+  topic: string;
+  /** The same for those of one topic and line. */
   subject: string;
   /** The same for those of one subject and edition. */
   series: string;
@@ -51,7 +53,7 @@ export interface Trend extends OfEffect, Verdict, Pick<Machine, "maker" | "line"
   generations: GenerationCost[];
 }
 
-interface Placed extends Point, Pick<Trend, "subject" | "series" | "edition"> {
+interface Placed extends Point, Pick<Trend, "topic" | "subject" | "series" | "edition"> {
   /** The same for the points of one trend. */
   key: string;
 }
@@ -69,7 +71,10 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
     const name = nameOfEdition(edition);
     const work =
       test ?? tests.map((each) => (isUsersOwn(plan) ? [each.name, each.hash] : each.name));
-    const subject = hashOf([plan.engine.name, plan.suite, plan.scoring, work, lineNameOf(machine)]);
+    const { flags, launcher, recipe, hash } = edition.baseline;
+    const baseline = [flags, launcher, (recipe ?? hash) !== undefined];
+    const topic = hashOf([plan.engine.name, plan.suite, plan.scoring, work, baseline]);
+    const subject = `${topic} ${lineNameOf(machine)}`;
     const series = `${hashOf([edition, test])} ${lineNameOf(machine)}`;
     const logTime = logTimeOf(result, test === null ? figuresOf(plan) : [test]);
     return own.map((effect) => {
@@ -91,6 +96,7 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
         result,
         machine,
         logTime,
+        topic,
         subject,
         series,
         edition: { name, ...edition, arms },
@@ -102,13 +108,14 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
 
 function trendOf(all: Placed[]): Trend {
   const points = pointsThatCount(all);
-  const { effect, result, machine, subject, series, edition } = all[0] as Placed;
+  const { effect, result, machine, topic, subject, series, edition } = all[0] as Placed;
   const { engine, suite, scoring, test, kind, mitigation, without, partial } = effect;
   const distinct = (of: (result: Result) => string): string[] => [
     ...new Set(points.map((point) => of(point.result))),
   ];
   const generations = generationsOf(points);
   return {
+    topic,
     subject,
     series,
     maker: machine.maker,

@@ -87,7 +87,9 @@ async function addBlocks(
   cpu: number | null,
 ): Promise<void> {
   const { plan, workload, stop, limits } = job;
-  const [sitting, { commands, cpus }] = await prepare(job, cpu);
+  const [prepared, { commands, cpus }] = await prepare(job, cpu);
+  // A folder of version 1 keeps its own hash, which alone links its sittings once they are anonymised.
+  const sitting = { ...prepared, planHash: earlier[0]?.sitting.planHash ?? prepared.planHash };
   for (const hazard of sitting.hazards ?? []) say(`Warning: ${describeWarning(hazard)}`);
   const file: RecordFile = { sitting, entries: [] };
   const history = [...earlier, file];

@@ -42,7 +42,7 @@ export function identityOf(plan: Plan): string {
 export function identitiesIn(records: RecordFile[]): (file: RecordFile) => string {
   const plans = new Map(
     records
-      .filter(({ sitting }) => sitting.version === 1 && !hidesPaths(sitting.plan))
+      .filter(({ sitting }) => !hidesPaths(sitting.plan))
       .map(({ sitting }) => [sitting.planHash, sitting.plan]),
   );
   const known = new Map([...plans].map(([hash, plan]) => [hash, identityOf(plan)]));

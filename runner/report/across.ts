@@ -104,7 +104,7 @@ function warningsOn(view: View, series: Series): string[] {
       verdict !== "undecided" && editions.some(([name]) => name === edition.name),
   );
   const engines = groups(series, ({ plan }) => JSON.stringify(editionOf(plan).engine));
-  const what = engines.length > 1 ? "engines" : "tests or the ways of timing";
+  const what = engines.length > 1 ? "engines" : "baselines, the tests or the ways of timing";
   const apart = editions.map(
     ([name, own]) => `${own[0]?.plan.engine.version} (edition ${name}) on ${listOf(namesOf(own))}`,
   );

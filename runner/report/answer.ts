@@ -3,7 +3,7 @@
 import { greatest, groups, sort } from "d3-array";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
-import { type GenerationCost, dated, fewestCores } from "../analyse/generations.js";
+import { type GenerationCost, fewestCores, judged } from "../analyse/generations.js";
 import { headlinesOf } from "../analyse/headline.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
@@ -125,15 +125,15 @@ const withYear = ({ microarchitecture, year }: GenerationCost): string =>
 
 function evidenceOf(view: View, lead: Trend): string {
   const { generations, ratio, reason } = lead;
-  const known = dated(generations);
+  const known = judged(generations);
   const [oldest, newest] = [known[0], known.at(-1) ?? (generations.at(-1) as GenerationCost)];
   const cost = costOf(view, { ...lead, ...newest, metric: "time", reason: null });
   const onTop = lead.without.length > 0 ? `on top of ${listOf(lead.without)}, ` : "";
   const now = `in ${plainSubjectOfTrend(lead)}, ${onTop}${causeOf(lead)} ${cost} on ${withYear(newest)}`;
   if (ratio && oldest)
     return `${now}, which is ${withInterval(ratio, twoPlaces)} times the overhead on ${withYear(oldest)}`;
-  const lack = `a verdict needs ${fewestCores} generations, and these records have ${known.length}`;
-  return `${now}, but ${known.length < fewestCores ? lack : reason}`;
+  const lack = `a verdict needs this comparison on ${fewestCores} generations, and it has ${generations.length}`;
+  return `${now}, but ${generations.length < fewestCores ? lack : reason}`;
 }
 
 /** One sentence for each maker, in two parts: the conclusion, and the rest. */

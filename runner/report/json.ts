@@ -25,6 +25,7 @@ function trendsIn(all: Trend[]): Record<string, object[]> {
     all.filter(isIn).map((trend) => ({
       ...trend,
       isLeading: leading.has(trend),
+      topic: undefined,
       subject: undefined,
       generations: trend.generations.map((each) => ({ ...each, rank: undefined })),
     }));

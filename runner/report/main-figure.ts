@@ -1,6 +1,7 @@
 // The numbers in the figure that answers "does the cost persist?".
 
-import { greatest } from "d3-array";
+import { difference, greatest, groups, mean, sum } from "d3-array";
+import { addedBy } from "../analyse/effects.js";
 import { type GenerationCost, costOn, generationsIn } from "../analyse/generations.js";
 import { type Headline, headlinesOf } from "../analyse/headline.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
@@ -9,25 +10,76 @@ import type { Trend } from "../analyse/trends.js";
 import { listOf } from "../support/text.js";
 import { type GenerationBar, type Panel, drawGenerations } from "./charts/generations.js";
 import { type Figure, axisOf, kernelTrendsBeside, segmentsOf } from "./figures.js";
-import { nameOfTrend } from "./phrases.js";
+import { nameOfTrend, stepOf, wholeSuite } from "./phrases.js";
 import { stepsOf } from "./published.js";
 import { plainSubjectOfTrend } from "./titles.js";
 import { type View, inUnit, valueIn } from "./view.js";
 
-const startsWith = (list: string[], start: string[]): boolean =>
-  start.every((name, n) => list[n] === name);
+const isWithin = (some: string[], all: string[]): boolean =>
+  some.every((name) => all.includes(name));
 
-/** The costs against the baseline that the lead is a part of, or that are a part of it; shortest first. */
-function ladderOf({ trends, lead }: Headline): Trend[] {
+/** The costs against the baseline that lie within the fullest one that holds the lead. */
+function wholesOf({ trends, lead }: Headline): Trend[] {
   if (lead.without.length > 0) return [lead];
   const wholes = trends.filter(({ without, kind }) => without.length === 0 && kind !== "boot");
-  const top = greatest(
-    wholes.filter((each) => startsWith(each.with, lead.with)),
+  const fullest = greatest(
+    [lead, ...wholes.filter((each) => each.kind === "total" && isWithin(lead.with, each.with))],
     (each) => each.with.length,
   ) as Trend;
-  return wholes
-    .filter((each) => startsWith(top.with, each.with))
-    .sort((a, b) => a.with.length - b.with.length);
+  return [
+    lead,
+    ...wholes.filter((each) => each.with.length > 0 && isWithin(each.with, fullest.with)),
+  ];
+}
+
+/** From the very studies that gave the bar its height, since a difference between machines is no step. */
+function stepsIn(
+  view: View,
+  top: Trend,
+  cost: GenerationCost,
+): { name: string; overhead: number | null }[] {
+  if (top.kind === "step") return [{ name: top.mitigation, overhead: cost.overhead }];
+  const results = view.series
+    .flat()
+    .filter((result) =>
+      cost.sources.some(
+        ({ host, plan, overhead }) =>
+          host === result.host.id &&
+          plan === result.planHash &&
+          [...result.effects, ...result.runningTotals].some(
+            (effect) => effect.overhead === overhead,
+          ),
+      ),
+    );
+  const steps = results
+    .flatMap(wholeSuite)
+    .filter(
+      (each) =>
+        each.kind === "step" &&
+        each.overhead !== null &&
+        isWithin([...each.with, ...each.without], top.with),
+    );
+  const logs = groups(steps, ({ mitigation }) => mitigation).map(([name, own]) => {
+    const byMachine = groups(own, ({ host }) => host).map(([, all]) =>
+      mean(all, ({ overhead }) => Math.log1p(overhead ?? NaN)),
+    );
+    return { name, log: mean(byMachine) ?? NaN };
+  });
+  const rest = Math.log1p(cost.overhead ?? NaN) - sum(logs, ({ log }) => log);
+  return [...logs, ...(Math.abs(rest) > 1e-9 ? [{ name: "interaction", log: rest }] : [])].map(
+    ({ name, log }) => ({ name, overhead: Math.expm1(log) }),
+  );
+}
+
+/** For each headline, one and the same comparison of kernels: that which the most generations have. */
+function kernelTrendsOf(view: View, headlines: Headline[]): (Trend | undefined)[] {
+  const beside = headlines.map(({ lead }) => kernelTrendsBeside(view, lead));
+  const [, chosen = []] =
+    greatest(
+      groups(beside.flat(), (trend) => `${trend.topic} ${stepOf(trend)}`),
+      ([, own]) => sum(own, ({ generations }) => generations.length),
+    ) ?? [];
+  return beside.map((own) => own.find((trend) => chosen.includes(trend)));
 }
 
 /** A line for each word but a number, then the year. */
@@ -36,36 +88,31 @@ const labelOf = (name: string, year: number | null): string[] => [
   ...(year === null ? [] : [String(year)]),
 ];
 
-function barOf(view: View, headline: Headline, generation: GenerationCost): GenerationBar {
-  const { lead } = headline;
-  const ladder = ladderOf(headline);
-  const rungs = ladder.flatMap((trend) => {
-    const cost = costOn(trend, generation);
-    return cost ? { trend, cost: inUnit(view.unit, cost) } : [];
+function barsOf(view: View, headline: Headline, kernel?: Trend): GenerationBar[] {
+  const wholes = wholesOf(headline);
+  const names = new Set(wholes.flatMap(addedBy));
+  return generationsIn(wholes).map((generation) => {
+    const shown = (trend?: Trend): GenerationCost | undefined => {
+      const cost = trend && costOn(trend, generation);
+      return cost && inUnit(view.unit, cost);
+    };
+    const top = greatest(wholes.filter(shown), (each) => each.with.length) as Trend;
+    const steps = stepsIn(view, top, costOn(top, generation) as GenerationCost);
+    const mark = top.proof === "unverified" ? " (unverified)" : "";
+    const { low = null, high = null } = shown(top) ?? {};
+    return {
+      label: labelOf(generation.microarchitecture, generation.year),
+      segments: segmentsOf(
+        view,
+        steps.map((step) => ({ ...step, label: step.name + mark })),
+      ),
+      low,
+      high,
+      lacks: [...difference(names, top.with)],
+      subtotal: shown(headline.lead),
+      kernel: shown(kernel)?.overhead ?? undefined,
+    };
   });
-  const segments = rungs.map(({ trend, cost }, n) => {
-    const adds = trend.with.filter(
-      (name) => !(rungs[n - 1]?.trend.with ?? trend.without).includes(name),
-    );
-    const label = adds.join(" + ") + (trend.proof === "unverified" ? " (unverified)" : "");
-    return { label, fill: view.colourOf(adds.join()), end: cost.overhead ?? NaN };
-  });
-  const { low = null, high = null } = rungs.at(-1)?.cost ?? {};
-  const subtotal = costOn(lead, generation);
-  const [kernel] = kernelTrendsBeside(view, lead).flatMap(
-    (trend) => costOn(trend, generation) ?? [],
-  );
-  return {
-    label: labelOf(generation.microarchitecture, generation.year),
-    segments,
-    low,
-    high,
-    lacks: (ladder.at(-1) ?? lead).with.filter(
-      (name) => !(rungs.at(-1)?.trend.with ?? lead.without).includes(name),
-    ),
-    subtotal: subtotal && inUnit(view.unit, subtotal),
-    kernel: (kernel && inUnit(view.unit, kernel).overhead) ?? undefined,
-  };
 }
 
 function publishedPanels(view: View): Panel[] {
@@ -111,15 +158,16 @@ export function mainFigure(view: View): Figure[] {
   const headlines = headlinesOf(view.trends).filter(({ isOfMainWorkload }) => isOfMainWorkload);
   const places = [...view.machines.values()].map(lineNameOf);
   headlines.sort((a, b) => places.indexOf(lineNameOf(a.lead)) - places.indexOf(lineNameOf(b.lead)));
-  const measured = headlines.map((headline) => ({
+  const kernels = kernelTrendsOf(view, headlines);
+  const measured = headlines.map((headline, n) => ({
     title: lineNameOf(headline.lead),
     isPublished: false,
-    bars: generationsIn(ladderOf(headline)).map((each) => barOf(view, headline, each)),
+    bars: barsOf(view, headline, kernels[n]),
   }));
   const panels = [...measured, ...(view.showsPublished ? publishedPanels(view) : [])];
   if (panels.length === 0) return [];
   const lead = headlines[0]?.lead;
-  const [kernel] = headlines.flatMap((headline) => kernelTrendsBeside(view, headline.lead));
+  const kernel = kernels.find(Boolean);
   const names = {
     subtotal: "subtotal, like for like",
     kernel:

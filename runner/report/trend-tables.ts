@@ -23,8 +23,9 @@ function costCell(unit: Unit, cost?: GenerationCost): string {
 
 /** What the figures of one series have in common, and what they do not. */
 function describeEdition(series: Trend[]): string {
-  const { name, engine, protocol, conditions } = (series[0] as Trend).edition;
+  const { name, engine, protocol, conditions, baseline } = (series[0] as Trend).edition;
   const { recipe, hash } = engine;
+  const switches = [...baseline.flags, ...baseline.launcher];
   const facts = [
     engine.name === "native" ? engine.version : `${engine.name} ${engine.version}`,
     ...(recipe
@@ -32,6 +33,8 @@ function describeEdition(series: Trend[]): string {
       : []),
     ...(hash ? [`binary ${hash.slice(0, 10)}`] : []),
     ...conditions,
+    ...(switches.length > 0 ? [`a baseline with ${switches.join(" ")}`] : []),
+    ...((baseline.recipe ?? baseline.hash) ? ["a baseline of another binary"] : []),
     `protocol ${protocol}`,
   ];
   const builds = [...new Set(series.flatMap((trend) => trend.builds))].map((each) =>

@@ -114,7 +114,8 @@ function marksOfBars(bars: Placed[], perPixel: number): Plot.Markish[] {
     Plot.ruleX(bars, { ...whisker, stroke: "black", strokeWidth: 1.5 }),
     Plot.text(
       bars.filter(
-        ({ segments: own, top, subtotal }) => own.length > 0 && top !== subtotal?.overhead,
+        ({ segments: own, top, subtotal }) =>
+          own.length > 0 && !(Math.abs(top - (subtotal?.overhead ?? NaN)) < 1e-9),
       ),
       { x: "x", y: aboveOf, dy: -4, lineAnchor: "bottom", text: ({ top }: Placed) => percent(top) },
     ),
