@@ -7,6 +7,7 @@ import { seriesFolder } from "./build/series.js";
 import { checkExtraWork, compareTurnLengths, compareWarmUps } from "./maintain/bias.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
 import { checkGuards } from "./maintain/guards.js";
+import { recordBuild } from "./maintain/record-build.js";
 import { benchmarkSpeed } from "./maintain/speed.js";
 import { checkTest262 } from "./maintain/test262.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
@@ -58,6 +59,8 @@ inBlocks("bench:warm-up")
 inBlocks("check:extra-work")
   .option(...tests)
   .action(checkExtraWork);
+
+program.command("build:record").action(recordBuild);
 
 program.command("check:guards").action(checkGuards);
 

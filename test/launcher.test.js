@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { ensureCompiler, ensureLauncher } from "../dist/build/native.js";
+import { compileC, ensureLauncher } from "../dist/build/native.js";
 import { Child, runToEnd } from "../dist/measure/child.js";
 import { allowedCpus } from "../dist/measure/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
@@ -52,7 +52,7 @@ test("it asks the kernel to disable the speculation for on, and to enable it for
     #include "${inProject("runner", "engines", "launcher.c")}"`,
   );
   const spy = source.slice(0, -2);
-  await outputOf([await ensureCompiler(), "-o", spy, source]);
+  await compileC(["-o", spy, source]);
   const options = ["--ssbd=on", "--ssbd=off", "--stibp=on", "--stibp=off"];
   const calls = await outputOf([spy, ...options, "--", "/bin/true"]);
   // PR_SET_SPECULATION_CTRL is 53; store bypass is 0 and indirect branches 1; disable 4, enable 2.

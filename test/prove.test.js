@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { ensureCompiler } from "../dist/build/native.js";
+import { compileC } from "../dist/build/native.js";
 import { judgeClock } from "../dist/prove/behaviour.js";
 import { findAccesses } from "../dist/prove/mask-flow.js";
 import { findObjectAccesses } from "../dist/prove/poison-flow.js";
@@ -28,7 +28,7 @@ async function tracesOf(code, before = "") {
     int main(void) { probe(3); probe(20); puts("@spectax {}"); }`,
   );
   const program = source.slice(0, -2);
-  await outputOf([await ensureCompiler(), "-mno-red-zone", "-Wl,-z,now", "-o", program, source]);
+  await compileC(["-mno-red-zone", "-Wl,-z,now", "-o", program, source]);
   const [{ traces }] = await trace([program]);
   return traces.map(ownSteps);
 }

@@ -1,4 +1,12 @@
-import { outputOf } from "../support/commands.js";
+import { join } from "node:path";
+import { onPath, outputOf } from "../support/commands.js";
+import { ensurePackages } from "./conda.js";
+import { pin } from "./pin.js";
+
+export async function ensureGit(): Promise<string> {
+  const own = { name: "git", specifications: [pin.ifMissing.git] };
+  return onPath("git")[0] ?? join(await ensurePackages(own), "bin", "git");
+}
 
 /** The user's configuration and the clock must not change what is applied or exported. */
 function isolatedEnvironment(): NodeJS.ProcessEnv {
@@ -20,6 +28,9 @@ export type Git = (...args: string[]) => Promise<string>;
 
 export function gitIn(cwd: string, env: NodeJS.ProcessEnv = {}): Git {
   const settings = ["-c", "gc.auto=0", "-c", "core.attributesFile=/dev/null"];
-  return (...args) =>
-    outputOf(["git", ...settings, ...args], { cwd, env: { ...isolatedEnvironment(), ...env } });
+  return async (...args) =>
+    outputOf([await ensureGit(), ...settings, ...args], {
+      cwd,
+      env: { ...isolatedEnvironment(), ...env },
+    });
 }

@@ -1,25 +1,46 @@
+// The project's own small C programs.
+
 import { basename } from "node:path";
-import { onPath, outputOf } from "../support/commands.js";
+import { attempt, onPath, outputOf } from "../support/commands.js";
 import { makeOnce } from "../support/files.js";
 import { hashOfFile } from "../support/hash.js";
 import { inCache, inProject } from "../support/paths.js";
-import { installPackages } from "./system-packages.js";
+import { requireLinuxX64 } from "./system-packages.js";
+import { ensureToolchain } from "./toolchain.js";
 
-export async function ensureCompiler(): Promise<string> {
-  const [found] = onPath("cc", "gcc", "clang", "clang-22");
-  if (!found) await installPackages(["gcc", "libc6-dev"]);
-  return found ?? "gcc";
+async function pinnedCompiler(): Promise<string[]> {
+  requireLinuxX64("with no C compiler that can link it, spectax's launcher");
+  const { clang, sysroot } = await ensureToolchain();
+  const runtime = ["-fuse-ld=lld", "--rtlib=compiler-rt", "--unwindlib=none"];
+  return [clang.path, "--target=x86_64-unknown-linux-gnu", `--sysroot=${sysroot}`, ...runtime];
 }
 
-/** Returns the static program made from one C file of the project. */
-export async function ensureProgram(...place: string[]): Promise<string> {
-  const source = inProject(...place);
-  const name = `${basename(source, ".c")}-${hashOfFile(source).slice(0, 16)}`;
-  return makeOnce(inCache("tools", name), async (draft) => {
-    await outputOf([await ensureCompiler(), "-O2", "-static", "-pthread", "-o", draft, source]);
-  });
+/** With the host's compiler if that can do it, which spares a download. Many lack a static libc. */
+export async function compileC(args: string[]): Promise<void> {
+  const [own] = onPath("cc", "gcc", "clang");
+  if (own && (await attempt([own, ...args])).ok) return;
+  await outputOf([...(await pinnedCompiler()), ...args]);
 }
 
-export const ensureLauncher = (): Promise<string> =>
-  ensureProgram("runner", "engines", "launcher.c");
-export const ensureTracer = (): Promise<string> => ensureProgram("runner", "prove", "tracer.c");
+/** A program that is sent to other hosts, or is itself measured, is static. */
+export type Linking = "dynamic" | "static";
+
+const nameOf = (source: string): string =>
+  `${basename(source, ".c")}-${hashOfFile(source).slice(0, 16)}`;
+
+export const placeOfProgram = (source: string, linking: Linking): string =>
+  inCache("tools", linking === "static" ? "static" : "", nameOf(source));
+
+/** Returns the program made from one C file. */
+export function ensureProgram(source: string, linking: Linking): Promise<string> {
+  const options = ["-O2", "-pthread", ...(linking === "static" ? ["-static"] : [])];
+  return makeOnce(placeOfProgram(source, linking), (draft) =>
+    compileC([...options, "-o", draft, source]),
+  );
+}
+
+export const launcherSource = inProject("runner", "engines", "launcher.c");
+export const tracerSource = inProject("runner", "prove", "tracer.c");
+
+export const ensureLauncher = (): Promise<string> => ensureProgram(launcherSource, "dynamic");
+export const ensureTracer = (): Promise<string> => ensureProgram(tracerSource, "dynamic");

@@ -8,28 +8,27 @@ import { sum } from "d3-array";
 import { outputOf } from "../support/commands.js";
 import { Failure, Stopped } from "../support/errors.js";
 import { Progress } from "../support/progress.js";
+import { type Expected, readExpected } from "./expected.js";
 
 const stepMarker = "step: ";
 
-/** Rough relative costs, first match first. Counting steps would put half the build at 90%. */
-const stepCosts: [RegExp, number][] = [
-  [/v8_compiler-compiler-\d/, 100],
-  [/turboshaft|turbolev|maglev/, 40],
-  [/v8_compiler|v8_base_without_compiler|initializers/, 15],
-  [/inspector|\/d8\/|mksnapshot|run_torque|torque_generated/, 6],
-  [/^CXX/, 2],
-];
-
-function costOf(line: string): number {
-  if (!line.startsWith(stepMarker)) return 0;
-  const step = line.slice(stepMarker.length);
-  if (/^STAMP|generate_clusters/.test(step)) return 0;
-  return stepCosts.find(([pattern]) => pattern.test(step))?.[1] ?? 0.1;
+/** Counting steps would put half the build at 90%, so each weighs what it took when it was recorded. */
+function costsBy({ seconds, secondsOfOthers }: Expected): (line: string) => number {
+  return (line) => {
+    if (!line.startsWith(stepMarker) || /^step: STAMP|generate_clusters/.test(line)) return 0;
+    return seconds[line.split(" ").at(-1) ?? ""] ?? secondsOfOthers;
+  };
 }
 
 /** Builds the default target. ninja inherits `lock`, in case it outlives this process. */
-export async function runNinja(out: string, jobs: number, lock: number): Promise<void> {
-  const options = { cwd: out, env: { ...process.env, NINJA_STATUS: stepMarker } };
+export async function runNinja(
+  out: string,
+  env: NodeJS.ProcessEnv,
+  jobs: number,
+  lock: number,
+): Promise<void> {
+  const costOf = costsBy(readExpected());
+  const options = { cwd: out, env: { ...env, NINJA_STATUS: stepMarker } };
   // Until Torque has run again, ninja counts everything that includes its output as out of date.
   if (existsSync(join(out, "torque"))) await outputOf(["ninja", "v8:run_torque"], options);
   const pending = await outputOf(["ninja", "-n", "default"], options);
@@ -37,6 +36,8 @@ export async function runNinja(out: string, jobs: number, lock: number): Promise
 
   const logPath = join(out, "build.log");
   const log = createWriteStream(logPath);
+  // On a full disk the compilers fail too, and say more.
+  log.on("error", () => {});
   const ninja = spawn("ninja", [`-j${jobs}`, "default"], {
     ...options,
     stdio: ["ignore", "pipe", "inherit", lock],
@@ -48,7 +49,7 @@ export async function runNinja(out: string, jobs: number, lock: number): Promise
   createInterface({ input: ninja.stdout as Readable }).on("line", (line) => {
     log.write(`${line}\n`);
     progress.advance(costOf(line));
-    if (/^FAILED: |\b[Ee]rror\b.*: /.test(line)) errors.push(line);
+    if (/^FAILED: |^ninja: |\b[Ee]rror\b.*: /.test(line)) errors.push(line);
   });
   await once(ninja, "close");
   process.off("SIGINT", stop).off("SIGTERM", stop);

@@ -1,10 +1,12 @@
 import { statfsSync } from "node:fs";
 import { availableParallelism, freemem } from "node:os";
-import { Failure } from "../support/errors.js";
+import { Failure, Stopped, isFullDisk, messageOf } from "../support/errors.js";
+import { inCache } from "../support/paths.js";
 
 const gigabyte = 2 ** 30;
 const memoryPerCompiler = 2 * gigabyte;
-const diskForBuild = 2 * gigabyte;
+const diskToStart = 4 * gigabyte;
+const diskToResume = gigabyte / 2;
 
 export interface Resources {
   cores: number;
@@ -22,12 +24,17 @@ export function freeResources(folder: string): Resources {
 }
 
 /** How many compilers can run at once. Throws where a build in `folder` could not finish. */
-export function parallelJobs({ cores, memory, disk }: Resources, folder: string): number {
+export function parallelJobs(
+  { cores, memory, disk }: Resources,
+  folder: string,
+  isResumed = false,
+): number {
+  const diskForBuild = isResumed ? diskToResume : diskToStart;
   const size = (bytes: number): string => `${(bytes / gigabyte).toFixed(1)} GiB`;
   if (disk < diskForBuild) {
     throw new Failure(
       `building V8 needs ${size(diskForBuild)} of disk, and ${folder} has ${size(disk)} free. ` +
-        "Set XDG_CACHE_HOME to build elsewhere.",
+        "Make room, or set XDG_CACHE_HOME to build elsewhere.",
     );
   }
   if (memory < memoryPerCompiler) {
@@ -36,4 +43,17 @@ export function parallelJobs({ cores, memory, disk }: Resources, folder: string)
     );
   }
   return Math.min(cores, Math.floor(memory / memoryPerCompiler));
+}
+
+/** A tool that meets a full disk says so in the system's words, or dies of a signal. */
+export function blameFullDisk(error: unknown): never {
+  const isFull =
+    isFullDisk(error) ||
+    /no space left|quota exceeded/i.test(messageOf(error)) ||
+    (error instanceof Failure && freeResources(inCache()).disk < gigabyte / 16);
+  if (!isFull) throw error;
+  throw new Stopped(
+    "the build",
+    `no room in ${inCache()}; make some, or set XDG_CACHE_HOME to build elsewhere`,
+  );
 }

@@ -16,9 +16,9 @@ export function requireLinux(): void {
   if (process.platform !== "linux") refuseSystem("measuring needs Linux");
 }
 
-export function requireLinuxX64(): void {
+export function requireLinuxX64(what = "the patched d8"): void {
   if (process.platform !== "linux" || process.arch !== "x64")
-    refuseSystem("the patched d8 needs Linux on x64");
+    refuseSystem(`${what} needs Linux on x64`);
 }
 
 export const isRoot = (): boolean => process.getuid?.() === 0;

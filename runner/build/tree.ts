@@ -4,8 +4,9 @@ import type { RecordedRecipe } from "../records/format.js";
 import { hashOf, hashOfFile } from "../support/hash.js";
 import { inProject } from "../support/paths.js";
 import { gitIn } from "./git.js";
+import { pin } from "./pin.js";
 import { type Patch, patchRoots, readSeries, seriesFolder } from "./series.js";
-import { ensureSource, pin, pristine } from "./source.js";
+import { ensureSource, hashOfSource, pristine } from "./source.js";
 
 /** The builds of V8, with what each adds to args.gn. `reference` has the build patches alone. */
 const changedArguments = {
@@ -40,7 +41,8 @@ export function recipeFor(variant: Variant): Recipe {
 
 export function hashOfRecipe({ patches, overlay, gnArguments }: Recipe): string {
   return hashOf([
-    pin.sha256,
+    hashOfSource,
+    pin.toolchain,
     patches.map(({ kind, path }) => [kind, hashOfFile(path)]),
     Object.entries(overlay).map(([place, path]) => [place, hashOfFile(path)]),
     gnArguments,

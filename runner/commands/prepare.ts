@@ -21,6 +21,7 @@ import { arrange, prove, requireSound } from "../prove/prove.js";
 import type { StoppingRule } from "../records/format.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { memoise } from "../support/memoise.js";
+import { inProject } from "../support/paths.js";
 import { say } from "../support/progress.js";
 
 export interface Intent {
@@ -99,7 +100,9 @@ async function subjectOf(
     if (study.engine !== undefined) throw new BadInput(`${suiteName} runs in no engine`);
     requireLinux();
     const workload = await selectSuite(suite, scoring, { source, blame });
-    const engine = nativeEngine(await ensureProgram("suites", suiteName, program));
+    const engine = nativeEngine(
+      await ensureProgram(inProject("suites", suiteName, program), "static"),
+    );
     return [{ ...engine, version: program }, workload];
   }
   const { name: engine } = parseEngine(selection);

@@ -60,7 +60,10 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
   const d8 = join(stored.folder, "d8");
   const start = startOf(d8);
   const version = await versionOf(d8, v8Version);
-  if (!version) throw new Failure(`${d8} does not start. A component build cannot be measured.`);
+  if (!version)
+    throw new Failure(
+      `${d8} does not start. It needs ${buildOf(stored) ? "glibc 2.28 or later" : "its libraries, and must not be a component build"}.`,
+    );
 
   const objectionTo = async (flags: string[]): Promise<string | undefined> => {
     // d8 only warns of a flag that it does not know.

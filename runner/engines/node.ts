@@ -1,6 +1,6 @@
-import { realpathSync, rmSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
-import { installFromConda } from "../build/conda.js";
+import { condaClient, installFromConda } from "../build/conda.js";
 import { loaderName, ownNode, startOf } from "../support/brought.js";
 import { attempt, lastLines, outputOf } from "../support/commands.js";
 import { BadInput } from "../support/errors.js";
@@ -26,8 +26,10 @@ async function findNode14(): Promise<string | undefined> {
 
 async function installNode14(): Promise<string> {
   const prefix = prefixOf14();
-  rmSync(prefix, { recursive: true, force: true });
-  if (await installFromConda("nodejs=14", prefix)) return join(prefix, "bin", "node");
+  if (condaClient()) {
+    await installFromConda({ name: "Node 14", specifications: ["nodejs=14"] }, prefix);
+    return join(prefix, "bin", "node");
+  }
   const folder = await makeOnce(`${prefix}-npm`, (draft) => {
     say(`Installing ${npmNode14}, a third party's copy of Node, from npm into ${prefix}-npm`);
     return outputOf(["npm", "install", "--ignore-scripts", "--prefix", draft, npmNode14]);

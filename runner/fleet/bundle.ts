@@ -52,9 +52,9 @@ export async function addProgram(bundle: Bundle, program: string): Promise<strin
 }
 
 /** A file of the cache has the same place on a host, where the runner then finds it. */
-export function addCached(bundle: Bundle, path: string): string {
+export function addCached(bundle: Bundle, path: string, source = path): string {
   const place = relative(inCache(), path);
-  if (bundle.get(place)?.source !== path) bundle.set(place, bundled(path));
+  if (bundle.get(place)?.source !== source) bundle.set(place, bundled(source));
   return place;
 }
 
@@ -63,6 +63,8 @@ export async function addD8(bundle: Bundle, folder: string): Promise<string> {
   const data = ["snapshot_blob.bin", "icudtl.dat"].map((name) => join(folder, name));
   for (const path of [...data, buildFileIn(folder)].filter(existsSync)) addCached(bundle, path);
   const place = addCached(bundle, join(folder, "d8"));
+  // Our own build needs no more than the glibc 2.28 of its sysroot.
+  if (existsSync(buildFileIn(folder))) return place;
   for (const [name, path] of await librariesOf(join(folder, "d8"))) {
     bundle.set(join(dirname(place), name), bundled(path));
   }

@@ -2,7 +2,7 @@
 
 import { basename, join, relative } from "node:path";
 import { pointerFor } from "../build/build.js";
-import { ensureLauncher, ensureProgram, ensureTracer } from "../build/native.js";
+import { ensureProgram, launcherSource, placeOfProgram, tracerSource } from "../build/native.js";
 import { storedAt } from "../build/store.js";
 import { recipeFor } from "../build/tree.js";
 import { engineNameOf, prepareJob } from "../commands/prepare.js";
@@ -21,6 +21,7 @@ import { manifestOf, selectSuite } from "../plan/suites.js";
 import { arrange } from "../prove/prove.js";
 import { ownNode } from "../support/brought.js";
 import { commandLine } from "../support/commands.js";
+import { inProject } from "../support/paths.js";
 import { type Bundle, addCached, addD8, addFolder, addProgram, addRunner } from "./bundle.js";
 
 export type Order = { arch: string } & (
@@ -37,8 +38,9 @@ export interface Kit {
 
 export async function makeKit(): Promise<Kit> {
   const bundle: Bundle = new Map();
-  addCached(bundle, await ensureLauncher());
-  addCached(bundle, await ensureTracer());
+  // A host looks for them where this machine keeps its own.
+  for (const source of [launcherSource, tracerSource])
+    addCached(bundle, placeOfProgram(source, "dynamic"), await ensureProgram(source, "static"));
   return { bundle, runner: addRunner(bundle), node: await addProgram(bundle, ownNode) };
 }
 
@@ -82,7 +84,10 @@ async function addSource(bundle: Bundle, study: Study): Promise<string | undefin
   const { suite = "octane", source, blame } = study;
   const manifest = manifestOf(suite);
   if (manifest.program)
-    addCached(bundle, await ensureProgram("suites", manifest.name, manifest.program));
+    addCached(
+      bundle,
+      await ensureProgram(inProject("suites", manifest.name, manifest.program), "static"),
+    );
   // The others are part of the runner.
   if (source === undefined && !(manifest.source && "git" in manifest.source)) return undefined;
   const folder = await blame(["source"], () => sourceOf(manifest, source));

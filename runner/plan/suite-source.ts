@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
+import { ensureGit } from "../build/git.js";
 import { outputOf } from "../support/commands.js";
 import { BadInput, Failure, messageOf } from "../support/errors.js";
 import { makeOnce } from "../support/files.js";
@@ -14,10 +15,11 @@ export const isGitUrl = (source: string): boolean => /^(\w+:\/\/|[\w.-]+@[\w.-]+
 /** With the user's own git configuration, which may hold a proxy or credentials. */
 function ensureClone(url: string, revision: string): Promise<string> {
   return makeOnce(inCache("suites", hashOf([url, revision]).slice(0, 16)), async (draft) => {
+    const program = await ensureGit();
     const git = (...args: string[]): Promise<string> =>
-      outputOf(["git", "-C", draft, "-c", "core.autocrlf=false", ...args]);
+      outputOf([program, "-C", draft, "-c", "core.autocrlf=false", ...args]);
     say(`Cloning ${url} at ${revision}`);
-    await outputOf(["git", "init", "--quiet", draft]);
+    await outputOf([program, "init", "--quiet", draft]);
     try {
       await git("fetch", "--quiet", "--depth=1", "--", url, revision);
     } catch (error) {

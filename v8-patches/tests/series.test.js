@@ -12,8 +12,9 @@ import {
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { gitIn } from "../../dist/build/git.js";
+import { pin } from "../../dist/build/pin.js";
 import { readSeries, seriesFolder } from "../../dist/build/series.js";
-import { pin, pristine } from "../../dist/build/source.js";
+import { pristine } from "../../dist/build/source.js";
 import { recipeFor, syncTree } from "../../dist/build/tree.js";
 import { exportWorkTree, openWorkTree } from "../../dist/maintain/work-tree.js";
 import { scratchFolder } from "../../test/support/cli.js";

@@ -7,8 +7,8 @@ import argparse
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
-# Its macros clash with those of its neighbours.
-COMPILED_ALONE = {"interpreter-generator-tsa.cc"}
+# Their macros or helpers clash with those of their neighbours.
+COMPILED_ALONE = {"interpreter-generator-tsa.cc", "js-plural-rules-internal.cc"}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,0 +1,49 @@
+// Notes what a build of the committed recipe gives, and what its steps take.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { groups, mean, sort } from "d3-array";
+import { ensureD8 } from "../build/build.js";
+import { type Expected, expectedFile } from "../build/expected.js";
+import { chosenClang } from "../build/toolchain.js";
+import { hashOfRecipe, recipeFor } from "../build/tree.js";
+import { BadInput } from "../support/errors.js";
+import { inCache } from "../support/paths.js";
+
+const leastListedSeconds = 4;
+
+export async function recordBuild(): Promise<void> {
+  if (chosenClang()) throw new BadInput("only a build with the pinned compiler is recorded");
+  const { hash } = await ensureD8("patched");
+  const log = readFileSync(inCache("trees", "patched", "out", ".ninja_log"), "utf8");
+  const rows = log
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split("\t"));
+  const latest = new Map(
+    rows.map(([start, end, , output = "", command]) => [
+      output,
+      { output, command, seconds: (Number(end) - Number(start)) / 1000 },
+    ]),
+  );
+  // A step has a line for each of its outputs.
+  const steps = groups(latest.values(), ({ command }) => command).flatMap(([, own]) =>
+    own.slice(0, 1),
+  );
+  const slow = sort(
+    steps.filter(({ seconds }) => seconds >= leastListedSeconds),
+    ({ output }) => output,
+  );
+  const others =
+    mean(
+      steps.filter((step) => !slow.includes(step)),
+      ({ seconds }) => seconds,
+    ) ?? 0;
+  const expected: Expected = {
+    inputs: hashOfRecipe(recipeFor("patched")),
+    sha256: hash,
+    secondsOfOthers: Number(others.toFixed(2)),
+    seconds: Object.fromEntries(slow.map(({ output, seconds }) => [output, Math.round(seconds)])),
+  };
+  writeFileSync(expectedFile, `${JSON.stringify(expected, null, 2)}\n`);
+}
