@@ -8,7 +8,6 @@ import { contradictionBetween } from "../dist/prove/settings.js";
 import { judge } from "../dist/prove/prove.js";
 import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
 import { ownSteps, trace } from "../dist/prove/trace.js";
-import { outputOf } from "../dist/support/commands.js";
 import { scratchFile } from "./support/cli.js";
 
 /** Assembles and traces `code`, with the index in rdi, the length in rsi and the array in rdx. */

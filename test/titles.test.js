@@ -107,3 +107,9 @@ test("a machine whose name is a hash goes by its CPU", async () => {
   assert.deepEqual(report.match(/(?<=^### )Zen.*/gm), ["Zen 3 no. 1", "Zen 3 no. 2", "Zen 4"]);
   assert.doesNotMatch(report, /host-|0123456789ab/);
 });
+
+test("a machine's result of another edition says so", async () => {
+  const results = resultsOf({}, { name: "b" }, { engineHash: "newer" });
+  const places = (await renderReport("md", results)).match(/(?<=^### )[ab](, edition \w+)?/gm);
+  assert.deepEqual(places, ["a", `a, edition ${results[2].edition}`, "b"]);
+});

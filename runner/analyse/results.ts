@@ -13,6 +13,7 @@ import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
 import type { Hazard } from "../records/remarks.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
+import { editionOf, nameOfEdition } from "./edition.js";
 import { type Effect, effectsOf, runningTotalsIn, weakestOf } from "./effects.js";
 import { type Level, levelsOf } from "./levels.js";
 import { type SiteCost, siteCostsOf } from "./per-site.js";
@@ -28,6 +29,8 @@ export type Warning = { name: "few-blocks" | "uneven-control" | "changed-host" }
 export interface Result {
   planHash: string;
   plan: Plan;
+  /** The name of the whole workload's. */
+  edition: string;
   host: Host;
   proofs: Proof[];
   blocks: number;
@@ -99,6 +102,7 @@ function resultOf(files: RecordFile[]): Result {
   return {
     planHash,
     plan,
+    edition: nameOfEdition(editionOf(plan)),
     host,
     proofs,
     blocks,

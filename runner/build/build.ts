@@ -34,8 +34,8 @@ function markOfCompiler(): string {
 }
 
 /** A file that holds the hash of the d8 which a recipe gave. */
-export const pointerFor = (recipe: Recipe): string =>
-  inCache("recipes", hashOfRecipe(recipe) + markOfCompiler());
+export const pointerFor = (recipe: Recipe, mark = markOfCompiler()): string =>
+  inCache("recipes", hashOfRecipe(recipe) + mark);
 
 function findResultOf(recipe: Recipe): StoredD8 | undefined {
   const hash = readIfPossible(pointerFor(recipe));

@@ -5,7 +5,7 @@ import { inCache } from "../support/paths.js";
 
 const gigabyte = 2 ** 30;
 const memoryPerCompiler = 2 * gigabyte;
-const diskToStart = 4 * gigabyte;
+const diskToStart = 5 * gigabyte;
 const diskToResume = gigabyte / 2;
 
 export interface Resources {

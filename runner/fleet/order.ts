@@ -74,8 +74,9 @@ async function addArmsOfD8(
       if (blob) addCached(bundle, blob.replace("--spectre-blob=", ""));
       if (!arm.binary || !("build" in arm.binary)) continue;
       await addShell(bundle, await engineFor(engine, arm));
-      for (const build of ["patched", arm.binary.build] as const)
-        addCached(bundle, pointerFor(recipeFor(build)));
+      // A host knows nothing of a compiler that was chosen here.
+      for (const recipe of (["patched", arm.binary.build] as const).map(recipeFor))
+        addCached(bundle, pointerFor(recipe, ""), pointerFor(recipe));
     }
   }
 }

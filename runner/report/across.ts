@@ -1,7 +1,7 @@
 // The tables and warnings that span machines or boots.
 
 import { groups, sort } from "d3-array";
-import { editionOf, nameOfEdition } from "../analyse/edition.js";
+import { editionOf } from "../analyse/edition.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
@@ -98,7 +98,7 @@ function warningsOn(view: View, series: Series): string[] {
     ...new Set(results.map((result) => machineOf(view, result).shownAs)),
   ];
   const subject = subjectOf(view, series[0]);
-  const editions = groups(series, ({ plan }) => nameOfEdition(editionOf(plan)));
+  const editions = groups(series, ({ edition }) => edition);
   const isDecided = view.trends.some(
     ({ edition, verdict }) =>
       verdict !== "undecided" && editions.some(([name]) => name === edition.name),

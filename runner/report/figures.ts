@@ -206,7 +206,9 @@ export function figuresOfTrends(view: View, series: Trend[]): Figure[] {
     : "";
   const line = lineNameOf(first);
   const caption = `${line}: ${subjectOfTrend(view, first)}, by generation. An interval spans those of the generation's machines.${boots}`;
-  const words = ["trend", line, first.engine, first.workload, ...marksOfTrend(view, first)];
+  // The leading edition's file keeps its name when another edition is added.
+  const marks = marksOfTrend(view, first).filter((mark) => !mark.includes(first.edition.name));
+  const words = ["trend", line, first.engine, first.workload, ...marks];
   return [
     lineFigure(words.join(", "), caption, {
       description: `Costs by ${line}'s generation`,

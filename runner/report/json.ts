@@ -79,6 +79,7 @@ export function render(view: View): string {
         host: host.id,
         kernel: kernelOf(host),
         study,
+        edition: result.edition,
         arguments: result.arguments ?? null,
         engine,
         seed,

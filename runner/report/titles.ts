@@ -1,6 +1,6 @@
 // Says what was measured and where, at just the length that tells it from the rest of a report.
 
-import { groups } from "d3-array";
+import { greatest, groups } from "d3-array";
 import type { Series } from "../analyse/findings.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
@@ -87,8 +87,16 @@ export function titleOf(view: View, result: Result): string {
 
 /** Tells a result from the others of its series. */
 export function placeOf(view: View, result: Result, series: Series): string {
-  const { host, plan, planHash } = result;
-  const twins = series.filter((other) => other !== result && other.host.id === host.id);
+  const { host, plan, planHash, edition } = result;
+  const twins = series.filter(
+    (other) => other !== result && other.host.id === host.id && other.edition === edition,
+  );
+  const ofVersion = series.filter((other) => other.plan.engine.version === plan.engine.version);
+  const [usualEdition] =
+    greatest(
+      groups(ofVersion, (other) => other.edition),
+      ([, own]) => own.length,
+    ) ?? [];
   const isShared = (word: string): boolean =>
     twins.every((twin) => kernelOf(twin.host).split(" ").includes(word));
   const hasTwinPlan = twins.some((twin) => kernelOf(twin.host) === kernelOf(host));
@@ -99,6 +107,7 @@ export function placeOf(view: View, result: Result, series: Series): string {
       .split(" ")
       .filter((word) => !isShared(word)),
     ...(hasTwinPlan ? [`plan ${planHash.slice(0, 6)}`] : []),
+    ...(edition === usualEdition ? [] : [`edition ${edition}`]),
     ...(hasOtherEngine ? [plan.engine.version] : []),
   ].join(", ");
 }
