@@ -132,7 +132,7 @@ describe("synthetic loads", () => {
   const arms = ["baseline", "control", "m"];
   Object.assign(sitting.plan, {
     metrics,
-    arms: arms.map((name) => ({ name, flags: [], launcher: [] })),
+    arms: arms.map((name) => ({ name, on: [], flags: [], launcher: [] })),
   });
   sitting.plan.tests.forEach((each, n) => (each.series = { name: "cold", sites: counts[n] }));
   const entries = [1, 2, 3].flatMap((block) => [

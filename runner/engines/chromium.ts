@@ -40,7 +40,9 @@ export async function openChromium(path: string): Promise<Engine> {
   const start = { kind: "chromium" as const, argv: [binary, ...usualFlags] };
   const whyRoot = isRoot() ? await obstacleToLeavingRoot(start, ["--no-sandbox"]) : undefined;
   if (whyRoot)
-    say(`Warning: Chromium runs as root, without its sandbox. As an ordinary user: ${whyRoot}`);
+    say(
+      `Warning: The sandbox is off, since Chromium runs as root. As an ordinary user: ${whyRoot}`,
+    );
   const switchesFor = (flags: string[]): string[] =>
     mergeSwitches([
       ["spectax", [...usualFlags, ...(whyRoot ? ["--no-sandbox"] : [])]],
