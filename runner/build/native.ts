@@ -1,10 +1,12 @@
 // The project's own small C programs.
 
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { attempt, onPath, outputOf } from "../support/commands.js";
 import { makeOnce } from "../support/files.js";
 import { hashOfFile } from "../support/hash.js";
 import { inCache, inProject } from "../support/paths.js";
+import { ensurePackages } from "./conda.js";
+import { pin } from "./pin.js";
 import { requireLinuxX64 } from "./system-packages.js";
 import { ensureToolchain } from "./toolchain.js";
 
@@ -15,11 +17,24 @@ async function pinnedCompiler(): Promise<string[]> {
   return [clang.path, "--target=x86_64-unknown-linux-gnu", `--sysroot=${sysroot}`, ...runtime];
 }
 
+/** A static glibc needs one, which the toolchain lacks. */
+async function ensureUnwinder(): Promise<string> {
+  const { unwinder } = pin.ifMissing;
+  const prefix = await ensurePackages({ name: "unwinder", specifications: [unwinder] });
+  const [, version = ""] = unwinder.split("==");
+  return join(prefix, "lib", "gcc", "x86_64-conda-linux-gnu", version, "libgcc_eh.a");
+}
+
 /** With the host's compiler if that can do it, which spares a download. Many lack a static libc. */
 export async function compileC(args: string[]): Promise<void> {
   const [own] = onPath("cc", "gcc", "clang");
   if (own && (await attempt([own, ...args])).ok) return;
-  await outputOf([...(await pinnedCompiler()), ...args]);
+  const compiler = await pinnedCompiler();
+  await outputOf([
+    ...compiler,
+    ...args,
+    ...(args.includes("-static") ? [await ensureUnwinder()] : []),
+  ]);
 }
 
 /** A program that is sent to other hosts, or is itself measured, is static. */

@@ -12,6 +12,11 @@ export const pin = z
     icuData: z.object(crate),
     /** Packages of conda-forge. */
     toolchain: z.array(z.string()),
-    ifMissing: z.object({ git: z.string(), cargo: z.string(), rattler: z.string() }),
+    ifMissing: z.object({
+      git: z.string(),
+      cargo: z.string(),
+      unwinder: z.string(),
+      rattler: z.string(),
+    }),
   })
   .parse(JSON.parse(readFileSync(inProject("v8-patches", "pin.json"), "utf8")));

@@ -9,7 +9,7 @@ import { openD8 } from "../../dist/engines/d8.js";
 import { addD8 } from "../../dist/fleet/bundle.js";
 import { attempt, outputOf } from "../../dist/support/commands.js";
 import { inCache, inProject } from "../../dist/support/paths.js";
-import { scratchFolder, spectax } from "../../test/support/cli.js";
+import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
 const isUsual = !process.env.SPECTAX_DCHECKS && !process.env.SPECTAX_CLANG;
@@ -78,13 +78,13 @@ describeWithEngine("the build", () => {
   });
 
   test("of a static program falls back on the pinned compiler", async () => {
-    await ensureToolchain();
+    const failing = scratchFile("cc", "#!/bin/sh\necho cannot find -lc >&2; exit 1\n", 0o755);
     const program = join(scratchFolder(), "launcher");
     const args = ["-static", "-o", program, inProject("runner", "engines", "launcher.c")];
     const script = `const { compileC } = await import(${JSON.stringify(inProject("dist", "build", "native.js"))});
       await compileC(${JSON.stringify(args)})`;
     await outputOf([process.execPath, "--input-type=module", "-e", script], {
-      env: { ...process.env, PATH: "" },
+      env: { ...process.env, PATH: `${dirname(failing)}:${process.env.PATH}` },
     });
     assert.equal(await outputOf([program, "--", "/bin/echo", "started"]), "started\n");
     assert.equal((await attempt(["ldd", program])).ok, false);
