@@ -1,41 +1,64 @@
-// Checks how many of the type guards in Octane's optimised code are poisoned.
+// Checks how many of the type guards and bounds checks in a suite's optimised code are backed up.
 
-import { rollups, sort } from "d3-array";
+import { groups, sort } from "d3-array";
 import { openD8 } from "../engines/d8.js";
+import { listTests } from "../measure/inspect.js";
 import { selectSuite } from "../plan/suites.js";
-import { outputOf } from "../support/commands.js";
+import { type Placed, countCoverage } from "../prove/coverage/count.js";
 import { Failure } from "../support/errors.js";
 import { alignColumns, percent } from "../support/text.js";
 
-const requiredShare = 0.95;
+const requiredShare = 0.99;
 
-/** "dropped" is a guard that was counted as poisoned, and whose cmov was then left out. */
-const guardLine = /^\[guard\] (\w+), (poisoned|unpoisoned|dropped), (.*)/gm;
+interface Options {
+  suite: string;
+  source?: string;
+  d8?: string;
+  loadPoisoning?: boolean;
+  examples?: boolean;
+}
 
-export async function checkGuards(): Promise<void> {
-  const flags = ["--spectre-pointer-poisoning", "--spectre-count-guards", "--single-threaded"];
-  const { argv } = await (await openD8()).invoke(flags);
-  let output = "";
-  const octane = await selectSuite("octane", "official");
-  for (const test of octane.tests) {
-    output += await outputOf([...argv, ...octane.argumentsFor([test])]);
+function describeMiss({ finding, deoptReason, miss }: Placed): string {
+  const check = deoptReason ? `deoptimises for "${deoptReason}"` : "branches";
+  return `${finding}, ${check}, then ${miss?.use}`;
+}
+
+/** Prints one tier's count of one kind of check, and returns the share that is covered. */
+function printCount(title: string, checks: Placed[], examples?: boolean): number {
+  const missed = checks.filter(({ miss }) => miss);
+  const share = 1 - missed.length / checks.length;
+  const kinds = sort(groups(missed, describeMiss), ([, alike]) => -alike.length);
+  console.log(`${title}: ${(share * 100).toFixed(2)}% of ${checks.length} are covered`);
+  for (const [kind, alike] of kinds) {
+    console.log(alignColumns([["", `${alike.length}`.padStart(5), kind]]));
+    const [{ name, miss }] = alike as [Placed];
+    if (examples) for (const text of [name, ...(miss?.excerpt ?? [])]) console.log(`\t\t${text}`);
   }
-  const guards = Array.from(output.matchAll(guardLine), ([, tier, fate, kind]) => {
-    return { tier, fate, kind: kind ?? "" };
-  });
+  return share;
+}
 
-  for (const tier of ["Maglev", "Turbofan"]) {
-    const own = guards.filter((guard) => guard.tier === tier);
-    const total = own.filter(({ fate }) => fate !== "dropped").length;
-    const missed = own.filter(({ fate }) => fate !== "poisoned");
-    const share = 1 - missed.length / total;
-    const kinds = rollups(
-      missed,
-      ({ length }) => length,
-      ({ kind }) => kind,
-    );
-    console.log(`${tier}: ${percent(share)} of ${total} guards are poisoned. The rest:`);
-    console.log(alignColumns(sort(kinds, ([, n]) => -n).map(([kind, n]) => ["", kind, `${n}`])));
-    if (!(share >= requiredShare)) throw new Failure(`that is below ${percent(requiredShare)}`);
+export async function checkGuards(options: Options): Promise<void> {
+  const engine = await openD8(options.d8);
+  const poisoning = `--spectre-${options.loadPoisoning ? "load" : "pointer"}-poisoning`;
+  const { argv } = await engine.invoke(["--spectre-index-masking", poisoning, "--single-threaded"]);
+  let folder: string | undefined;
+  const suite = await selectSuite(options.suite, "official", {
+    source: options.source,
+    list: (lister, source) => listTests(engine, lister, (folder = source)),
+  });
+  if (suite.missing) console.log(`The source lacks files of ${suite.missing.join(", ")}.`);
+
+  const checks: Placed[] = [];
+  const command = [...argv, ...suite.argumentsFor(suite.tests)];
+  for await (const check of countCoverage(command, folder)) checks.push(check);
+
+  const shares = ["Maglev", "Turbofan"].flatMap((tier) =>
+    ["guards", "bounds checks"].map((kind) => {
+      const own = checks.filter((check) => check.tier === tier && check.kind === kind);
+      return printCount(`${tier}'s ${kind}`, own, options.examples);
+    }),
+  );
+  if (!shares.every((share) => share >= requiredShare)) {
+    throw new Failure(`not all of these reach ${percent(requiredShare)}`);
   }
 }

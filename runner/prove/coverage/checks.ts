@@ -1,0 +1,85 @@
+// Tells which conditional jumps are type guards or bounds checks, by what set their flags.
+
+import { type Block, type Edge, edgesOf } from "./blocks.js";
+import { type State, type Value, subjectsOf } from "./values.js";
+
+/**
+ * What is known of a value on an edge. "not that type" leaves code to trust the one type that is
+ * left. A "constant index" is checked by its container's length, which is then the value.
+ */
+export type Finding =
+  "heap object" | "that type" | "not that type" | "some types" | "index" | "constant index";
+
+export interface Check extends Edge {
+  finding: Finding;
+  value: Value;
+  /** The places that hold the value as the jump is taken. */
+  places: string[];
+  constantIndex?: number;
+  /** Why the code deoptimises on the other edge, if it does. */
+  deoptReason?: string;
+}
+
+type Found = Pick<Check, "finding" | "value" | "constantIndex">;
+
+function guardsOn({ condition }: Edge, op: string, inputs: Value[]): Found[] | undefined {
+  const [left, right] = inputs;
+  const isZeroTest = /^(test|cmp)/.test(op) && (right?.constant === 0 || left?.id === right?.id);
+  const testsTag = /^(test|and)/.test(op) && right?.constant === 1 && !left?.subjects?.[0];
+  const tagged = testsTag ? left : isZeroTest ? left?.tagOf : undefined;
+  if (tagged) return condition === "nz" ? [{ finding: "heap object", value: tagged }] : [];
+
+  const subjects = subjectsOf(inputs);
+  if (subjects.length === 0) return undefined;
+  const roles = inputs.map(({ role }) => role);
+  const isEquality = op.startsWith("cmp") && roles.includes("type") && /^n?z$/.test(condition);
+  const matchesOn = roles.includes("match") ? "nz" : isEquality ? "z" : undefined;
+  const finding = matchesOn
+    ? matchesOn === condition
+      ? "that type"
+      : "not that type"
+    : "some types";
+  const distinct = new Map(subjects.map((value) => [value.id, value]));
+  return Array.from(distinct.values(), (value) => ({ finding, value }));
+}
+
+function boundsOn({ condition, other }: Edge, op: string, inputs: Value[]): Found[] {
+  const [left, right] = inputs;
+  if (!left || !right || !/^(cmp|test)/.test(op)) return [];
+  const isOutOfBounds = other.lines[0]?.deoptReason === "out of bounds";
+  if (op.startsWith("test")) {
+    const isOfLength = isOutOfBounds && left.id === right.id && /^(a|nz)$/.test(condition);
+    return isOfLength ? [{ finding: "constant index", value: left }] : [];
+  }
+  if (!/^n?[ac]$/.test(condition)) return [];
+  const [index, limit] = /^(c|na)$/.test(condition) ? [left, right] : [right, left];
+  // No prediction can take such an index past its limit.
+  if ((index.constant ?? index.most ?? Infinity) < (limit.constant ?? 0)) return [];
+  if (index.constant === undefined) return [{ finding: "index", value: index }];
+  return isOutOfBounds
+    ? [{ finding: "constant index", value: limit, constantIndex: index.constant }]
+    : [];
+}
+
+export function checksAfter(block: Block, { places, flags }: State): Check[] {
+  if (!flags) return [];
+  const { op } = flags.line;
+  return edgesOf(block).flatMap((edge) => {
+    if (edge.to.lines[0]?.deoptReason) return [];
+    const found = guardsOn(edge, op, flags.inputs) ?? boundsOn(edge, op, flags.inputs);
+    return found.map(({ finding, value, constantIndex }) => ({
+      ...edge,
+      constantIndex,
+      finding,
+      value,
+      places: [...places].flatMap(([place, { id, isFromCmov }]) => {
+        // The mask of an earlier check of this index is for that check's access.
+        const isMasked = finding === "index" && isFromCmov && !value.isFromCmov;
+        return id === value.id && !isMasked ? place : [];
+      }),
+      deoptReason: edge.other.lines[0]?.deoptReason,
+    }));
+  });
+}
+
+export const isBoundsCheck = ({ finding }: Check): boolean => finding.endsWith("index");

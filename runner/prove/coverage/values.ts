@@ -1,0 +1,157 @@
+// Works out which places hold the same value, and what each jump's flags were computed from.
+
+import type { Block } from "./blocks.js";
+import {
+  type Line,
+  type Operand,
+  conditionOf,
+  placesReadBy,
+  placesWrittenBy,
+  setsFlags,
+} from "./listing.js";
+
+export interface Value {
+  id: string;
+  constant?: number;
+  /** The most that the instruction which made it can give. */
+  most?: number;
+  /** This copy of it came from a cmov. */
+  isFromCmov?: boolean;
+  /** It is the lowest bit of this. */
+  tagOf?: Value;
+  /** It was computed from the maps of these. */
+  subjects?: Value[];
+  /** "type" is a map or instance type itself, and "match" is whether one equalled another. */
+  role?: "type" | "match";
+}
+
+export interface Flags {
+  line: Line;
+  /** The operands of the line that set them, as they were before it. */
+  inputs: Value[];
+}
+
+export interface State {
+  places: Map<string, Value>;
+  flags?: Flags;
+}
+
+const constant = (number: number): Value => ({ id: `=${number}`, constant: number });
+export const subjectsOf = (values: Value[]): Value[] =>
+  values.flatMap(({ subjects }) => subjects ?? []);
+
+/** The register of the object whose map this operand is. */
+export function ownerOfMap({ memory }: Operand): string | undefined {
+  return memory?.offset === -1 && memory.registers.length === 1 ? memory.registers[0] : undefined;
+}
+
+/** Reads a place. One that nothing is known of gets a value now, so that its copies share it. */
+function valueAt({ places }: State, place: string, id: string): Value {
+  const value = places.get(place) ?? { id: `${id} ${place}` };
+  places.set(place, value);
+  return value;
+}
+
+function valueOf(operand: Operand, { op }: Line, state: State, id: string): Value {
+  if (operand.number !== undefined) return constant(operand.number);
+  if (operand.place) return valueAt(state, operand.place, id);
+  const bases = operand.memory?.registers.map((place) => valueAt(state, place, id)) ?? [];
+  if (op.startsWith("lea")) return { id, subjects: subjectsOf(bases) };
+  if (ownerOfMap(operand)) return { id, subjects: bases, role: "type" };
+  const isFieldOfMap = bases.length === 1 && /^(movzx|cmp|test)[bw]/.test(op);
+  return isFieldOfMap ? { id, subjects: subjectsOf(bases), role: "type" } : { id };
+}
+
+function mostOf({ op }: Line, second?: Value): number | undefined {
+  if (op.startsWith("movzx")) return op[5] === "b" ? 0xff : 0xffff;
+  if (op === "shrl" && second?.constant) return 0xffffffff >>> second.constant;
+  return op.startsWith("and") ? second?.constant : undefined;
+}
+
+function resultOf(line: Line, inputs: Value[], { flags }: State, id: string): Value {
+  const { op, operands } = line;
+  const [first = { id }, second = { id }] = inputs;
+  const source = operands[1];
+  if (conditionOf(line)) {
+    // A mask or poison leaves its value the same, wherever the CPU predicts rightly.
+    if (first.constant === 0) return { ...second, isFromCmov: true };
+    const isZero = second.constant === 0 || source?.place === "r14" || source?.memory;
+    if (isZero) return { ...first, isFromCmov: true };
+  }
+  if (op.startsWith("xor") && source?.place === line.to) return constant(0);
+  if (op.startsWith("set")) return { id, subjects: subjectsOf(flags?.inputs ?? []), role: "match" };
+  if (/^mov[lq]$/.test(op)) return second;
+  const most = mostOf(line, second);
+  if (/^(movzx|lea)/.test(op)) return { ...second, id, most };
+  if (op.startsWith("and") && second.constant === 1) return { id, most, tagOf: first };
+  const isMatch = op.startsWith("or") && first.role === "match";
+  return { id, most, subjects: subjectsOf(inputs), role: isMatch ? "match" : undefined };
+}
+
+function step(line: Line, state: State, id: string): void {
+  if (line.from && line.to) {
+    state.places.set(line.to, valueAt(state, line.from, id));
+    if (setsFlags(line)) state.flags = undefined;
+    return;
+  }
+  const read = placesReadBy(line);
+  const inputs = line.operands.map((operand, n) =>
+    n === 0 && operand.place && !read.includes(operand.place)
+      ? { id }
+      : valueOf(operand, line, state, id),
+  );
+  const result = line.to && resultOf(line, inputs, state, id);
+  if (setsFlags(line)) state.flags = { line, inputs };
+  for (const place of placesWrittenBy(line)) state.places.delete(place);
+  if (line.to && result) state.places.set(line.to, result);
+}
+
+/** Places that agree with each other on every way in still do, whichever way was taken. */
+function merge(states: State[], id: string): State {
+  const [first, ...others] = states;
+  if (!first) return { places: new Map() };
+  if (others.length === 0) return { places: new Map(first.places), flags: first.flags };
+  const merged = new Map<string, Value>();
+  const places = new Map<string, Value>();
+  for (const [place, value] of first.places) {
+    if (others.every((state) => state.places.get(place) === value)) {
+      places.set(place, value);
+      continue;
+    }
+    const ids = others.map((state) => state.places.get(place)?.id);
+    if (ids.includes(undefined)) continue;
+    const key = [value.id, ...ids].join();
+    const isSame = ids.every((each) => each === value.id);
+    if (!merged.has(key)) merged.set(key, isSame ? value : { id: `${id} ${place}` });
+    const isFromCmov = states.every((state) => state.places.get(place)?.isFromCmov);
+    places.set(place, { ...(merged.get(key) ?? value), isFromCmov });
+  }
+  return { places };
+}
+
+const isSameState = (a: State, b: State): boolean =>
+  a.places.size === b.places.size &&
+  [...a.places].every(([place, { id }]) => b.places.get(place)?.id === id);
+
+/** Far more than nested loops need. */
+const mostPasses = 20;
+
+/** The state as each block ends. */
+export function findValues(blocks: Block[]): Map<Block, State> {
+  const ends = new Map<Block, State>();
+  const stale = new Set(blocks);
+  for (let pass = 0; stale.size > 0 && pass < mostPasses; pass++) {
+    for (const [n, block] of blocks.entries()) {
+      const known = block.predecessors.flatMap((each) => ends.get(each) ?? []);
+      const awaitsEntry = n > 0 && block.predecessors.length > 0 && known.length === 0;
+      if (!stale.delete(block) || awaitsEntry) continue;
+      const state = merge(known, `${n}`);
+      block.lines.forEach((line, k) => step(line, state, `${n}.${k}`));
+      const before = ends.get(block);
+      ends.set(block, state);
+      if (before && isSameState(before, state)) continue;
+      for (const next of block.successors) stale.add(next);
+    }
+  }
+  return ends;
+}
