@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-const shellGlobals = ["load", "print", "read", "readline", "Realm", "version", "WebAssembly"];
+const shellGlobals = ["gc", "load", "print", "read", "readline", "Realm", "version", "WebAssembly"];
 const suiteGlobals = ["run", "BenchmarkSuite", "JetStream", "DefaultBenchmark", "AsyncBenchmark"];
 
 export default ts.config(

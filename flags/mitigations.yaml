@@ -7,6 +7,7 @@
 #   proof         the observer in runner/prove/ that tells on from off; without one it is "unverified"
 #   implies       other mitigations that it brings into force
 #   detachedFrom  the mitigation that it is the control variant of
+#   insteadOf     the mitigation that it is an alternative to, and cannot share an arm with
 #   needs         the one scoring that can measure it, and why
 #   note          a line for every report of it
 
@@ -35,6 +36,14 @@ pointer-poisoning:
       alwaysStated: true
       proof: marked-shape
   proof: poisoned-accesses
+
+load-poisoning:
+  summary: What is loaded from an object is made data-dependent on its type guard
+  engines:
+    d8: { on: [--spectre-load-poisoning], off: [--no-spectre-load-poisoning] }
+  proof: poisoned-loads
+  insteadOf: pointer-poisoning
+  note: load-poisoning lets a mispredicted load run, and hides its value. pointer-poisoning stops it.
 
 string-poisoning:
   summary: Each string pointer is made data-dependent on the test of its kind

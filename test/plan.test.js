@@ -101,6 +101,8 @@ test("mitigations that conflict are refused together, and have no total alone", 
     [[own("a", [], [], path("x")), own("b", [], [], path("y"))], /each need a binary/],
     [[variable("a", 1), variable("b", 2)], /X=1 where .*X=2/],
     [selectMitigations(["index-masking", "index-masking-detached"]), /exclude each other/],
+    [selectMitigations(["pointer-poisoning", "load-poisoning"]), /exclude each other/],
+    [selectMitigations(["pointer-poisoning-detached", "load-poisoning"]), /exclude each other/],
   ]) {
     assert.throws(() => layoutOf(pair, "ladder"), reason);
     const { arms, notes } = layoutOf(pair, "alone");

@@ -44,6 +44,14 @@ describe("an access is masked only if the index reaches its address through the 
       "cmp rdi, rsi; mov eax, 0; cmovae rdi, rax; mov [rdx+rdi*8], rsi",
       "cmovae rdi,rax",
     ],
+    "a mask whose zero is the low half of a register": [
+      "mov eax, 1; shl rax, 32; cmp rdi, rsi; cmovae edi, eax; mov rcx, [rdx+rdi*8]",
+      "cmovae edi,eax",
+    ],
+    "a mask that takes the whole of that register": [
+      "mov eax, 1; shl rax, 32; cmp rdi, rsi; cmovae rdi, rax; mov rcx, [rdx+rdi*8]",
+      "raw",
+    ],
     "a mask that is spilled and scaled": [
       `${mask}; push rax; pop rcx; shl rcx, 3; add rdx, rcx; mov rcx, [rdx]`,
       "cmovb rax,rdi",
@@ -107,12 +115,31 @@ describe("an access is poisoned only through a cmov on its own guard's flags", (
       [tag, map, "mov eax, 0; cmovne rax, rdx", field],
       [false, false],
     ],
+    "a loaded value": [
+      [tag, map, field, "mov eax, 0; lea rcx, [rcx+rax]; cmovne rcx, rax"],
+      [false, "value"],
+    ],
+    "a loaded value that is used first": [
+      [tag, map, field, "bswap ecx; mov eax, 0; cmovne rcx, rax"],
+      [false, false],
+    ],
+    "a loaded value, on the tag's flags": [[tag, field, "mov eax, 0; cmove rcx, rax"], [false]],
+    "the tag's, folded into the map": [
+      [tag, "mov ecx, [rdx-1]; mov eax, 0; cmove ecx, eax; cmp ecx, 0", poison("ne"), field],
+      ["value", true],
+    ],
+    "a cmov to a mapped address": [
+      [tag, map, "mov rax, rsp; cmovne rdx, rax", field],
+      [false, false],
+    ],
   };
   for (const [name, [code, expected]] of Object.entries(cases)) {
     test(name, async () => {
       const traces = await tracesOf(["lea rdx, [rdx+rdi*8+1]", ...code].join("; "));
       assert.deepEqual(
-        findObjectAccesses(...traces).map(({ isPoisoned }) => isPoisoned),
+        findObjectAccesses(...traces).map(
+          ({ poisoned = false }) => poisoned === "address" || poisoned,
+        ),
         expected,
       );
     });

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { openD8 } from "../engines/d8.js";
 import { Fault } from "../measure/child.js";
 import { Worker } from "../measure/worker.js";
-import { patchedMitigations } from "../plan/catalogue.js";
+import { patchedTogether } from "../plan/catalogue.js";
 import { harness } from "../plan/workload.js";
 import { BadInput, Failure } from "../support/errors.js";
 import { inProject } from "../support/paths.js";
@@ -85,28 +85,32 @@ export async function checkTest262(path: string, folders: string[]): Promise<voi
   const checkout = resolve(path);
   const tests = findTests(checkout, folders.length > 0 ? folders : [""]);
   const engine = await openD8();
-  // Removing shared memory is meant to change results.
-  const mitigations = patchedMitigations()
-    .filter(({ name, detachedFrom }) => !detachedFrom && name !== "no-shared-memory")
-    .flatMap(({ engines }) => engines?.d8?.on ?? []);
+  const passing = (endings: string[]): number =>
+    tests.filter(({ expected }, n) => endings[n] === expected).length;
+  const hardened = Object.entries(patchedTogether()).map(([name, mitigations]) => {
+    // Removing shared memory is meant to change results.
+    const kept = mitigations.filter((each) => each.name !== "no-shared-memory");
+    return { name, flags: kept.flatMap(({ engines }) => engines?.d8?.on ?? []) };
+  });
 
   for (const [mode, flags] of Object.entries(modes)) {
     const commands = [];
-    for (const side of [[], mitigations]) {
+    for (const side of [[], ...hardened.map((each) => each.flags)]) {
       commands.push(await engine.invoke([...engine.singleThreadedFlags, ...flags, ...side]));
     }
-    const progress = new Progress(`test262 ${mode}`, 2 * tests.length);
-    const [off = [], on = []] = await Promise.all(
+    const progress = new Progress(`test262 ${mode}`, commands.length * tests.length);
+    const [off = [], ...others] = await Promise.all(
       commands.map(({ argv }) => endingsOf(argv, tests, progress)),
     ).finally(() => progress.stop());
-
-    const passing = (endings: string[]): number =>
-      tests.filter(({ expected }, n) => endings[n] === expected).length;
-    console.log(`${mode}: of ${tests.length} tests, ${passing(off)} pass off, ${passing(on)} on`);
-    const differences = tests.flatMap((test, n) =>
-      off[n] === on[n] ? [] : `${relative(checkout, test.path)}: ${off[n]} off, ${on[n]} on`,
-    );
-    if (differences.length > 0) throw new Failure(`these differ:\n${differences.join("\n")}`);
+    console.log(`${mode}: of ${tests.length} tests, ${passing(off)} pass with the flags off`);
     if (passing(off) === 0) throw new Failure("no test passed, so the comparison shows nothing");
+
+    for (const [k, on] of others.entries()) {
+      console.log(`${mode}: ${passing(on)} pass with ${hardened[k]?.name}`);
+      const differences = tests.flatMap((test, n) =>
+        off[n] === on[n] ? [] : `${relative(checkout, test.path)}: ${off[n]} off, ${on[n]} on`,
+      );
+      if (differences.length > 0) throw new Failure(`these differ:\n${differences.join("\n")}`);
+    }
   }
 }

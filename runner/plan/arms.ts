@@ -1,7 +1,9 @@
+import { groups, sort } from "d3-array";
 import type { Arm, Comparison } from "../records/format.js";
 import type { Note } from "../records/remarks.js";
 import { BadInput } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
+import { listOf } from "../support/text.js";
 import { type Binary, type Mitigation, membersOf, mitigationsIn } from "./catalogue.js";
 import { type Design, armNameOf, comparisonsFor, mixesOf, namesIn } from "./designs.js";
 import { Conflict, mergeSwitches, parseLauncherOption } from "./switches.js";
@@ -11,6 +13,9 @@ export type Settings = Pick<Arm, "flags" | "launcher"> & { binary?: Binary };
 
 /** An arm on this host. A plan holds its binary's hash instead. */
 export type LocalArm = Pick<Arm, "name" | "on"> & Settings;
+
+const rivalOf = ({ detachedFrom, insteadOf }: Mitigation): string | undefined =>
+  detachedFrom ?? insteadOf;
 
 /** States every mitigation, on or off, so that no arm rests on a default or on what it inherits. */
 function settingsFor(
@@ -31,9 +36,12 @@ function settingsFor(
   const byOwner = (of: (each: Mitigation) => string[] | undefined): [string, string[]][] =>
     stated.map((each) => [`${each.name} (${side(each)})`, of(each) ?? []]);
 
-  const detached = membersOf(on).find(({ detachedFrom = "" }) => isOn.has(detachedFrom));
-  if (detached)
-    throw new Conflict(`${detached.name} and ${detached.detachedFrom} exclude each other`);
+  const alternatives = groups(membersOf(on), (each) => rivalOf(each) ?? each.name);
+  const [, rivals] = alternatives.find(([, alike]) => alike.length > 1) ?? [];
+  if (rivals) {
+    const names = sort(rivals, (each) => !rivalOf(each)).map(({ name }) => name);
+    throw new Conflict(`${listOf(names)} exclude each other`);
+  }
   const binaryOf = (each: Mitigation): Binary | undefined =>
     each.engines?.[engine]?.binaries?.[side(each)];
   const [first, second] = stated.filter(binaryOf);

@@ -31,6 +31,7 @@ const entrySchema = z.strictObject({
   proof: z.string().optional(),
   implies: words.optional(),
   detachedFrom: z.string().optional(),
+  insteadOf: z.string().optional(),
   needs: z.strictObject({ scoring: z.enum(scorings), because: z.string() }).optional(),
   note: z.string().optional(),
 });
@@ -73,6 +74,19 @@ export function membersOf(mitigations: Mitigation[]): Mitigation[] {
 /** The single mitigations that an engine has, on some host and in some version. */
 export const mitigationsIn = (engine: string): Mitigation[] =>
   Object.values(readCatalogue()).filter(({ engines, process }) => process ?? engines?.[engine]);
+
+/** The most of the patches' mitigations that can be on at once, with each kind of poisoning. */
+export function patchedTogether(): Record<string, Mitigation[]> {
+  const real = patchedMitigations().filter(({ detachedFrom }) => !detachedFrom);
+  const usual = real.filter(({ insteadOf }) => !insteadOf);
+  const others = real
+    .filter(({ insteadOf }) => insteadOf)
+    .map((one) => [
+      `all, with ${one.name}`,
+      usual.map((each) => (each.name === one.insteadOf ? one : each)),
+    ]);
+  return { all: usual, ...(Object.fromEntries(others) as Record<string, Mitigation[]>) };
+}
 
 /** The mitigations that the patches add to d8, each by a flag of its name. */
 export function patchedMitigations(): Mitigation[] {

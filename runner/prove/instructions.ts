@@ -71,9 +71,10 @@ export function textOf(instruction: Instruction): string {
 export const listingOf = (steps: Pick<Step, "bytes">[]): string[] =>
   steps.map((step) => textOf(decode(step).instruction));
 
-/** The last few instructions up to the one at `pc`. */
-export function listingUpTo(steps: Step[], pc?: bigint): string[] {
-  return listingOf(steps.slice(0, steps.findIndex((step) => step.pc === pc) + 1).slice(-9));
+/** The last few instructions up to the one at `pc`, and some beyond. */
+export function listingUpTo(steps: Step[], pc?: bigint, beyond = 0): string[] {
+  const end = steps.findIndex((step) => step.pc === pc) + 1 + beyond;
+  return listingOf(steps.slice(0, end).slice(-9));
 }
 
 function valueOf(register: Register, step: Step): bigint {
@@ -81,8 +82,12 @@ function valueOf(register: Register, step: Step): bigint {
   return number === undefined ? 0n : (step.registers[number] ?? 0n);
 }
 
-export function holdsZero(register: Register, step: Step): boolean {
-  return RegisterExt.isGPR(register) && valueOf(register, step) === 0n;
+/** Whether an operand of a cmov is zero, in as many bits as the cmov moves. */
+export function holdsZero(instruction: Instruction, operand: 0 | 1, step: Step): boolean {
+  const isMemory = instruction.opKind(operand) === OpKind.Memory;
+  const value = isMemory ? step.word : valueOf(instruction.opRegister(operand), step);
+  const bits = 8 * RegisterExt.size(instruction.op0Register);
+  return value !== undefined && BigInt.asUintN(bits, value) === 0n;
 }
 
 export function addressOf({ base, index, scale, displacement }: UsedMemory, step: Step): bigint {

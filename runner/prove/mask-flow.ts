@@ -4,7 +4,7 @@
 // depends on the index, and an address that moves by the distance between the two elements is
 // the access. It is masked if the index reaches that address through a cmov alone.
 
-import { type Instruction, Mnemonic, RflagsBits } from "iced-x86";
+import { type Instruction, Mnemonic, OpKind, Register, RflagsBits } from "iced-x86";
 import { addressOf, holdsZero, inTwins, numberOf } from "./instructions.js";
 import type { Step } from "./trace.js";
 
@@ -19,20 +19,16 @@ export interface Access {
   followsCheck: boolean;
 }
 
-/** True for a cmov that gives zero unless an unsigned comparison found "below". */
-function zeroesUnlessBelow(
-  { mnemonic, op0Register, op1Register }: Instruction,
-  step: Step,
-): boolean {
-  return (
-    (mnemonic === Mnemonic.Cmovb && holdsZero(op0Register, step)) ||
-    (mnemonic === Mnemonic.Cmovae && holdsZero(op1Register, step)) ||
-    // Where the limit was the left operand.
-    (mnemonic === Mnemonic.Cmovbe && holdsZero(op1Register, step))
-  );
+/** True for a cmov that gives zero unless an unsigned comparison found the index in bounds. */
+function isMask(instruction: Instruction, step: Step): boolean {
+  const { mnemonic, op1Kind, memoryBase } = instruction;
+  // Irregexp's indices are negative, and give way to the subject's start, which is in its frame.
+  const takesStart = op1Kind === OpKind.Memory && memoryBase === Register.RBP;
+  if (mnemonic === Mnemonic.Cmovb) return takesStart || holdsZero(instruction, 0, step);
+  return unsignedCmovs.includes(mnemonic) && holdsZero(instruction, 1, step);
 }
 
-const unsignedCmovs = [Mnemonic.Cmovb, Mnemonic.Cmovae, Mnemonic.Cmovbe];
+const unsignedCmovs = [Mnemonic.Cmovb, Mnemonic.Cmovae, Mnemonic.Cmovbe, Mnemonic.Cmova];
 
 /** `distance` is how many bytes the second trace's element lies beyond the first's. */
 export function findAccesses(first: Step[], second: Step[], distance: bigint): Access[] {
@@ -58,8 +54,10 @@ export function findAccesses(first: Step[], second: Step[], distance: bigint): A
     }
 
     const [read, written] = [loads, stores].map((all) => all.map((m) => addressOf(m, step)));
-    const isMask = comparedIndex && zeroesUnlessBelow(instruction, step);
-    const mask = isMask ? instruction.toString() : maskOf([...varying(inputs), ...(read ?? [])]);
+    const mask =
+      comparedIndex && isMask(instruction, step)
+        ? instruction.toString()
+        : maskOf([...varying(inputs), ...(read ?? [])]);
     for (const place of [...outputs, ...(written ?? [])]) masks.set(place, mask);
 
     followsCmov ||= comparedIndex && unsignedCmovs.includes(instruction.mnemonic);

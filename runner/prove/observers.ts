@@ -6,7 +6,7 @@ import { hardenedCode, sandboxedPointers } from "./hardened-code.js";
 import { markedObservers } from "./marked-code.js";
 import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./masked-accesses.js";
 import type { Observer } from "./observer.js";
-import { detachedPoison, poisonedAccesses } from "./poisoned-accesses.js";
+import { detachedPoison, poisonedAccesses, poisonedLoads } from "./poisoned-accesses.js";
 import { processModelObservers } from "./process-model.js";
 import { indirectBranch, storeBypass } from "./speculation-control.js";
 
@@ -15,6 +15,7 @@ export const observers: Record<string, Observer> = {
   "masked-accesses": maskedAccesses,
   "detached-masks": detachedMasks,
   "poisoned-accesses": poisonedAccesses,
+  "poisoned-loads": poisonedLoads,
   "detached-poison": detachedPoison,
   ...Object.fromEntries(
     Object.keys(codeRules).map((rule) => [rule, hardenedCode(rule as RuleName)]),

@@ -1,8 +1,8 @@
 // Finds the accesses to an object in machine code, and which guards their addresses depend on.
 //
 // One piece of code is traced twice, with two objects of one shape. An address that differs
-// between the traces is reached through the object. A cmov poisons that pointer if it would zero
-// it on flags that come from the object's tag or from its map.
+// between the traces is reached through the object. A cmov poisons that pointer, or what was
+// loaded through it, if it would zero it on flags that come from the object's tag or its map.
 
 import { ConditionCode, FlowControl, Mnemonic, OpKind } from "iced-x86";
 import { type Twins, addressOf, holdsZero, inTwins, numberOf } from "./instructions.js";
@@ -18,16 +18,19 @@ interface Value {
   guards: Guard[];
   /** It was computed from the object's map. */
   isOfMap: boolean;
+  /** The load that gave it, while nothing but moves has used it. */
+  load?: ObjectAccess;
 }
 
 export interface ObjectAccess {
   pc: bigint;
   instruction: string;
-  /** A map's load must follow the test of the tag, and any other access a test of the map. */
+  /** A map's load must follow at least the test of the tag, and any other access one of the map. */
   needs: Guard;
-  isPoisoned: boolean;
-  /** A cmov on that guard's flags came first, whether or not the address depends on it. */
-  followsCmov: boolean;
+  /** What depends on that guard, if anything does. */
+  poisoned?: "address" | "value";
+  /** There was a cmov on that guard's flags, whether or not the access depends on it. */
+  hasCmov: boolean;
 }
 
 function guardIn({ instruction, inputs, varying }: Twins, isOfMap: boolean): Guard | undefined {
@@ -70,24 +73,38 @@ export function findObjectAccesses(first: Step[], second: Step[]): ObjectAccess[
         pc: step.pc,
         instruction: instruction.toString(),
         needs,
-        isPoisoned: guardsOf(through).includes(needs),
-        followsCmov: cmovs.has(needs),
+        poisoned: guardsOf(through).some((guard) => [needs, "map"].includes(guard))
+          ? "address"
+          : undefined,
+        hasCmov: cmovs.has(needs),
       });
     }
 
-    const reloads = loads.filter((load) => !shiftOf(load)).map((load) => addressOf(load, step));
+    const reloads = loads
+      .filter((load) => !shiftOf(load) && !isCmov(twins))
+      .map((load) => addressOf(load, step));
     const setsFromMap = flags === "map" && instruction.rflagsRead !== 0 && !isCmov(twins);
     const isOfMap =
       loadsMap || setsFromMap || [...inputs, ...reloads].some((p) => values.get(p)?.isOfMap);
     const guards = guardsOf([...varying(inputs), ...reloads]);
-    if (flags && isCmov(twins) && varying(inputs).length > 0) {
+    const used = inputs.flatMap((register) => values.get(register) ?? []);
+    const [earlier] = used.flatMap(({ load }) => load ?? []);
+    const value: Value = { guards, isOfMap };
+    if (flags && isCmov(twins)) {
       cmovs.add(flags);
-      if (holdsZero(instruction.op1Register, step)) guards.push(flags);
+      const last = accesses.at(-1);
+      if (last?.needs === flags) last.hasCmov = true;
+      const givesZero = holdsZero(instruction, 1, step);
+      if (givesZero && varying(inputs).length > 0) guards.push(flags);
+      if (givesZero && earlier?.needs === flags) earlier.poisoned ??= "value";
+    } else if ([Mnemonic.Mov, Mnemonic.Lea].includes(instruction.mnemonic)) {
+      value.load = loads.some(shiftOf) ? accesses.at(-1) : loads[0] ? undefined : earlier;
     }
+    if (memory.length > 0 || !value.load) for (const each of used) each.load = undefined;
     // A push or pop moves the stack pointer, which does not become its operand.
     const results = instruction.isStackInstruction ? outputs.filter((r) => r !== 4) : outputs;
     for (const place of [...results, ...stores.map((store) => addressOf(store, step))]) {
-      values.set(place, { guards, isOfMap });
+      values.set(place, { ...value });
     }
     if (instruction.rflagsModified) flags = guardIn(twins, isOfMap);
   }

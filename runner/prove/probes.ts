@@ -13,6 +13,7 @@ const inEngine = (name: string): string => inProject("runner", "prove", "in-engi
 /** d8's arguments that load these scripts. Functions then change tier only when told to. */
 export const withTiers = (...scripts: string[]): string[] => [
   "--allow-natives-syntax",
+  "--expose-gc",
   "--invocation-count-for-feedback-allocation=100000",
   "--invocation-count-for-maglev=100000",
   "--invocation-count-for-turbofan=100000",

@@ -12,6 +12,8 @@ export interface Step {
   bytes: Uint8Array;
   /** The general registers, in the order of their encoding. */
   registers: bigint[];
+  /** What a cmov reads from memory, where that is among V8's roots. */
+  word?: bigint;
 }
 
 export interface Trace {
@@ -37,13 +39,14 @@ function parseTraces(output: string): Traced[] {
   const all: Traced[] = [];
   let traces: Trace[] = [];
   for (const line of output.split("\n")) {
-    const [word, first = "", ...rest] = line.split(/ +/);
-    if (word === "trace") {
+    const [kind, first = "", ...rest] = line.split(/ +/);
+    if (kind === "trace") {
       traces.push({ steps: [], maps: [] });
-    } else if (word === "step") {
+    } else if (kind === "step") {
       const bytes = Buffer.from(rest.shift() ?? "", "hex");
-      traces.at(-1)?.steps.push({ pc: hex(first), bytes, registers: rest.map(hex) });
-    } else if (word === "map") {
+      const [registers, [word]] = [rest.slice(0, 16).map(hex), rest.slice(16).map(hex)];
+      traces.at(-1)?.steps.push({ pc: hex(first), bytes, registers, word });
+    } else if (kind === "map") {
       const [start, end] = first.split("-");
       const file = / (\/.*)/.exec(line)?.[1] ?? "";
       traces.at(-1)?.maps.push({ start: hex(start), end: hex(end), file });

@@ -2,9 +2,10 @@
 //
 // Runs PROGRAM, and single-steps its main thread from each odd breakpoint to
 // the next. It prints, among PROGRAM's own output:
-//   trace                       as stepping starts
-//   step PC BYTES RAX ... R15   before each instruction, in hexadecimal
-//   map LINE                    /proc/PID/maps' code, as stepping ends
+//   trace                              as stepping starts
+//   step PC BYTES RAX ... R15 [WORD]   before each instruction, in hexadecimal;
+//                                      WORD is what a cmov reads from V8's roots
+//   map LINE                           /proc/PID/maps' code, as stepping ends
 
 #include <errno.h>
 #include <signal.h>
@@ -24,18 +25,31 @@ static void fail(const char* what) {
   exit(kCannotTrace);
 }
 
+// Matches `cmovcc REGISTER, [r13 + 32 bits]`.
+static bool is_cmov_from_r13(const unsigned char* bytes) {
+  return (bytes[0] & 0xf1) == 0x41 && bytes[1] == 0x0f &&
+         (bytes[2] & 0xf0) == 0x40 && (bytes[3] & 0xc7) == 0x85;
+}
+
 static void print_step(pid_t child) {
   struct user_regs_struct r;
   if (ptrace(PTRACE_GETREGS, child, 0, &r) != 0) fail("reading registers");
   printf("step %llx ", r.rip);
+  unsigned char bytes[kLongestInstruction];
   for (int offset = 0; offset < kLongestInstruction; offset += sizeof(long)) {
     long word = ptrace(PTRACE_PEEKTEXT, child, r.rip + offset, 0);
+    memcpy(bytes + offset, &word, sizeof word);
     printf("%016lx", __builtin_bswap64(word));
   }
   const unsigned long long registers[] = {
       r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi,
       r.r8,  r.r9,  r.r10, r.r11, r.r12, r.r13, r.r14, r.r15};
   for (int i = 0; i < 16; i++) printf(" %llx", registers[i]);
+  if (is_cmov_from_r13(bytes)) {
+    int offset;
+    memcpy(&offset, bytes + 4, sizeof offset);
+    printf(" %lx", ptrace(PTRACE_PEEKDATA, child, r.r13 + offset, 0));
+  }
   putchar('\n');
 }
 

@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { builtinCode, differingBuiltins } from "../../dist/maintain/builtin-code.js";
-import { attempt } from "../../dist/support/commands.js";
+import { attempt, outputOf } from "../../dist/support/commands.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
@@ -51,8 +51,50 @@ describeWithEngine("d8 never runs half hardened", () => {
 
   test("it refuses flags that would not do what they say", async () => {
     await assertRefuses([bareD8, masking, `${masking}-detached`], /cannot both be on/);
+    for (const pointers of [
+      "--spectre-pointer-poisoning",
+      "--spectre-pointer-poisoning-detached",
+    ]) {
+      await assertRefuses([bareD8, pointers, "--spectre-load-poisoning"], /are alternatives/);
+    }
     await assertRefuses([bareD8, "--spectre-count-guards"], /needs --spectre-pointer-poisoning/);
     await assertRefuses([bareD8, "--spectre-timer-resolution=0"], /at least 1/);
+  });
+
+  test("every flag of the patches needs its own builtins, but those known to leave them alone", async () => {
+    const values = await outputOf([bareD8, "--print-flag-values", "-e", ""]);
+    const flags = values.match(/(?<=^--no-spectre-)[\w-]+$/gm).filter((f) => f !== "blob-recipe");
+    const unstamped = [];
+    for (const flag of flags) {
+      const needed = flag === "count-guards" ? [masking] : [];
+      const recipe = await outputOf([
+        bareD8,
+        "--spectre-blob-recipe",
+        ...needed,
+        `--spectre-${flag}`,
+      ]);
+      if (!recipe.includes(`\n--spectre-${flag}\n`)) unstamped.push(flag);
+    }
+    assert.ok(flags.length > 12);
+    assert.deepEqual(unstamped.sort(), [
+      "coarse-timer",
+      "count-guards",
+      "exact-clock",
+      "no-shared-memory",
+    ]);
+  });
+
+  test("padding moves the builtins, and changes none of their instructions", async () => {
+    const [plain, padded] = await Promise.all(
+      [[], ["--spectre-pad-builtins"]].map(async (flags) => builtinCode(await d8With(...flags))),
+    );
+    const countIn = (code) =>
+      code
+        .get("KeyedLoadIC")
+        .split(" ")
+        .filter((bytes) => !/^(66)*(90|0f1f)/.test(bytes)).length;
+    assert.equal(countIn(padded), countIn(plain));
+    assert.ok(padded.get("KeyedLoadIC").length > 1.1 * plain.get("KeyedLoadIC").length);
   });
 
   test("`spectax d8` passes on every argument and the exit status, workers included", async () => {

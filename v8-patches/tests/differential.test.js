@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { sum } from "d3-array";
 import { runLockstepBlock } from "../../dist/measure/paired.js";
-import { patchedMitigations } from "../../dist/plan/catalogue.js";
+import { patchedMitigations, patchedTogether } from "../../dist/plan/catalogue.js";
 import { selectSuite } from "../../dist/plan/suites.js";
 import { withTiers } from "../../dist/prove/probes.js";
 import { outputOf } from "../../dist/support/commands.js";
@@ -15,11 +15,10 @@ import { d8With, describeWithEngine, inEngine, messagesIn } from "./engine.js";
 const { SPECTAX_PROGRAMS = "20", SPECTAX_SEED = "1" } = process.env;
 
 const flagOf = ({ name }) => `--spectre-${name}`;
-const patched = patchedMitigations();
-const configurations = {
-  "all together": patched.filter(({ detachedFrom }) => !detachedFrom).map(flagOf),
-  ...Object.fromEntries(patched.map((each) => [each.name, [flagOf(each)]])),
-};
+const configurations = Object.fromEntries([
+  ...Object.entries(patchedTogether()).map(([name, all]) => [name, all.map(flagOf)]),
+  ...patchedMitigations().map((each) => [each.name, [flagOf(each)]]),
+]);
 
 const stresses = {
   "forced tiers": [],
@@ -32,7 +31,7 @@ const outcomesOf = ({ outcomes }) => outcomes;
 
 async function runPrograms(flags, stress) {
   const d8 = await d8With(...flags, ...stresses[stress], "--single-threaded");
-  const script = [...withTiers("wasm-accesses.js"), inEngine("programs.js")];
+  const script = [...withTiers("wasm-accesses.js", "wasm-casts.js"), inEngine("programs.js")];
   return messagesIn(await outputOf([...d8, ...script, "--", SPECTAX_SEED, SPECTAX_PROGRAMS]));
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { stateOfCell, traceAccesses } from "../../dist/prove/masked-accesses.js";
 import { withTiers } from "../../dist/prove/probes.js";
-import { outputOf } from "../../dist/support/commands.js";
+import { attempt, outputOf } from "../../dist/support/commands.js";
 import { d8With, describeWithEngine, inEngine, messagesIn, readCoverage } from "./engine.js";
 
 const masking = "--spectre-index-masking";
@@ -72,6 +72,15 @@ describeWithEngine("behaviour: with no bounds check, an access past the end", ()
 
   test("lands on element 0 with masking", async () => {
     assert.deepEqual(await cellsOtherThan(true, masking), []);
+  });
+
+  test("goes through null at a constant index, even index 0 of an empty array", async () => {
+    for (const tier of ["Maglev", "Turbofan"]) {
+      const source = `tiers.compile("${tier}", (a) => a[0], (f) => f([7].slice()))([7].slice(1))`;
+      const d8 = await d8With("--spectre-omit-bounds-checks", masking);
+      const { stderr } = await attempt([...d8, ...withTiers(), "-e", source]);
+      assert.match(stderr, /SEGV_MAPERR 0{11}[\da-f]$/m, tier);
+    }
   });
 
   test("does not without", async () => {

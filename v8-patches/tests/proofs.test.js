@@ -46,6 +46,7 @@ describeWithEngine("spectax verify", () => {
     const tiers = {
       "index-masking": withWasm,
       "pointer-poisoning": javaScript,
+      "load-poisoning": javaScript,
       "pointer-xor": javaScript,
       "call-fence": withWasm,
       ...Object.fromEntries(fences.map((name) => [name, `${withWasm}, Irregexp`])),

@@ -20,6 +20,9 @@ globalThis.probes = (
     const text = () => [..."a".padEnd(capacity, "b")].join("").slice(0, length);
     const wideText = () => [..."α".padEnd(capacity, "β")].join("").slice(0, length);
 
+    const cases = Array.from({ length }, (_, n) => `case ${n}: return ${(n * n) % 61};`);
+    const pattern = /[b-d]/y;
+
     /** @type {Probe["train"]} */
     const pastTheEnd = (f, a) => f(a, 1000);
     /** @type {Probe["train"]} */
@@ -120,6 +123,19 @@ globalThis.probes = (
       "String `charCodeAt`": { make: text, stride: 1, code: (s, i) => s.charCodeAt(i) },
       "String `codePointAt`": { make: wideText, stride: 2, code: (s, i) => s.codePointAt(i) },
       "String `at`": { make: text, stride: 1, code: (s, i) => s.at(i) },
+      "`switch`": {
+        make: text,
+        // The interpreter's table is an array of small integers, and the others hold addresses.
+        stride: (tier) => (tier === "Ignition" ? 4 : 8),
+        code: (0, eval)(`(_, i) => { switch (i) { ${cases.join(" ")} } }`),
+        train: (f, a) => cases.forEach((_, i) => f(a, i)),
+      },
+      "A regular expression's subject": {
+        make: text,
+        stride: 1,
+        code: pattern,
+        prepare: (s, i) => ((pattern.lastIndex = i), s),
+      },
     };
   }
 )();

@@ -28,6 +28,7 @@ interface Wasm {
 }
 
 declare const WebAssembly: any;
+declare function gc(options: { type: "minor" }): void;
 declare function version(): string;
 
 /** Each file of probes defines or extends it. */
@@ -37,7 +38,7 @@ declare var probes: Record<string, Probe>;
 interface Probe {
   make(): any;
   /** Bytes from one index to the next. */
-  stride?: number;
+  stride?: number | ((tier: Tier) => number);
   /** A function, the bytes of a Wasm module that exports `f`, or a pattern to match. */
   code: Accessor | Uint8Array | RegExp;
   /** It is traced with two objects, not with two indices. */

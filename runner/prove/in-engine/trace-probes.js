@@ -20,6 +20,8 @@ for (const name of probeNames.length > 0 ? probeNames : Object.keys(probes)) {
       for (const n of [0, 1]) via(f)(inputFor(n), indices[n]);
     });
 
+    // With the young generation empty, no collection moves the containers between their traces.
+    gc({ type: "minor" });
     const call = via(f);
     let reached = tiers.isIn(tier, f);
     // Rehearsals settle the inline caches, so that both traces take one path.
@@ -33,6 +35,7 @@ for (const name of probeNames.length > 0 ? probeNames : Object.keys(probes)) {
         reached &&= tiers.isIn(tier, f);
       }
     }
-    spectax.send({ probe: name, tier, reached, distance: (indices[1] - indices[0]) * stride });
+    const bytes = typeof stride === "function" ? stride(tier) : stride;
+    spectax.send({ probe: name, tier, reached, distance: (indices[1] - indices[0]) * bytes });
   }
 }

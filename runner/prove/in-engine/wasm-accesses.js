@@ -25,4 +25,14 @@
   for (const [name, [stride, body, limits]] of Object.entries(bodies)) {
     (globalThis.probes ??= {})[name] = { make: () => 5, stride, code: wasm.bytesOf(body, limits) };
   }
+
+  // Each of 64 nested blocks returns its own number. Liftoff searches them, and has no table.
+  const cases = Array.from({ length: 64 }, (_, n) => n);
+  const body = [
+    ...cases.flatMap(() => [0x02, 0x40]),
+    ...[...index, 0x0e, cases.length - 1, ...cases],
+    ...cases.flatMap((n) => [0x0b, ...constant(n), 0x0f]),
+  ];
+  const code = wasm.bytesOf(body);
+  probes["`br_table`"] = { make: () => 5, stride: 8, code, onlyIn: "Wasm Turbofan" };
 }

@@ -29,11 +29,16 @@ for (const name of globalThis.arguments) {
   }
 }
 
-// The compilers treat a constant index, and a constant typed array, apart.
+// The compilers treat a constant index, and a constant typed array, apart. Turbofan masks the
+// pointer for a small constant, so this one is large.
 var constantView = probes["Typed array read"].make();
 constantView[0] = 42;
 const constants = {
-  "constant index": [(a) => a[67], () => new Array(80).fill(7, 0, 70), probes["Array read"].make],
+  "constant index": [
+    (a) => a[5000],
+    () => new Array(5100).fill(7, 0, 5050),
+    () => Object.assign(new Array(5100).fill(7, 0, 64), { length: 4990 }),
+  ],
   "constant typed array": [(_, i) => constantView[i], () => [], () => []],
 };
 for (const [name, [code, makeLong, makeShort]] of Object.entries(constants)) {

@@ -54,6 +54,7 @@ const makers = {
     () => "abcdefghijklmnopqrstuvwxyz".repeat(2).slice(3, 25),
     () => "",
   ],
+  reference: [...new Set(Object.values(probes).map(({ make }) => make)), () => null, () => ({})],
   object: [
     () => ({ x: 1, y: 2 }),
     () => ({ x: 1.5, y: "b" }),
@@ -74,13 +75,22 @@ const expressions = [
   ...["typed[i]", "typed[j] = i", "typed[i + 1]", "typed.length", "typed.at(j)"],
   ...["Atomics.add(typed, i, 1)", "Atomics.load(typed, j)"],
   ...["view.getInt32(i, true)", "view.setInt16(j, i)", "view.getFloat64(j)"],
-  ...["i === 9 && typed.buffer.resize?.(j & 63)", "j === 23 && view.buffer.transfer()"],
-  ...["j === 64 && typed.buffer.resizable && typed.buffer.transfer()"],
+  ...[
+    "i === 9 && !!typed.buffer.resizable && typed.buffer.resize(j & 63)",
+    "j === 23 && view.buffer.transfer()",
+  ],
+  ...["j === 64 && !!typed.buffer.resizable && typed.buffer.transfer()"],
   ...["text[i]", "text.charCodeAt(j)", "text.codePointAt(i)", "(text + text).charAt(i)"],
   ...["text.slice(j).length", "/(b|β)[c-eγ]+/.exec(text)?.index"],
   ...["object.x", "object.x = i", "object.y = 0.5", "object.x.x", "object.w = j", "+object"],
   ...["delete object.y", "typeof object === 'object' ? object.y : object.length"],
-  ...["Math.sin(i) > 0", "inWasm(null, i)", "inWasm(null, j)"],
+  ...["Math.sin(i) > 0", "inWasm(reference, i)", "inWasm(reference, j)"],
+  ...["array[0]", "array[0] = j", "typed[0]", "typed[0] = 0.5", "typed[i & 3]", "text[0]"],
+  ...["text.charCodeAt(0)", "String.fromCharCode(i * 40)", "text < text + i", "object.y = text"],
+  ...["!object", "object instanceof Object", "object[text]", "/(?<=[a-c]\\w)\\B.(.)/.test(text)"],
+  `(() => { switch (i) { ${numbers()
+    .map((n) => `case ${n}: return ${n * n}; `)
+    .join("")} } })()`,
 ];
 
 const statements = [
@@ -121,10 +131,9 @@ function outcomeOf(f, inWasm, { choices, i, j }) {
   }
 }
 
-const wasmProbes = Object.values(probes).map(({ code }) => code);
-
 for (let n = 0; n < programCount; n++) {
-  const [source, wasmSource, variety] = [generate(), pick(wasmProbes), pick([1, 2, 3, 6])];
+  const [source, variety] = [generate(), pick([1, 2, 3, 6])];
+  const wasmProbe = pick(Object.values(probes));
   const favourites = Object.fromEntries(
     Object.entries(makers).map(([name, all]) => [name, all.map(() => pick(all))]),
   );
@@ -134,7 +143,7 @@ for (let n = 0; n < programCount; n++) {
 
   for (const tier of tiers.namesFor(source)) {
     const wasmTier = tier === "Turbofan" ? "Wasm Turbofan" : "Liftoff";
-    const inWasm = tiers.compile(wasmTier, wasmSource, (f) => f(null, 1));
+    const inWasm = tiers.compile(wasmTier, wasmProbe.code, (f) => f(wasmProbe.make(), 1));
     const f = tiers.compile(tier, source, (f) =>
       training.map((call) => outcomeOf(f, inWasm, call)),
     );

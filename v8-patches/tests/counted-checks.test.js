@@ -1,0 +1,77 @@
+// The count from machine code, on the kinds of check that a pass most easily misses.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { countCoverage } from "../../dist/prove/coverage/count.js";
+import { withTiers } from "../../dist/prove/probes.js";
+import { outputOf } from "../../dist/support/commands.js";
+import { memoise } from "../../dist/support/memoise.js";
+import { d8With, describeWithEngine, inEngine } from "./engine.js";
+
+const guards = ["stored", "returned", "passed", "two strings", "several maps", "polymorphic"];
+const cases = {
+  guards: [...guards, "round a loop", "to a boolean"],
+  "bounds checks": [
+    "index 0",
+    "a constant index",
+    "index 0 of a typed array",
+    "a character",
+    "a Map's entries",
+    "what map writes",
+  ],
+};
+
+const commandFor = async (...flags) => [
+  ...(await d8With(...flags.map((flag) => `--spectre-${flag}`))),
+  ...["--single-threaded", ...withTiers(), inEngine("checked-code.js")],
+];
+
+const checksWith = memoise(async (flags) => {
+  const checks = [];
+  for await (const check of countCoverage(await commandFor(...flags))) checks.push(check);
+  return checks;
+});
+
+const checksIn = async (name, ...flags) =>
+  (await checksWith(flags)).filter((check) => check.name.startsWith(`${name} :`));
+
+describeWithEngine("counted from machine code", () => {
+  for (const [kind, names] of Object.entries(cases)) {
+    describe(kind, () => {
+      for (const name of names) {
+        test(name, async () => {
+          for (const poisoning of ["pointer-poisoning", "load-poisoning"]) {
+            const checks = await checksIn(name, "index-masking", poisoning);
+            assert.deepEqual(
+              checks.filter(({ miss }) => miss),
+              [],
+            );
+            const tiers = checks.filter((check) => check.kind === kind).map(({ tier }) => tier);
+            assert.ok(tiers.includes("Turbofan"), poisoning);
+          }
+          const plain = (await checksIn(name)).filter((check) => check.kind === kind);
+          assert.ok(plain.length > 0 && plain.every(({ miss }) => miss));
+        });
+      }
+    });
+  }
+
+  test("a detached cmov covers nothing", async () => {
+    const checks = await checksWith(["index-masking-detached", "pointer-poisoning-detached"]);
+    assert.ok(checks.length > 5 && checks.every(({ miss }) => miss));
+  });
+
+  test("the engine itself names each poison and mask that it cannot emit", async () => {
+    const argv = await commandFor("index-masking", "pointer-poisoning", "count-guards");
+    const linesOf = async (...flags) =>
+      new Set((await outputOf(argv.toSpliced(1, 0, ...flags))).match(/^\[\w+\] \w+, \w+/gm));
+    const maglev = "[guard] Maglev, poisoned";
+    assert.deepEqual(
+      await linesOf(),
+      new Set([maglev, "[guard] Turbofan, poisoned", "[mask] Turbofan, poisoned"]),
+    );
+    // This flag puts counters, which take the flags, between a check and its poison.
+    const counted = await linesOf("--trace-turbo-stack-accesses");
+    assert.ok(counted.has("[guard] Turbofan, dropped") && counted.has("[mask] Turbofan, dropped"));
+  });
+});
