@@ -3,6 +3,7 @@
 import { groups, sort } from "d3-array";
 import { noteIn } from "../records/remarks.js";
 import { hashOf } from "../support/hash.js";
+import { type AddedTime, addedTimesOf } from "./added-time.js";
 import { type BootComparison, compareBoots } from "./boots.js";
 import { type Machine, machinesOf } from "./machines.js";
 import type { Result } from "./results.js";
@@ -17,6 +18,7 @@ export interface Findings {
   series: Series[];
   boots: BootComparison[];
   trends: Trend[];
+  addedTimes: AddedTime[][];
 }
 
 /** Leaves out what may differ between hosts: the engine's build, and what they can toggle. */
@@ -39,5 +41,6 @@ export function findingsOf(results: Result[]): Findings {
     series,
     boots,
     trends: machines.size > 1 ? trendsOf(results, boots, machines) : [],
+    addedTimes: addedTimesOf(results),
   };
 }

@@ -1,4 +1,4 @@
-// The tables and warnings that span machines or boots.
+// The tables and warnings that span machines, boots or engines.
 
 import { groups, sort } from "d3-array";
 import { editionOf } from "../analyse/edition.js";
@@ -58,6 +58,32 @@ export function bootTables(view: View): Captioned[] {
       effect.reason ?? "",
     ]);
     return [[caption, [["Test", measureOf(view.unit), ""], ...rows]]];
+  });
+}
+
+/** In overheads whatever the unit, since a score of another engine's baseline would mean nothing. */
+export function engineTables(view: View): Captioned[] {
+  return view.addedTimes.flatMap((rows): Captioned[] => {
+    const [first] = rows;
+    if (!first) return [];
+    const caption =
+      `The time that each engine adds, in ${countOf(first.tests.length, "test")} of ${first.suite} on ` +
+      `${view.machines.get(first.host)?.shownAs}. The engines did not take turns, so the last two columns are rough.`;
+    const heading = [
+      "Engine",
+      "Mitigations",
+      "Overhead",
+      "Baseline / d8's",
+      "Added to d8's baseline",
+    ];
+    const cells = rows.map((row) => [
+      `${row.engine} ${row.version}`,
+      row.with.length > 2 ? `${row.with.length}, up to ${row.with.at(-1)}` : row.with.join(" + "),
+      figureOf(row.own),
+      row.baselineRatio.toFixed(1),
+      figureOf(row.onD8),
+    ]);
+    return [[caption, [heading, ...cells]]];
   });
 }
 
@@ -138,6 +164,7 @@ export function tablesAcross(view: View): Captioned[] {
   return [
     ...several.map((series) => seriesTable(view, series)),
     ...bootTables(view),
+    ...engineTables(view),
     ...[...others, ...leading].map((series) => trendTable(view, series)),
     ...publishedTables(view),
   ];

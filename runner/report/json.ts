@@ -93,6 +93,7 @@ export function render(view: View): string {
       };
     }),
     ...trendsIn(view.trends),
+    addedTimes: view.addedTimes.flat(),
     missingHosts: view.missing,
     warnings: warningsAcross(view),
     ...(view.showsPublished && { published: published() }),

@@ -6,7 +6,7 @@ import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { commandLine } from "../support/commands.js";
 import { type Table } from "../support/text.js";
-import { bootTables, machineTable, seriesTable, warningsAcross } from "./across.js";
+import { bootTables, engineTables, machineTable, seriesTable, warningsAcross } from "./across.js";
 import { answerOf, answersAcross, answersOnBoots, limitsOfAnswers } from "./answer.js";
 import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./figures.js";
 import { mainFigure } from "./main-figure.js";
@@ -140,6 +140,7 @@ function sectionsAcross(view: View): Piece[] {
     ...section("Across generations", leading.flatMap(withFigure), true),
     ...section("Across generations, by test", byTest.flatMap(tableOf), true),
     ...section("Other editions", others.flatMap(withFigure), true),
+    ...section("Across engines", engineTables(view).flatMap(captioned), true),
     ...section("Published figures", publishedTables(view).flatMap(captioned), true),
     ...section(
       "Across boots",

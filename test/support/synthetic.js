@@ -37,6 +37,7 @@ export function syntheticSitting({
   costs = { "index-masking": 0.05 },
   tests = ["A", "B"],
   suite = "octane",
+  engine = suite === "os" ? "native" : "d8",
   study = "synthetic",
   design = "ladder",
   notes = [],
@@ -56,7 +57,7 @@ export function syntheticSitting({
   const plan = {
     study,
     seed: 1,
-    engine: { name: suite === "os" ? "native" : "d8", version: "0.0", hash: engineHash, recipe },
+    engine: { name: engine, version: "0.0", hash: engineHash, recipe },
     suite,
     scoring: "paired",
     tests: tests.map((test) => ({ name: test, hash: test, parts: {}, figures: [test] })),
@@ -114,7 +115,7 @@ export function syntheticSitting({
     engineFlags: [],
     proofs: asked.map(({ name: mitigation }) => {
       const proof = costs[mitigation] === null ? "unavailable" : "verified";
-      return { engine: "d8", mitigation, proof, evidence: "synthetic" };
+      return { engine, mitigation, proof, evidence: "synthetic" };
     }),
   };
   return { sitting, entries };

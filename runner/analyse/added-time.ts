@@ -1,0 +1,90 @@
+// Sets engines side by side. One percentage of a slow baseline is more time than the same of a
+// fast one, so the time that each adds is also given as a share of one baseline, d8's.
+
+import { groups, least, mean, range } from "d3-array";
+import { columnOf, contrastOf, figuresOf } from "./costs.js";
+import type { Result } from "./results.js";
+import { type Estimate, estimateOverhead } from "./statistics.js";
+
+export interface AddedTime {
+  host: string;
+  suite: string;
+  tests: string[];
+  engine: string;
+  version: string;
+  with: string[];
+  /** Against the engine's own baseline. */
+  own: Estimate;
+  /** How many times as long as d8's baseline its own takes. */
+  baselineRatio: number;
+  /** The same time, added to d8's baseline. */
+  onD8: Estimate;
+}
+
+const blocksOf = ({ samples }: Result): Result["samples"][number]["blocks"] =>
+  samples[0]?.blocks ?? [];
+
+const baselineOf = (result: Result, test: string): number =>
+  Math.exp(mean(columnOf(blocksOf(result), test, "baseline")) ?? NaN);
+
+function addedBy(result: Result, d8: Result, tests: string[]): AddedTime[] {
+  const { host, plan, proofs } = result;
+  const blocks = blocksOf(result);
+  const yardsticks = tests.map((test) => baselineOf(d8, test));
+  const slowness = tests.map((test, n) => baselineOf(result, test) / (yardsticks[n] ?? NaN));
+  const isProved = (name: string): boolean =>
+    proofs.some(({ mitigation, proof }) => mitigation === name && proof === "verified");
+  return plan.arms
+    .filter(({ on }) => on.length > 0 && on.every(isProved))
+    .map(({ name, on }) => {
+      const onD8 = range(blocks.length).map((block) => {
+        const timeOf = (test: string, arm: string): number =>
+          Math.exp(columnOf(blocks, test, arm)[block] ?? NaN);
+        const logs = tests.map((test, n) =>
+          Math.log1p((timeOf(test, name) - timeOf(test, "baseline")) / (yardsticks[n] ?? NaN)),
+        );
+        return logs.every(Number.isFinite) ? (mean(logs) ?? NaN) : NaN;
+      });
+      const unknown = { overhead: null, low: null, high: null };
+      return {
+        ...{ host: host.id, suite: plan.suite, tests },
+        ...{ engine: plan.engine.name, version: plan.engine.version, with: on },
+        own: estimateOverhead(contrastOf(blocks, tests, { [name]: 1, baseline: -1 })),
+        baselineRatio: Math.exp(mean(slowness, Math.log) ?? NaN),
+        onD8: onD8.every(Number.isFinite) ? estimateOverhead(onD8) : unknown,
+      };
+    });
+}
+
+/** The d8 that ran these tests on that machine: with a mitigation in common if any, and soonest. */
+function yardstickFor(others: Result[], results: Result[]): Result | undefined {
+  const [{ host, plan, started }] = others as [Result];
+  const namesIn = ({ proofs }: Result): string[] => proofs.map(({ mitigation }) => mitigation);
+  const candidates = results.filter(
+    (each) =>
+      each.plan.engine.name === "d8" &&
+      each.host.id === host.id &&
+      each.plan.suite === plan.suite &&
+      figuresOf(plan).every((test) => figuresOf(each.plan).includes(test)),
+  );
+  const inCommon = (each: Result): number =>
+    namesIn(each).filter((name) => others.flatMap(namesIn).includes(name)).length;
+  const gap = (each: Result): number => Math.abs(Date.parse(each.started) - Date.parse(started));
+  return least(candidates, (a, b) => inCommon(b) - inCommon(a) || gap(a) - gap(b));
+}
+
+/** One list for each machine and set of tests that d8 and another engine both ran in lockstep. */
+export function addedTimesOf(all: Result[]): AddedTime[][] {
+  const results = all.filter(
+    ({ plan, blocks, failures }) =>
+      plan.scoring === "paired" && !plan.metrics && blocks > 0 && failures.length === 0,
+  );
+  const workOf = ({ host, plan }: Result): string =>
+    JSON.stringify([host.id, plan.suite, figuresOf(plan)]);
+  const others = results.filter(({ plan }) => plan.engine.name !== "d8");
+  return groups(others, workOf).flatMap(([, alike]) => {
+    const d8 = yardstickFor(alike, results);
+    const tests = figuresOf((alike[0] as Result).plan);
+    return d8 ? [[d8, ...alike].flatMap((result) => addedBy(result, d8, tests))] : [];
+  });
+}
