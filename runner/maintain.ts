@@ -5,6 +5,8 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
 import { checkExtraWork, compareTurnLengths, compareWarmUps } from "./maintain/bias.js";
+import { checkArm64, checkEmbedder } from "./maintain/embedders.js";
+import { compareEngines } from "./maintain/engines.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
 import { checkGuards } from "./maintain/guards.js";
 import { recordBuild } from "./maintain/record-build.js";
@@ -60,9 +62,25 @@ inBlocks("check:extra-work")
   .option(...tests)
   .action(checkExtraWork);
 
+inBlocks("bench:engines")
+  .argument("<d8>", "another build of the patches")
+  .option(tests[0], "some of Octane's tests (default: all but zlib, Typescript and CodeLoad)")
+  .action(compareEngines);
+
+program.command("check:embedder").action(checkEmbedder);
+
+program.command("check:arm64").action(checkArm64);
+
 program.command("build:record").action(recordBuild);
 
-program.command("check:guards").action(checkGuards);
+program
+  .command("check:guards")
+  .option("--suite <name>", "octane or jetstream2, with :TEST,TEST for some tests", "octane")
+  .option("--source <where>", "the suite's folder or git URL")
+  .option("--d8 <path>", "another build of the patches")
+  .option("--load-poisoning", "count this in place of pointer poisoning")
+  .option("--examples", "show one miss of each kind")
+  .action(checkGuards);
 
 program
   .command("check:test262")

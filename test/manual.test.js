@@ -1,7 +1,7 @@
 // Runs the manual's examples. One that would measure is run with --dry-run.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { parse } from "shell-quote";
@@ -43,7 +43,9 @@ for (const name of ["results", "lab-results", "cluster-results"]) {
   cpSync(inProject("test", "samples", "version-1"), join(cwd, name, "study"), { recursive: true });
 }
 cpSync(inProject("reports", "reference"), join(cwd, "reports", "reference"), { recursive: true });
-await installPackages(missingPackages({ bzip2: "bzip2", openssl: "openssl" }));
+await installPackages(
+  missingPackages({ bzip2: "bzip2", openssl: "openssl", chromium: "chromium" }),
+);
 
 /** These need a host, a network or a build. */
 function reasonToSkip([command, ...rest]) {
@@ -70,6 +72,12 @@ for (const page of pages) {
       test(`the file that starts with ${block.split("\n")[0]}`, async () => {
         const folder = folderOf({ "pages.yaml": block, "index.html": "" });
         const file = join(folder, "pages.yaml");
+        // The stock browser stands in for a build of the reader's own.
+        const [, binary] = /binary: (\S+chrome)/.exec(block) ?? [];
+        if (binary) {
+          mkdirSync(dirname(join(folder, binary)), { recursive: true });
+          symlinkSync("/usr/lib/chromium/chromium", join(folder, binary));
+        }
         if (/^hosts:/m.test(block)) return assert.ok(readHosts(file).length > 0);
         if (/^sites:/m.test(block)) return assert.ok(readPages(folder).sites.length > 0);
         const { status, stderr } = await spectax(["run", file, "--dry-run"]);

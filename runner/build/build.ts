@@ -64,18 +64,29 @@ async function configure(out: string, recipe: Recipe, tools: Toolchain): Promise
   await outputOf(["gn", "gen", "."], { cwd: out, env: environmentOf(tools, out) });
 }
 
-async function compile(variant: Variant, recipe: Recipe, lock: number): Promise<StoredD8> {
-  const started = performance.now();
-  const tree = inCache("trees", variant + markOfCompiler());
+/** Builds some targets in the tree of that name, and returns its folder of outputs. */
+async function make(
+  name: string,
+  recipe: Recipe,
+  targets: string[],
+  lock: number,
+): Promise<{ out: string; tools: Toolchain }> {
+  const tree = inCache("trees", name + markOfCompiler());
   const out = join(tree, "out");
-  const pointer = pointerFor(recipe);
   const jobs = parallelJobs(freeResources(inCache()), inCache(), existsSync(out));
   const tools = await ensureToolchain(chosenClang());
   await syncTree(tree, recipe);
   await configure(out, recipe, tools);
 
-  say(`Building V8 ${pin.v8} (${variant}) with ${jobs} jobs in ${tree}`);
-  await runNinja(out, environmentOf(tools, out), jobs, lock);
+  say(`Building V8 ${pin.v8} (${name}) with ${jobs} jobs in ${tree}`);
+  await runNinja(out, targets, environmentOf(tools, out), jobs, lock);
+  return { out, tools };
+}
+
+async function compile(variant: Variant, recipe: Recipe, lock: number): Promise<StoredD8> {
+  const started = performance.now();
+  const pointer = pointerFor(recipe);
+  const { out, tools } = await make(variant, recipe, ["default"], lock);
   const stored = await storeD8(join(out, "d8"));
   noteBuild(stored, { recipe: recordOfRecipe(recipe), toolchain: tools.clang.description });
   mkdirSync(dirname(pointer), { recursive: true });
@@ -84,16 +95,26 @@ async function compile(variant: Variant, recipe: Recipe, lock: number): Promise<
   return stored;
 }
 
+function withBuildLock<T>(build: (lock: number) => Promise<T>): Promise<T> {
+  return withLock(
+    inCache("build.lock"),
+    () => say("Waiting for another build of V8 to finish"),
+    (lock) => build(lock).catch(blameFullDisk),
+  );
+}
+
+/** For a check that needs something other than a d8. Returns the folder of the outputs. */
+export function buildTargets(tree: string, recipe: Recipe, targets: string[]): Promise<string> {
+  requireLinuxX64();
+  return withBuildLock(async (lock) => (await make(tree, recipe, targets, lock)).out);
+}
+
 /** Returns the d8 of this checkout's patches, building whatever the cache lacks. */
 export async function ensureD8(variant = usualVariant): Promise<StoredD8> {
   requireLinuxX64();
   const recipe = recipeFor(variant);
   return (
     findResultOf(recipe) ??
-    withLock(
-      inCache("build.lock"),
-      () => say("Waiting for another build of V8 to finish"),
-      async (lock) => findResultOf(recipe) ?? compile(variant, recipe, lock).catch(blameFullDisk),
-    )
+    withBuildLock(async (lock) => findResultOf(recipe) ?? compile(variant, recipe, lock))
   );
 }

@@ -20,9 +20,10 @@ function costsBy({ seconds, secondsOfOthers }: Expected): (line: string) => numb
   };
 }
 
-/** Builds the default target. ninja inherits `lock`, in case it outlives this process. */
+/** ninja inherits `lock`, in case it outlives this process. */
 export async function runNinja(
   out: string,
+  targets: string[],
   env: NodeJS.ProcessEnv,
   jobs: number,
   lock: number,
@@ -31,14 +32,14 @@ export async function runNinja(
   const options = { cwd: out, env: { ...env, NINJA_STATUS: stepMarker } };
   // Until Torque has run again, ninja counts everything that includes its output as out of date.
   if (existsSync(join(out, "torque"))) await outputOf(["ninja", "v8:run_torque"], options);
-  const pending = await outputOf(["ninja", "-n", "default"], options);
+  const pending = await outputOf(["ninja", "-n", ...targets], options);
   const progress = new Progress("Building V8", sum(pending.split("\n"), costOf) || 1);
 
   const logPath = join(out, "build.log");
   const log = createWriteStream(logPath);
   // On a full disk the compilers fail too, and say more.
   log.on("error", () => {});
-  const ninja = spawn("ninja", [`-j${jobs}`, "default"], {
+  const ninja = spawn("ninja", [`-j${jobs}`, ...targets], {
     ...options,
     stdio: ["ignore", "pipe", "inherit", lock],
   });

@@ -11,8 +11,9 @@ import { makePlan } from "../plan/plan.js";
 import { selectSuite } from "../plan/suites.js";
 import { wholeSuite } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
-import { percent } from "../support/text.js";
+import { listOf, percent } from "../support/text.js";
 import { builtinCode, differingBuiltins } from "./builtin-code.js";
+import { differingTiers, generatedCode } from "./generated-code.js";
 
 const subject = "engine-patches";
 
@@ -30,14 +31,48 @@ async function compareBuiltins(reference: Engine, patched: Engine): Promise<stri
   );
 }
 
+async function comparePadded(engine: Engine, flags: string[]): Promise<string> {
+  const codeWith = async (...own: string[]): Promise<Map<string, string>> =>
+    builtinCode((await engine.invoke(own)).argv);
+  const [plain, padded] = [await codeWith(), await codeWith(...flags)];
+  const longer = [...plain].filter(([name, code]) => padded.get(name)?.length !== code.length);
+  if (longer.length === 0) throw new Failure("the padding moves no builtin");
+  return `${longer.length} of ${plain.size} builtins are padded`;
+}
+
+/** Between them they have arrays, strings, doubles, several maps and regular expressions. */
+const compiledTests = "Richards,DeltaBlue,Crypto,RayTrace,RegExp";
+
+async function compareGeneratedCode(reference: Engine, patched: Engine): Promise<string> {
+  const codeOf = async (engine: Engine, ...flags: string[]): Promise<Map<string, string[]>> =>
+    generatedCode((await engine.invoke(flags)).argv, compiledTests);
+  const [stock, plain] = await Promise.all([codeOf(reference), codeOf(patched)]);
+  const changed = differingTiers(stock, plain);
+  if (changed.length > 0) throw new Failure(`the code of ${listOf(changed)} differs`);
+  const masked = differingTiers(stock, await codeOf(patched, "--spectre-index-masking"));
+  const missed = [...stock.keys()].filter((tier) => !masked.includes(tier));
+  if (stock.size === 0 || missed.length > 0) {
+    throw new Failure(`the comparison is blind: it misses index masking in ${listOf(missed)}`);
+  }
+  const counts = Array.from(stock, ([tier, pieces]) => `${pieces.length} of ${tier}`);
+  return `so do the pieces of generated code, but for addresses: ${listOf(counts)}`;
+}
+
 export async function checkFlagsOff(blocks: number, out?: string): Promise<void> {
   await ensureD8("reference");
   const engine = await openD8();
   const binaries = { off: { build: "reference" as const } };
   const patches = { name: subject, summary: "", engines: { d8: { on: [], off: [], binaries } } };
-  const arms = armsFor("d8", [patches], engine.singleThreadedFlags);
+  // Hardening also moves every builtin. This does that alone, to show what layout can cost.
+  const on = ["--spectre-pad-builtins"];
+  const padding = { name: "padded-builtins", summary: "", engines: { d8: { on, off: [] } } };
+  const mitigations = [patches, padding];
+  const arms = armsFor("d8", mitigations, engine.singleThreadedFlags, "ladder");
   const reference = await engineFor(engine, { flags: [], launcher: [], binary: binaries.off });
-  const evidence = await compareBuiltins(reference, engine);
+  const evidence = {
+    [patches.name]: `${await compareBuiltins(reference, engine)}; ${await compareGeneratedCode(reference, engine)}`,
+    [padding.name]: await comparePadded(engine, on),
+  };
 
   const workload = await selectSuite("octane", "paired");
   const plan = await makePlan({
@@ -45,12 +80,14 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
     seed: 1,
     engine,
     workload,
-    mitigations: [patches],
-    comparisons: comparisonsFor([patches]),
+    mitigations,
+    comparisons: comparisonsFor(mitigations, mitigations, "ladder"),
     arms,
     notes: [],
   });
-  const proofs = [{ engine: "d8", mitigation: subject, proof: "verified" as const, evidence }];
+  const proofs = Object.entries(evidence).map(([mitigation, evidence]) => {
+    return { engine: "d8", mitigation, proof: "verified" as const, evidence };
+  });
   const job = {
     plan,
     proofs,
@@ -60,7 +97,10 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
     stop: { blocks },
     limits: { patience: 300_000 },
   };
-  const [effect, control] = (await measureAndReport([job], out)).flatMap(wholeSuite);
+  const effects = (await measureAndReport([job], out)).flatMap(wholeSuite);
+  const [effect, control] = [subject, "control"].map((name) =>
+    effects.find(({ mitigation }) => mitigation === name),
+  );
 
   const difference = Math.abs(effect?.overhead ?? NaN);
   const noise = Math.max(Math.abs(control?.low ?? NaN), Math.abs(control?.high ?? NaN));

@@ -4,11 +4,14 @@ import { readFileSync } from "node:fs";
 import { range } from "d3-array";
 import { type BlockCosts, contrastOf, costsOfFinishedBlocks } from "../analyse/costs.js";
 import { prepareJob } from "../commands/prepare.js";
+import type { Engine } from "../engines/engine.js";
 import { runBlock } from "../measure/blocks.js";
 import { withOwnCpu } from "../measure/cpu-locks.js";
 import type { CpuPair } from "../measure/crew.js";
 import { type Job, cpuPairFor, invocationsOf } from "../measure/job.js";
+import type { LocalArm } from "../plan/arms.js";
 import { findStudy } from "../plan/study.js";
+import { selectSuite } from "../plan/suites.js";
 import type { Workload } from "../plan/workload.js";
 import type { Entry } from "../records/format.js";
 import { Failure } from "../support/errors.js";
@@ -29,6 +32,8 @@ export interface Rig extends Pick<Job, "workload" | "limits"> {
   cpus: CpuPair | undefined;
 }
 
+type Arms = Pick<Job, "engine" | "arms" | "workload" | "limits">;
+
 /** Runs the block of that number. */
 export type Method = (block: number) => Promise<BlockCosts>;
 
@@ -42,6 +47,15 @@ export interface Trial {
 export const octaneOf = ({ tests }: Pick<TrialOptions, "tests">): string =>
   tests === undefined ? "octane" : `octane:${tests}`;
 
+function withRigOf<T>(job: Arms, use: (rig: Rig) => Promise<T>): Promise<T> {
+  return withOwnCpu(async (cpu) => {
+    const invocations = [...(await invocationsOf(job, cpu))];
+    const commands = new Map(invocations.map(([name, { argv }]) => [name, argv]));
+    const { workload, limits } = job;
+    return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu) });
+  });
+}
+
 export async function withRig<T>(
   options: TrialOptions,
   use: (rig: Rig, arm: string) => Promise<T>,
@@ -52,12 +66,18 @@ export async function withRig<T>(
   });
   const job = await prepareJob(study, { isDryRun: false, wereNamed: true });
   const arm = job.arms.find(({ on }) => on.length > 0)?.name ?? "";
-  return withOwnCpu(async (cpu) => {
-    const invocations = [...(await invocationsOf(job, cpu))];
-    const commands = new Map(invocations.map(([name, { argv }]) => [name, argv]));
-    const { workload, limits } = job;
-    return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu) }, arm);
-  });
+  return withRigOf(job, (rig) => use(rig, arm));
+}
+
+/** For arms that no study could hold. They are not proved. */
+export async function withArms<T>(
+  engine: Engine,
+  arms: LocalArm[],
+  tests: string,
+  use: (rig: Rig) => Promise<T>,
+): Promise<T> {
+  const workload = await selectSuite(octaneOf({ tests }), "paired");
+  return withRigOf({ engine, arms, workload, limits: { patience: 300_000 } }, use);
 }
 
 /** The workload, with a file of in-engine/ loaded just before its driver. */

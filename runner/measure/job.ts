@@ -29,7 +29,10 @@ export const isPinned = ({ plan, engine }: Job): boolean =>
  * Only where every window is a count, as in Octane. A window that is a time is sized by the
  * warm-up's pace, and a user's script may not bear a second copy running beside it.
  */
-export function cpuPairFor({ workload }: Job, pinned: number | null): CpuPair | undefined {
+export function cpuPairFor(
+  { workload }: Pick<Job, "workload">,
+  pinned: number | null,
+): CpuPair | undefined {
   const works = workload.tests.flatMap(({ parts }) => Object.values(parts));
   const isCounted = workload.method === "lockstep" && works.every((work) => "window" in work);
   if (pinned === null || !isCounted || !procHasOurPids()) return undefined;
@@ -39,7 +42,7 @@ export function cpuPairFor({ workload }: Job, pinned: number | null): CpuPair | 
 
 /** How each arm's timed processes start. */
 export async function invocationsOf(
-  job: Job,
+  job: Pick<Job, "engine" | "arms" | "workload">,
   cpu: number | null,
 ): Promise<Map<string, Invocation>> {
   const common = [

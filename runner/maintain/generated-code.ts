@@ -1,0 +1,58 @@
+// What each of V8's compilers makes of one fixed set of programs.
+
+import { groups } from "d3-array";
+import { selectSuite } from "../plan/suites.js";
+import { parseListing } from "../prove/coverage/listing.js";
+import { loggedCode } from "../prove/coverage/logged-code.js";
+import { withTiers } from "../prove/probes.js";
+import { outputOf } from "../support/commands.js";
+import { wrapped } from "./trials.js";
+
+const tiers: Record<string, string> = {
+  BASELINE: "Sparkplug",
+  MAGLEV: "Maglev",
+  TURBOFAN_JS: "Turbofan",
+  REGEXP: "Irregexp",
+};
+
+/** Where the heap and the code lie differs between two builds. */
+const instructionsIn = (listing: string): string =>
+  parseListing(listing)
+    .map(({ text, target }) => `${text.replace(/0x[\da-f]{6,}/g, "ADDRESS")} ${target ?? ""}`)
+    .join("\n");
+
+/** Each piece's instructions, by tier and in the order of their making. */
+export async function generatedCode(argv: string[], tests: string): Promise<Map<string, string[]>> {
+  const d8 = [...argv, "--predictable"];
+  const probes = withTiers(
+    ...["accesses.js", "wasm-accesses.js", "wasm-casts.js", "compile-probes.js"],
+  );
+  const octane = wrapped(await selectSuite(`octane:${tests}`, "paired"), "fixed-work.js");
+  const runs = octane.tests.map((test) => {
+    const work = ["-e", `work = ${JSON.stringify(test.parts)}`];
+    return [...d8, ...work, ...octane.argumentsFor([test])];
+  });
+
+  const pieces: [tier: string, listing: string][] = [];
+  for (const run of [[...d8, ...probes], ...runs]) {
+    for await (const { kind, listing } of loggedCode(run)) {
+      if (tiers[kind]) pieces.push([tiers[kind], listing]);
+    }
+  }
+  const wasm = await outputOf([...d8, "--print-wasm-code", ...probes]);
+  for (const listing of wasm.split("--- WebAssembly code ---").slice(1)) {
+    pieces.push([/^compiler: Liftoff/m.test(listing) ? "Liftoff" : "Wasm Turbofan", listing]);
+  }
+  return new Map(
+    groups(pieces, ([tier]) => tier).map(([tier, own]) => [
+      tier,
+      own.map(([, listing]) => instructionsIn(listing)),
+    ]),
+  );
+}
+
+/** The tiers whose code differs. */
+export function differingTiers(a: Map<string, string[]>, b: Map<string, string[]>): string[] {
+  const all = new Set([...a.keys(), ...b.keys()]);
+  return [...all].filter((tier) => a.get(tier)?.join("\n\n") !== b.get(tier)?.join("\n\n"));
+}
