@@ -15,10 +15,12 @@ const tiers: Record<string, string> = {
   REGEXP: "Irregexp",
 };
 
-/** Where the heap and the code lie differs between two builds. */
+/** Where the heap and the code lie differs between two builds, as do callees' dispatch handles. */
+const places = /0x[\da-f]{6,}|(?<=^movl r15,)0x[\da-f]{3,}00$/g;
+
 const instructionsIn = (listing: string): string =>
   parseListing(listing)
-    .map(({ text, target }) => `${text.replace(/0x[\da-f]{6,}/g, "ADDRESS")} ${target ?? ""}`)
+    .map(({ text, target }) => `${text.replace(places, "ADDRESS")} ${target ?? ""}`)
     .join("\n");
 
 /** Each piece's instructions, by tier and in the order of their making. */
