@@ -23,7 +23,8 @@ const cases = {
 
 const commandFor = async (...flags) => [
   ...(await d8With(...flags.map((flag) => `--spectre-${flag}`))),
-  ...["--single-threaded", ...withTiers(), inEngine("checked-code.js")],
+  // A DCHECK build's assertions would be taken for guards.
+  ...["--no-debug-code", "--single-threaded", ...withTiers(), inEngine("checked-code.js")],
 ];
 
 const checksWith = memoise(async (flags) => {
