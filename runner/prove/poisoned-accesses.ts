@@ -3,7 +3,7 @@ import { listingUpTo } from "./instructions.js";
 import { type Cell, type Observation, type Observer, cellObserver, stateOf } from "./observer.js";
 import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { traceProbes } from "./probes.js";
-import { fileAt, ownSteps } from "./trace.js";
+import { type Step, type Trace, fileAt, ownSteps } from "./trace.js";
 
 /** The engine tests take every probe. */
 const probesBeforeTiming = ["Field read", "Field write", "Field read, polymorphic", "Element read"];
@@ -14,11 +14,10 @@ type GuardedCell = Cell<ObjectAccess>;
 export async function traceGuards(argv: string[], probes: string[] = []): Promise<GuardedCell[]> {
   const cells = await traceProbes(argv, ["guards.js", "wasm-casts.js"], probes);
   return cells.map(({ probe, tier, reached, first, second }) => {
-    // The builtin that calls into Wasm allocates, at addresses that differ between the traces.
-    const isWasm = /Liftoff|Wasm/.test(tier);
-    const accesses = findObjectAccesses(ownSteps(first), ownSteps(second)).filter(
-      ({ pc }) => !isWasm || fileAt(first, pc) === "",
-    );
+    // The builtin that calls into Wasm has guards of its own, and allocates at addresses that differ.
+    const stepsOf = (traced: Trace): Step[] =>
+      ownSteps(traced).filter(({ pc }) => !/Liftoff|Wasm/.test(tier) || fileAt(traced, pc) === "");
+    const accesses = findObjectAccesses(stepsOf(first), stepsOf(second));
     const field = accesses.find(({ needs }) => needs === "map");
     const excerpt = listingUpTo(first.steps, field?.pc, field?.poisoned === "value" ? 2 : 0);
     return { probe, tier, reached, accesses, excerpt };

@@ -77,7 +77,8 @@ describeWithEngine("behaviour: with no bounds check, an access past the end", ()
   test("goes through null at a constant index, even index 0 of an empty array", async () => {
     for (const tier of ["Maglev", "Turbofan"]) {
       const source = `tiers.compile("${tier}", (a) => a[0], (f) => f([7].slice()))([7].slice(1))`;
-      const d8 = await d8With("--spectre-omit-bounds-checks", masking);
+      // A DCHECK build's assertion would catch the null first.
+      const d8 = await d8With("--spectre-omit-bounds-checks", masking, "--no-debug-code");
       const { stderr } = await attempt([...d8, ...withTiers(), "-e", source]);
       assert.match(stderr, /SEGV_MAPERR 0{11}[\da-f]$/m, tier);
     }
