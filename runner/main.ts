@@ -8,7 +8,7 @@ import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
 import { designs } from "./plan/designs.js";
 import { checkFigurePattern } from "./plan/study-schema.js";
-import { scorings } from "./records/format.js";
+import { coreStates, scorings } from "./records/format.js";
 import { units } from "./report/view.js";
 import { runProgram } from "./support/exit.js";
 import { resolveName } from "./support/names.js";
@@ -65,6 +65,12 @@ program
     "stop when the intervals are this narrow",
     checked(parsePercentage),
   )
+  .option(
+    "--core <alone|shared>",
+    "aim at this state of the core",
+    oneOf("state of the core", coreStates),
+  )
+  .option("--sibling <idle|command>", "keep the core's other hardware thread idle, or load it")
   .option("--per-boot", "count each boot's blocks afresh, for comparing kernels")
   .option(
     "--max-overhead <percent>",

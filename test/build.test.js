@@ -164,7 +164,7 @@ test("a study on Node needs no static libc, and downloads nothing", async () => 
   assert.equal(status, 0, stderr);
   assert.deepEqual(
     readdirSync(join(cache, "spectax", "tools")).filter(
-      (name) => !/^(launcher|tracer)-/.test(name),
+      (name) => !/^(launcher|tracer|core-probe)-/.test(name),
     ),
     [],
   );

@@ -23,8 +23,8 @@ function folderWith(contents) {
 
 const render = (format, folder) => renderReport(format, analyse(readRecords(folder)));
 
-// Version 2 is from `spectax run --suite octane:richards --mitigation index-masking`, in the same way.
-for (const version of [1, 2]) {
+// The later ones are from `spectax run --suite octane:richards --mitigation index-masking`, in the same way.
+for (const version of [1, 2, 3]) {
   test(`records of version ${version} open whole`, () => {
     const [{ sitting, entries, path }] = readRecords(
       inProject("test", "samples", `version-${version}`),
@@ -75,6 +75,7 @@ test("the JSON report has the promised fields", async () => {
     proof: "verified",
     share: null,
     bySpeed: null,
+    byCore: null,
     partial: false,
     reason: null,
   });
@@ -112,7 +113,7 @@ describe("records that have travelled or been cut", () => {
   test("are refused by line where damaged, and by version where newer", () => {
     const damaged = folderWith(text.replace('"ms":[', '"ms":[-1,'));
     assert.throws(() => readRecords(damaged), /jsonl, line 2: [^]*ms\[0\]/);
-    const newer = folderWith(text.replace('"version":1', '"version":3'));
-    assert.throws(() => readRecords(newer), /format version 3 needs a newer spectax/);
+    const newer = folderWith(text.replace('"version":1', '"version":99'));
+    assert.throws(() => readRecords(newer), /format version 99 needs a newer spectax/);
   });
 });

@@ -89,7 +89,7 @@ test("trends that are kept apart name their editions", async () => {
   assert.deepEqual(
     captions
       .map(
-        (caption) => /^\(edition (\w+)\)\. Edition \1 is d8 0\.0, binary (\w+),/.exec(caption)[2],
+        (caption) => /^\(edition (\w+)\)\..* Edition \1 is d8 0\.0, binary (\w+),/.exec(caption)[2],
       )
       .sort(),
     ["one", "two"],

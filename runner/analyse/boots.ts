@@ -2,7 +2,7 @@
 // moment, so nothing is paired, and each boot gives one value.
 
 import { difference, groups, mean, sort, sum } from "d3-array";
-import type { Host } from "../records/format.js";
+import type { CoreState, Host } from "../records/format.js";
 import { buildOf, kernelOf, parametersOf } from "../records/kernel.js";
 import { hashOf } from "../support/hash.js";
 import { contrastOf, figuresOf } from "./costs.js";
@@ -82,6 +82,7 @@ function compare(on: Side, off: Side): BootComparison {
       proof: isShown ? "verified" : "unverified",
       share: null,
       bySpeed: null,
+      byCore: null,
       partial: test === null && plan.missing !== undefined,
       reason: failure ? `${failure.test} failed in the ${failure.arm} arm` : null,
     };
@@ -108,7 +109,8 @@ export function compareBoots(results: Result[]): BootComparison[] {
 }
 
 /** The log of the time that the study's plain arms took, over these figures. */
-export function logTimeOf({ samples }: Result, figures: string[]): number {
-  const { blocks = [] } = samples.find(({ metric }) => metric === "time") ?? {};
+export function logTimeOf({ samples, core }: Result, figures: string[], state?: CoreState): number {
+  const time = state ? core.costs?.[state] : samples.find(({ metric }) => metric === "time");
+  const blocks = time?.blocks ?? [];
   return mean(contrastOf(blocks, figures, plainArms)) ?? NaN;
 }

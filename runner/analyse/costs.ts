@@ -54,6 +54,19 @@ function costsOf(samples: Sample[], metric: string): BlockCosts {
 }
 
 /** Unfinished blocks are left out: a block is one pass over every test, in one boot. */
+export function samplesOfFinishedBlocks(files: Pick<RecordFile, "entries">[]): Sample[][] {
+  return files.flatMap(({ entries }) => {
+    const byBlock = new Map<number, Sample[]>();
+    const finished: number[] = [];
+    for (const entry of entries) {
+      if (entry.type === "block-end") finished.push(entry.block);
+      else if (entry.type !== "failure" && entry.type !== "stall")
+        slotOf(byBlock, entry.block, () => []).push(entry);
+    }
+    return finished.map((block) => byBlock.get(block) ?? []);
+  });
+}
+
 export function costsOfFinishedBlocks(
   files: Pick<RecordFile, "entries">[],
   metric = "time",
@@ -62,16 +75,7 @@ export function costsOfFinishedBlocks(
   const lacking = entriesOf("load", files).filter(({ values }) => !(metric in values));
   const isFair = ({ test, arm }: Sample): boolean =>
     !lacking.some((load) => load.test === test && load.arm === arm);
-  return files.flatMap(({ entries }) => {
-    const byBlock = new Map<number, Sample[]>();
-    const finished: number[] = [];
-    for (const entry of entries) {
-      if (entry.type === "block-end") finished.push(entry.block);
-      else if (entry.type !== "failure" && isFair(entry))
-        slotOf(byBlock, entry.block, () => []).push(entry);
-    }
-    return finished.map((block) => costsOf(byBlock.get(block) ?? [], metric));
-  });
+  return samplesOfFinishedBlocks(files).map((samples) => costsOf(samples.filter(isFair), metric));
 }
 
 const columns = new WeakMap<BlockCosts[], Map<string, Map<string, number[]>>>();

@@ -1,5 +1,6 @@
 import { difference, least } from "d3-array";
 import type { Comparison, Plan, Proof, Scoring, Sitting } from "../records/format.js";
+import { type ByCore, type CoreSamples, splitByCore } from "./by-core.js";
 import { type BySpeed, splitBySpeed } from "./by-speed.js";
 import { type Samples, contrastOf, figuresOf } from "./costs.js";
 import { type Estimate, type Share, estimateOverhead, estimateShare } from "./statistics.js";
@@ -19,6 +20,8 @@ export interface Effect
   /** Of the total's log ratio, for a step or interaction of the whole suite. */
   share: Share | null;
   bySpeed: BySpeed | null;
+  /** Null where the core's state is not known. */
+  byCore: ByCore | null;
   /** True for the figure of a suite that lacks some tests' files. */
   partial: boolean;
   /** Why there is no figure. */
@@ -62,6 +65,7 @@ function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proo
 export function effectsOf(
   sitting: Sitting,
   { plan, metric, blocks, failures }: Samples,
+  core: CoreSamples,
   comparisons = plan.comparisons,
 ): Effect[] {
   const { host } = sitting;
@@ -86,7 +90,8 @@ export function effectsOf(
     );
     let reason = failure ? `${failure.test} failed in the ${failure.arm} arm` : null;
     if (proof === "unavailable" || proof === "contradicted") reason = evidence;
-    const byBlock = reason ? [] : contrastOf(blocks, figure ? [figure] : allFigures, weights);
+    const [figures, family] = figure ? [[figure], allFigures.length] : [allFigures, 1];
+    const byBlock = reason ? [] : contrastOf(blocks, figures, weights);
     const values = byBlock.filter(Number.isFinite);
     const hasShare = figure === null && ["step", "interaction"].includes(kind) && reason === null;
     const isHeadline = figure === null && ["step", "total"].includes(kind);
@@ -102,7 +107,7 @@ export function effectsOf(
       ...(among && { among }),
       with: comparison.with,
       without,
-      ...estimateOverhead(values, figure === null ? 1 : allFigures.length),
+      ...estimateOverhead(values, family),
       blocks: values.length,
       proof,
       share:
@@ -110,6 +115,7 @@ export function effectsOf(
           ? estimateShare(byBlock, totals)
           : null,
       bySpeed: isHeadline && isInLockstep ? splitBySpeed(byBlock, controlTimes) : null,
+      byCore: reason ? null : splitByCore(core, figures, weights, family),
       partial: figure === null && plan.missing !== undefined,
       reason: reason ?? (values.length === 0 ? lack : null),
     };

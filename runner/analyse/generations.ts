@@ -1,6 +1,7 @@
 // One cost on each generation of a line, and whether it goes away on the newer ones.
 
-import { extent, groups, max, mean, min, sort } from "d3-array";
+import { extent, groups, max, mean, sort } from "d3-array";
+import { centreOf, reachesOf } from "./between-sittings.js";
 import { hardeningOf } from "./boots.js";
 import type { Effect } from "./effects.js";
 import { type Machine, cpuNameOf } from "./machines.js";
@@ -9,7 +10,7 @@ import { type Bounded, type Estimate, type Share, estimateRatio } from "./statis
 
 export const fewestCores = 3;
 
-/** One study's figure on one machine. */
+/** One sitting's figure on one machine. */
 export interface Point {
   effect: Effect;
   result: Result;
@@ -18,12 +19,20 @@ export interface Point {
   logTime: number;
 }
 
-/** The machines of one generation. Their interval spans all of theirs, so more never narrow it. */
+/** The sittings of one generation. Its interval spans all of theirs, and where another may fall. */
 export interface GenerationCost extends Estimate, Pick<Machine, "core" | "year" | "rank"> {
   microarchitecture: string;
   hosts: string[];
   /** The figures that it is from. */
-  sources: (Estimate & { host: string; study: string; plan: string; blocks: number })[];
+  sources: (Estimate & {
+    host: string;
+    study: string;
+    plan: string;
+    started: string;
+    blocks: number;
+  })[];
+  /** False while too few sittings repeat a generation to tell how much they differ. */
+  coversAnotherDay: boolean;
   /** The least and the greatest of the machines' overheads, where there are several. */
   spread: [number, number] | null;
   /** The baseline's time, as a multiple of the oldest generation's. */
@@ -94,11 +103,23 @@ export function generationsOf(points: Point[]): GenerationCost[] {
   const logTimes = generations.map(
     ([, own]) => mean(byMachine(own, ({ logTime }) => logTime)) ?? NaN,
   );
+  const readings = generations.map(([, own]) =>
+    own.map(({ machine, effect }) => ({
+      machine: machine.id,
+      log: Math.log1p(effect.overhead ?? NaN),
+    })),
+  );
+  const reaches = reachesOf(readings);
   return generations.map(([microarchitecture, own], n) => {
     const { core, year, rank } = (own[0] as Point).machine;
     const effects = own.map(({ effect }) => effect);
     const logRatios = byMachine(own, ({ effect }) => Math.log1p(effect.overhead ?? NaN));
-    const hasInterval = effects.every(isBounded);
+    const [centre, reach = null] = [centreOf(readings[n] ?? []), reaches[n]];
+    const ends = [
+      ...effects.flatMap(({ low, high }) => [low, high]),
+      ...(reach === null ? [] : [centre - reach, centre + reach].map(Math.expm1)),
+    ];
+    const [low = null, high = null] = effects.every(isBounded) ? extent(ends, Number) : [];
     const baselineTime = Math.exp((logTimes[n] ?? NaN) - (logTimes[0] ?? NaN));
     return {
       microarchitecture,
@@ -111,15 +132,17 @@ export function generationsOf(points: Point[]): GenerationCost[] {
           host,
           study: result.plan.study,
           plan: result.planHash,
+          started: result.started,
           blocks,
           overhead,
           low,
           high,
         };
       }),
-      overhead: Math.expm1(mean(logRatios) ?? NaN),
-      low: hasInterval ? (min(effects, ({ low }) => low) ?? null) : null,
-      high: hasInterval ? (max(effects, ({ high }) => high) ?? null) : null,
+      overhead: Math.expm1(centre),
+      low,
+      high,
+      coversAnotherDay: reach !== null,
       spread: logRatios.length > 1 ? (extent(logRatios, Math.expm1) as [number, number]) : null,
       baselineTime: Number.isFinite(baselineTime) ? baselineTime : null,
     };

@@ -17,15 +17,30 @@ export interface Headline {
 const hasVerdict = (trends: Trend[]): boolean =>
   trends.some(({ verdict }) => verdict !== "undecided");
 
-/** Of a subject's editions, the newest that has a verdict; or else that with the most generations. */
+/** A figure of all turns is of whatever mix of states its sittings met, so it comes last. */
+const statesByPreference = [null, "shared", "alone"];
+
+/**
+ * Of a subject's editions and states, the newest that has a verdict; or else that with the most
+ * generations.
+ */
 export function leadingEditions(trends: Trend[]): Trend[][] {
   return groups(trends, ({ subject }) => subject).flatMap(([, own]) =>
     sort(
       bySeries(own),
       (series) => (hasVerdict(series) ? Infinity : generationsIn(series).length),
-      (series) => min(series, ({ since }) => since),
+      ([{ edition }]) =>
+        min(own, (each) => (each.edition.name === edition.name ? each.since : undefined)),
+      ([{ state }]) => statesByPreference.indexOf(state),
     ).slice(-1),
   );
+}
+
+/** Those trends, with the other states of their editions. */
+export function ofLeadingEditions(trends: Trend[]): Trend[] {
+  const keyOf = ({ subject, edition }: Trend): string => `${subject} ${edition.name}`;
+  const leading = new Set(leadingEditions(trends).flat().map(keyOf));
+  return trends.filter((trend) => leading.has(keyOf(trend)));
 }
 
 const costKeyOf = (trend: Trend): string =>

@@ -1,4 +1,7 @@
+import type { CoreState } from "../records/format.js";
+import { inState } from "./by-core.js";
 import type { Effect } from "./effects.js";
+import { studentsFactor } from "./statistics.js";
 
 export interface LimitVerdict {
   verdict: "below" | "above" | "undecided";
@@ -6,9 +9,24 @@ export interface LimitVerdict {
   effects: Effect[];
 }
 
-/** Above if any interval lies wholly above; below only if every one lies wholly below. */
-export function judgeAgainst(limit: number, effects: Effect[]): LimitVerdict {
-  const above = effects.filter(({ low }) => low !== null && low > limit);
+/** The low end of its interval, once that is widened to hold together with the others. */
+function lowAmong(family: number, blocks: number, { overhead, low }: Effect): number {
+  const [centre, end] = [Math.log1p(overhead ?? NaN), Math.log1p(low ?? NaN)];
+  const widening = studentsFactor(blocks - 1, family) / studentsFactor(blocks - 1);
+  return Math.expm1(centre - widening * (centre - end));
+}
+
+/**
+ * Above if any interval lies wholly above, which each further one gives another chance to do.
+ * Below only if every one lies wholly below, which more of them only make harder.
+ */
+export function judgeAgainst(limit: number, all: Effect[], state?: CoreState): LimitVerdict {
+  const effects = all.map((effect) => inState(effect, state));
+  const family = effects.filter(({ low }) => low !== null).length;
+  const above = effects.filter((effect) => {
+    const { blocks } = (state && effect.byCore?.[state]) ?? effect;
+    return lowAmong(family, blocks, effect) > limit;
+  });
   if (above.length > 0) return { verdict: "above", effects: above };
   const open = effects.filter(({ high }) => high === null || high >= limit);
   if (open.length > 0 || effects.length === 0) return { verdict: "undecided", effects: open };

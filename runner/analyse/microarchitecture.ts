@@ -29,7 +29,11 @@ const lineSchema = z.strictObject({
 });
 const tableSchema = z.record(
   z.string(),
-  z.strictObject({ maker: z.string(), lines: z.array(lineSchema) }),
+  z.strictObject({
+    maker: z.string(),
+    lines: z.array(lineSchema),
+    widths: z.record(z.string(), z.int()).default({}),
+  }),
 );
 
 export interface Generation {
@@ -45,16 +49,21 @@ export interface Generation {
   rank: number;
 }
 
-type Entry = Generation & Pick<z.infer<typeof entrySchema>, "family" | "models" | "steppings">;
+type Entry = Generation &
+  Pick<z.infer<typeof entrySchema>, "family" | "models" | "steppings"> & { width?: number };
 
-function entriesOfMaker({ maker, lines: own }: z.infer<typeof tableSchema>[string]): Entry[] {
+function entriesOfMaker({
+  maker,
+  lines: own,
+  widths,
+}: z.infer<typeof tableSchema>[string]): Entry[] {
   return own.flatMap(({ line = null, cpus }) => {
     const named = Object.entries(cpus).map(([microarchitecture, entry]) => {
       return { maker, line, microarchitecture, core: microarchitecture, ...entry };
     });
     return named.map((entry, n) => {
       const first = named.find(({ core }) => core === entry.core) ?? entry;
-      return { ...entry, rank: first.year + n / 100 };
+      return { ...entry, rank: first.year + n / 100, width: widths[entry.core] };
     });
   });
 }
@@ -70,16 +79,26 @@ function entriesOf(vendor: string | null): Entry[] {
   return byVendor.get(vendor) ?? [];
 }
 
-/** By its numbers, since a guest may be told a generic name. What a user has given comes first. */
-export function generationOf(cpu: Host["cpu"], given: Host["given"] = {}): Generation {
-  const entries = entriesOf(cpu.vendor);
-  const fitting = entries.filter(
+/** By its numbers, since a guest may be told a generic name. */
+function entryFor(cpu: Host["cpu"]): Entry | undefined {
+  const fitting = entriesOf(cpu.vendor).filter(
     ({ family, models, steppings }) =>
       family === cpu.family &&
       isAmong(cpu.model, models) &&
       (!steppings || isAmong(cpu.stepping, steppings)),
   );
-  const numbered = least(fitting, ({ models }) => models.length);
+  const entry = least(fitting, ({ models }) => models.length);
+  if (!entry || cpu.kind !== "efficiency") return entry;
+  const name = `${entry.microarchitecture} E-core`;
+  return { ...entry, microarchitecture: name, core: name, line: "efficiency", width: undefined };
+}
+
+/** The instructions a cycle that its core takes while it is alone. */
+export const fullWidthOf = (cpu: Host["cpu"]): number | undefined => entryFor(cpu)?.width;
+
+/** What a user has given comes first. */
+export function generationOf(cpu: Host["cpu"], given: Host["given"] = {}): Generation {
+  const [entries, numbered] = [entriesOf(cpu.vendor), entryFor(cpu)];
   const name = given.microarchitecture ?? numbered?.microarchitecture ?? null;
   const namesakes = entries.filter(({ microarchitecture }) => microarchitecture === name);
   const wanted = given.line ?? numbered?.line;

@@ -12,6 +12,7 @@ import { identitiesIn } from "../records/identity.js";
 import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
 import type { Hazard } from "../records/remarks.js";
+import { type CoreSamples, coreSamplesOf } from "./by-core.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
 import { editionOf, nameOfEdition } from "./edition.js";
 import { type Effect, effectsOf, runningTotalsIn, weakestOf } from "./effects.js";
@@ -23,7 +24,8 @@ import { type Selection, selectFrom } from "./selection.js";
 export const fewestSoundBlocks = 10;
 
 /** A sentence is a hazard in records of version 1. */
-export type Warning = { name: "few-blocks" | "uneven-control" | "changed-host" } | Hazard | string;
+export type Warning =
+  { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" } | Hazard | string;
 
 /** What one plan gave on one host, under one kernel. Nothing is pooled across results. */
 export interface Result {
@@ -41,6 +43,10 @@ export interface Result {
   siteCosts: SiteCost[];
   published: BesidePublished | null;
   failures: EntryOf<"failure">[];
+  stalls: EntryOf<"stall">[];
+  core: CoreSamples;
+  /** The same for each of its sittings, where several have enough blocks to stand alone. */
+  sittings?: Result[];
   warnings: Warning[];
   /** When its first sitting began. */
   started: string;
@@ -70,6 +76,7 @@ function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): Wa
     blocks < fewestSoundBlocks && { name: "few-blocks" },
     ((control?.low ?? 0) > 0 || (control?.high ?? 0) < 0) && { name: "uneven-control" },
     new Set(setUps).size > 1 && { name: "changed-host" },
+    entriesOf("stall", files).some(({ isRepeated }) => !isRepeated) && { name: "stalls-kept" },
     ...new Map(hazards.map((hazard) => [JSON.stringify(hazard), hazard])).values(),
   ];
   return warnings.filter((warning) => warning !== false);
@@ -95,7 +102,8 @@ function resultOf(files: RecordFile[]): Result {
   };
   const time = samplesOf("time");
   const samples = metricsOf(plan).map((metric) => (metric === "time" ? time : samplesOf(metric)));
-  const effects = samples.flatMap((each) => effectsOf(sitting, each));
+  const core = coreSamplesOf(sitting, files);
+  const effects = samples.flatMap((each) => effectsOf(sitting, each, core));
   const endsOf = (file: RecordFile): EntryOf<"block-end">[] => entriesOf("block-end", [file]);
   const bootIds = files.flatMap((file) => endsOf(file).map(() => file.sitting.host.bootId));
   const blocks = bootIds.length;
@@ -107,11 +115,13 @@ function resultOf(files: RecordFile[]): Result {
     proofs,
     blocks,
     effects,
-    runningTotals: effectsOf(sitting, time, runningTotalsIn(plan)),
+    runningTotals: effectsOf(sitting, time, core, runningTotalsIn(plan)),
     levels: samples.flatMap(levelsOf),
     siteCosts: samples.flatMap(siteCostsOf),
     published: besidePublished(host, time),
     failures,
+    stalls: entriesOf("stall", files),
+    core,
     warnings: warningsFor(files, effects, blocks),
     started,
     samples,
@@ -122,6 +132,25 @@ function resultOf(files: RecordFile[]): Result {
     arguments: sitting.arguments,
   };
 }
+
+/** A brief sitting, such as one that was interrupted, goes with its neighbour. */
+function soundSittingsIn(files: RecordFile[]): RecordFile[][] {
+  const isSound = (some: RecordFile[] = []): boolean =>
+    entriesOf("block-end", some).length >= fewestSoundBlocks;
+  const sittings: RecordFile[][] = [];
+  for (const [n, file] of files.entries()) {
+    if (n === 0 || (isSound(sittings.at(-1)) && isSound(files.slice(n)))) sittings.push([]);
+    sittings.at(-1)?.push(file);
+  }
+  return sittings;
+}
+
+function resultWithSittings(files: RecordFile[]): Result {
+  const sittings = soundSittingsIn(files);
+  return { ...resultOf(files), ...(sittings.length > 1 && { sittings: sittings.map(resultOf) }) };
+}
+
+export const sittingsOf = (result: Result): Result[] => result.sittings ?? [result];
 
 /** Otherwise a machine's own records and its shared ones would seem to be of two kernels. */
 function withKernelsAlike(records: RecordFile[]): RecordFile[] {
@@ -141,5 +170,5 @@ export function analyse(records: RecordFile[], selection: Selection = {}): Resul
     return `${identityOf(file)} ${host.id} ${kernelOf(host)}`;
   };
   const pools = groups(merged(withKernelsAlike(records)), keyOf).map(([, files]) => files);
-  return selectFrom(pools, selection).map(resultOf);
+  return selectFrom(pools, selection).map(resultWithSittings);
 }

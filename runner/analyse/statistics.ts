@@ -16,15 +16,16 @@ export interface Mean {
   high: number | null;
 }
 
-/**
- * Student's interval on the mean of one value for each block. With `family` above one, it is
- * widened (Bonferroni) so that all the intervals of a family hold together.
- */
-export function estimateMean(values: number[], family = 1): Mean {
+/** With `family` above one, it is widened (Bonferroni) so that all of a family hold together. */
+export const studentsFactor = (freedom: number, family = 1): number =>
+  tQuantile(1 - (1 - confidence) / family / 2, freedom);
+
+/** Student's interval on the mean of one value for each block. */
+export function estimateMean(values: number[], family = 1, freedom = values.length - 1): Mean {
   const [value = null, spread] = [mean(values), deviation(values)];
-  if (value === null || spread === undefined) return { value, low: null, high: null };
-  const tail = (1 - confidence) / family / 2;
-  const margin = (tQuantile(1 - tail, values.length - 1) * spread) / Math.sqrt(values.length);
+  if (value === null || spread === undefined || freedom < 1)
+    return { value, low: null, high: null };
+  const margin = (studentsFactor(freedom, family) * spread) / Math.sqrt(values.length);
   return { value, low: value - margin, high: value + margin };
 }
 
@@ -33,8 +34,8 @@ function fromLogs({ value, low, high }: Mean): Estimate {
   return { overhead: ratio(value), low: ratio(low), high: ratio(high) };
 }
 
-export const estimateOverhead = (logRatios: number[], family = 1): Estimate =>
-  fromLogs(estimateMean(logRatios, family));
+export const estimateOverhead = (logRatios: number[], family = 1, freedom?: number): Estimate =>
+  fromLogs(estimateMean(logRatios, family, freedom));
 
 /** Welch's interval, for two independent groups of log costs. It needs two in each. */
 export function estimateUnpaired(on: number[], off: number[], family = 1): Estimate {
@@ -42,7 +43,7 @@ export function estimateUnpaired(on: number[], off: number[], family = 1): Estim
   const errorOf = (values: number[]): number => (variance(values) ?? NaN) / values.length;
   const [a, b] = [errorOf(on), errorOf(off)];
   const freedom = (a + b) ** 2 / (a ** 2 / (on.length - 1) + b ** 2 / (off.length - 1));
-  const margin = tQuantile(1 - (1 - confidence) / family / 2, freedom) * Math.sqrt(a + b);
+  const margin = studentsFactor(freedom, family) * Math.sqrt(a + b);
   const known = (log: number): number | null => (Number.isFinite(log) ? log : null);
   return fromLogs({ value: known(value), low: known(value - margin), high: known(value + margin) });
 }
@@ -88,7 +89,7 @@ export interface Share {
 export function estimateShare(parts: number[], totals: number[]): Share | null {
   const n = totals.length;
   if (n < 2) return null;
-  const t = tQuantile(1 - (1 - confidence) / 2, n - 1);
+  const t = studentsFactor(n - 1);
   const centre = (values: number[]): number => mean(values) ?? NaN;
   const term = (x: number[], y: number[]): number => {
     const [meanX, meanY] = [centre(x), centre(y)];

@@ -1,8 +1,10 @@
 // Sorts the results' figures into trends: one for each comparison, edition and line of CPUs.
 
 import { groups, min, sort } from "d3-array";
+import { type CoreState, coreStates } from "../records/format.js";
 import { hashOf } from "../support/hash.js";
 import { type BootComparison, logTimeOf } from "./boots.js";
+import { inState } from "./by-core.js";
 import { figuresOf } from "./costs.js";
 import { type Edition, type Switches, editionOf, nameOfEdition, switchesOf } from "./edition.js";
 import { type Effect, comparisonOf } from "./effects.js";
@@ -16,7 +18,7 @@ import {
 } from "./generations.js";
 import type { Machine } from "./machines.js";
 import { lineNameOf } from "./microarchitecture.js";
-import type { Result } from "./results.js";
+import { type Result, sittingsOf } from "./results.js";
 import { isUsersOwn, workloadOf } from "./workload.js";
 
 type OfEffect = Pick<
@@ -38,8 +40,12 @@ export interface Trend extends OfEffect, Verdict, Pick<Machine, "maker" | "line"
   topic: string;
   /** The same for those of one topic and line. */
   subject: string;
-  /** The same for those of one subject and edition. */
+  /** The same for those of one subject, edition and state. */
   series: string;
+  /** The state of the core that its figures are in. Null for those of all turns. */
+  state: CoreState | null;
+  /** For a trend of all turns, those of each state. Null where no sitting knows the state. */
+  byCore: Record<CoreState, Trend | null> | null;
   workload: string;
   /** A total that no machine's study ends with. */
   isRunningTotal: boolean;
@@ -56,6 +62,7 @@ export interface Trend extends OfEffect, Verdict, Pick<Machine, "maker" | "line"
 interface Placed extends Point, Pick<Trend, "topic" | "subject" | "series" | "edition"> {
   /** The same for the points of one trend. */
   key: string;
+  isRunningTotal: boolean;
 }
 
 function pointsOf(result: Result, effects: readonly Effect[], machine: Machine): Placed[] {
@@ -76,7 +83,7 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
     const topic = hashOf([plan.engine.name, plan.suite, plan.scoring, work, baseline]);
     const subject = `${topic} ${lineNameOf(machine)}`;
     const series = `${hashOf([edition, test])} ${lineNameOf(machine)}`;
-    const logTime = logTimeOf(result, test === null ? figuresOf(plan) : [test]);
+    const logTime = logTimeOf(result, figuresIn({ result, effect: { test } }));
     return own.map((effect) => {
       const { kind, mitigation, with: on, without } = effect;
       const { withArm, withoutArm } =
@@ -101,12 +108,13 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
         series,
         edition: { name, ...edition, arms },
         key,
+        isRunningTotal: result.runningTotals.includes(effect),
       };
     });
   });
 }
 
-function trendOf(all: Placed[]): Trend {
+function trendOf(all: Placed[], state: CoreState | null): Trend {
   const points = pointsThatCount(all);
   const { effect, result, machine, topic, subject, series, edition } = all[0] as Placed;
   const { engine, suite, scoring, test, kind, mitigation, without, partial } = effect;
@@ -117,7 +125,9 @@ function trendOf(all: Placed[]): Trend {
   return {
     topic,
     subject,
-    series,
+    series: state ? `${series} ${state}` : series,
+    state,
+    byCore: null,
     maker: machine.maker,
     line: machine.line,
     workload: test === null ? workloadOf(result.plan) : `${suite}:${test}`,
@@ -131,7 +141,7 @@ function trendOf(all: Placed[]): Trend {
     mitigation,
     with: effect.with,
     without,
-    isRunningTotal: all.every((point) => point.result.runningTotals.includes(point.effect)),
+    isRunningTotal: all.every((point) => point.isRunningTotal),
     proof: points.every((point) => point.effect.proof === "verified") ? "verified" : "unverified",
     edition,
     since: min(all, (point) => point.result.started) ?? "",
@@ -141,19 +151,49 @@ function trendOf(all: Placed[]): Trend {
   };
 }
 
+function withStates(points: Placed[]): Trend {
+  const whole = trendOf(points, null);
+  const [alone = null, shared = null] = coreStates.map((state) => {
+    const own = points
+      .filter(({ effect }) => effect.byCore?.[state])
+      .map((point) => ({
+        ...point,
+        effect: inState(point.effect, state),
+        logTime: logTimeOf(point.result, figuresIn(point), state),
+      }));
+    return own.length > 0 ? { ...trendOf(own, state), since: whole.since } : null;
+  });
+  return {
+    ...whole,
+    byCore: points.some(({ effect }) => effect.byCore) ? { alone, shared } : null,
+  };
+}
+
+const figuresIn = ({
+  result,
+  effect: { test },
+}: Pick<Point, "result"> & { effect: Pick<Effect, "test"> }): string[] =>
+  test === null ? figuresOf(result.plan) : [test];
+
+/** Each trend of all turns is followed by those of its states. */
 export function trendsOf(
   results: Result[],
   boots: BootComparison[],
   machines: Map<string, Machine>,
 ): Trend[] {
   const sources = [
-    ...results.map((result) => [result, [...result.effects, ...result.runningTotals]] as const),
+    ...results
+      .flatMap(sittingsOf)
+      .map((result) => [result, [...result.effects, ...result.runningTotals]] as const),
     ...boots.map(({ reference, effects }) => [reference, effects] as const),
   ];
   const points = sources.flatMap(([result, effects]) =>
     pointsOf(result, effects, machines.get(result.host.id) as Machine),
   );
-  return groups(points, ({ key }) => key).map(([, own]) => trendOf(own));
+  return groups(points, ({ key }) => key).flatMap(([, own]) => {
+    const whole = withStates(own);
+    return [whole, ...coreStates.flatMap((state) => whole.byCore?.[state] ?? [])];
+  });
 }
 
 /** The trends of each series: its steps, then its totals from the least, then its boots. */

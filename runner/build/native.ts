@@ -56,6 +56,7 @@ export function ensureProgram(source: string, linking: Linking): Promise<string>
 
 export const launcherSource = inProject("runner", "engines", "launcher.c");
 export const tracerSource = inProject("runner", "prove", "tracer.c");
+export const probeSource = inProject("runner", "measure", "core-probe.c");
 
 export const ensureLauncher = (): Promise<string> => ensureProgram(launcherSource, "dynamic");
 export const ensureTracer = (): Promise<string> => ensureProgram(tracerSource, "dynamic");

@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { judgeAgainst } from "../analyse/limit.js";
 import { type Result, headlineEffects } from "../analyse/results.js";
+import type { CoreState } from "../records/format.js";
 import { renderReport } from "../report/index.js";
 import { figureOf, nameOf } from "../report/phrases.js";
 import { Failure, Stopped, exitStatus, isFullDisk } from "../support/errors.js";
@@ -33,11 +34,11 @@ export function requireNoFailure(results: Result[]): void {
   throw new Failure("some runs failed, and the report names them. To retry, use a new --out.");
 }
 
-export function applyLimit(limit: number, results: Result[]): void {
-  const { verdict, effects } = judgeAgainst(limit, results.flatMap(headlineEffects));
+export function applyLimit(limit: number, results: Result[], state?: CoreState): void {
+  const { verdict, effects } = judgeAgainst(limit, results.flatMap(headlineEffects), state);
   const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`).join("; ");
   console.log(
-    `Against the limit of ${Number((limit * 100).toPrecision(6))}%: ${verdict} (${figures})`,
+    `Against the limit of ${Number((limit * 100).toPrecision(6))}%${state ? `, with the core ${state}` : ""}: ${verdict} (${figures})`,
   );
   process.exitCode = verdict === "below" ? exitStatus.done : exitStatus[verdict];
 }

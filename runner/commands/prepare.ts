@@ -14,12 +14,15 @@ import { mixesOf, namesIn } from "../plan/designs.js";
 import { mitigationsOf } from "../plan/own-mitigations.js";
 import { makePlan } from "../plan/plan.js";
 import { findScript, scriptWorkload } from "../plan/script.js";
+import { idleSibling } from "../plan/study-schema.js";
 import type { Study } from "../plan/study.js";
 import { type Lister, manifestOf, selectSuite } from "../plan/suites.js";
 import type { PrintedFigure, Workload } from "../plan/workload.js";
 import { arrange, prove, requireSound } from "../prove/prove.js";
 import type { StoppingRule } from "../records/format.js";
+import type { Note } from "../records/remarks.js";
 import { BadInput, Failure } from "../support/errors.js";
+import { hashOf } from "../support/hash.js";
 import { memoise } from "../support/memoise.js";
 import { inProject } from "../support/paths.js";
 import { say } from "../support/progress.js";
@@ -37,8 +40,16 @@ function printedFigureOf(study: Study): PrintedFigure | undefined {
   return rate === undefined ? undefined : { pattern: rate, meaning: "rate" };
 }
 
-function stoppingRuleOf({ blocks, budget, precision, "per-boot": perBoot }: Study): StoppingRule {
-  return { blocks: blocks ?? ((budget ?? precision) ? undefined : 10), budget, precision, perBoot };
+function stoppingRuleOf(study: Study): StoppingRule {
+  const { budget, precision, core, "per-boot": perBoot } = study;
+  const blocks = study.blocks ?? ((budget ?? precision) ? undefined : 10);
+  return { blocks, budget, precision, core, perBoot };
+}
+
+function notesOnSibling({ sibling }: Study): Note[] {
+  if (sibling === undefined) return [];
+  if (sibling.toLowerCase() === idleSibling) return [{ kind: "sibling", workload: idleSibling }];
+  return [{ kind: "sibling", workload: sibling, hash: hashOf(sibling).slice(0, 8) }];
 }
 
 /** The name of a study's engine, or "native" where its workload is a program. */
@@ -145,7 +156,15 @@ export async function prepareJob(study: Study, { isDryRun, wereNamed }: Intent):
   const proofs = await prove({ ...setting, asked: toProve, reportOf });
   requireSound(proofs, wereNamed);
 
-  const plan = await makePlan({ ...setting, study: study.name, seed, workload, mitigations });
+  const notes = [...setting.notes, ...notesOnSibling(study)];
+  const plan = await makePlan({
+    ...setting,
+    notes,
+    study: study.name,
+    seed,
+    workload,
+    mitigations,
+  });
   return {
     plan,
     proofs,

@@ -96,5 +96,5 @@ export async function runOnHosts(
   if (unwritten) throw unwritten;
   requireFinished(hosts, outcomes);
   requireNoFailure(results);
-  if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results);
+  if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results, study.core);
 }

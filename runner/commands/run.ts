@@ -61,5 +61,5 @@ export async function run(given: string, options: RunOptions): Promise<void> {
     return;
   }
   const results = await measureAndReport(jobs, options.out);
-  if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results);
+  if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results, study.core);
 }

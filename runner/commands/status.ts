@@ -53,11 +53,12 @@ function partsIn(folder: string): [RecordFile, Figures][] {
     const history = countedFor(stop ?? {}, host, files);
     const left = stop ? blocksLeft(stop, history) : null;
     const pace = secondsPerBlock(history);
+    const precision = precisionOf(history, stop?.core) ?? NaN;
     const figures = {
       part: `${plan.suite} on ${plan.engine.name}`,
       blocks: entriesOf("block-end", history).length,
       blocksLeft: left,
-      precision: precisionOf(history) ?? null,
+      precision: Number.isFinite(precision) ? precision : null,
       secondsLeft: left === null || pace === undefined ? null : left * pace,
     };
     return [latest, figures];

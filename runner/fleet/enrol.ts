@@ -13,7 +13,16 @@ import { RemoteRun } from "./remote-run.js";
 type Subject = Roster["parts"];
 
 /** These may change between runs in one folder. */
-const mutable = ["blocks", "budget", "precision", "max-overhead", "timeout", "summary", "version"];
+const mutable = [
+  "blocks",
+  "budget",
+  "precision",
+  "core",
+  "max-overhead",
+  "timeout",
+  "summary",
+  "version",
+];
 
 /** Its paths hold the hashes of their files, so a changed engine or script shows too. */
 export function subjectOf(name: string, part: StudyFields): Subject[number] {

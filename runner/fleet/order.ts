@@ -2,7 +2,13 @@
 
 import { basename, join, relative } from "node:path";
 import { pointerFor } from "../build/build.js";
-import { ensureProgram, launcherSource, placeOfProgram, tracerSource } from "../build/native.js";
+import {
+  ensureProgram,
+  launcherSource,
+  placeOfProgram,
+  probeSource,
+  tracerSource,
+} from "../build/native.js";
 import { storedAt } from "../build/store.js";
 import { recipeFor } from "../build/tree.js";
 import { engineNameOf, prepareJob } from "../commands/prepare.js";
@@ -39,7 +45,7 @@ export interface Kit {
 export async function makeKit(): Promise<Kit> {
   const bundle: Bundle = new Map();
   // A host looks for them where this machine keeps its own.
-  for (const source of [launcherSource, tracerSource])
+  for (const source of [launcherSource, tracerSource, probeSource])
     addCached(bundle, placeOfProgram(source, "dynamic"), await ensureProgram(source, "static"));
   return { bundle, runner: addRunner(bundle), node: await addProgram(bundle, ownNode) };
 }

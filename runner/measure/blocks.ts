@@ -1,5 +1,6 @@
 import type { Test, Workload } from "../plan/workload.js";
 import { type Entry, type RecordFile, entriesOf } from "../records/format.js";
+import { describeStall } from "../report/warnings.js";
 import type { Progress } from "../support/progress.js";
 import { seededRandom } from "../support/random.js";
 import type { Limits } from "./child.js";
@@ -8,6 +9,7 @@ import { runLoadsBlock } from "./loads.js";
 import { runOfficialBlock } from "./official.js";
 import { runLockstepBlock, runWholeBlock } from "./paired.js";
 import { runPrintedBlock } from "./printed.js";
+import type { Watch } from "./watch.js";
 
 const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promise<void>> = {
   lockstep: runLockstepBlock,
@@ -23,6 +25,9 @@ export interface Bench {
   commands: Map<string, string[]>;
   limits: Limits;
   cpus?: Block["cpus"];
+  watch?: Watch;
+  /** Throws if the sibling's load has ended, so that the block does not count. */
+  checkSibling?: () => Promise<void>;
   /** This host's records of the plan. `record` adds to them. */
   history: RecordFile[];
   record(entry: Entry): void;
@@ -45,6 +50,7 @@ export function testsWorthRunning({ workload, commands, history }: Bench): Test[
 export async function runBlock(bench: Bench, number: number): Promise<void> {
   const { workload, seed, commands, limits, cpus, history, progress } = bench;
   const block: Block = {
+    ...bench.watch,
     number,
     workload,
     commands,
@@ -55,11 +61,13 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
     record(entry) {
       bench.record(entry);
       if (entry.type === "failure") progress.note(`${entry.test} failed in the ${entry.arm} arm`);
+      if (entry.type === "stall") progress.note(describeStall(entry));
     },
     advance: (activity, tests) => progress.advance(tests, `block ${number}, ${activity}`),
   };
   const start = performance.now();
   await methods[workload.method](block, testsWorthRunning(bench));
+  await bench.checkSibling?.();
   const seconds = Math.round(performance.now() - start) / 1000;
   bench.record({ type: "block-end", block: number, ended: new Date().toISOString(), seconds });
 }

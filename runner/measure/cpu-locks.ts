@@ -9,7 +9,7 @@ import { Failure } from "../support/errors.js";
 import { readIfPossible } from "../support/files.js";
 import { tryToLock, tryToShare } from "../support/lock.js";
 import { say } from "../support/progress.js";
-import { allowedCpus, cpuFolder, siblingsOf } from "./cpus.js";
+import { cpuFolder, cpusToPin, siblingsOf } from "./cpus.js";
 
 export interface Hold {
   release(): void;
@@ -29,6 +29,9 @@ async function hold(cpu: number, lock: typeof tryToLock): Promise<Hold | undefin
   }
 }
 
+/** Gives nothing if another spectax is using it. */
+export const reserveCpu = (cpu: number): Promise<Hold | undefined> => hold(cpu, tryToLock);
+
 /** Gives nothing if a spectax has pinned any CPU of the same core. */
 export async function borrowCpu(cpu: number, read = readIfPossible): Promise<Hold | undefined> {
   const core = [cpu, ...siblingsOf({ cpu, read })];
@@ -46,7 +49,7 @@ export async function withOwnCpu<T>(
 ): Promise<T> {
   for (let tries = 0; ; tries++) {
     let borrowed;
-    for (const cpu of allowedCpus()) {
+    for (const cpu of cpusToPin()) {
       const own = await hold(cpu, tryToLock);
       try {
         if (own) return await work(cpu);

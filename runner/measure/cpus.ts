@@ -1,9 +1,11 @@
 // What the kernel says of the CPUs.
 
 import { dirname, join } from "node:path";
-import { range } from "d3-array";
+import { range, sort } from "d3-array";
+import type { Host } from "../records/format.js";
 import { Failure } from "../support/errors.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
+import { memoise } from "../support/memoise.js";
 
 export const cpuFolder = "/sys/devices/system/cpu";
 
@@ -21,13 +23,39 @@ export function parseCpuList(list: string | null): number[] {
   );
 }
 
+const capacityOf = (cpu: number, read: Place["read"]): number =>
+  Number(read(join(cpuFolder, `cpu${cpu}`, "cpu_capacity")) ?? 1024);
+
+/** Intel's hybrids list their efficiency cores. Others give each core's capacity. */
+export function hybridKindOf(cpu: number, read = readIfPossible): Host["cpu"]["kind"] {
+  const atoms = parseCpuList(read("/sys/devices/cpu_atom/cpus"));
+  if (atoms.length > 0) return atoms.includes(cpu) ? "efficiency" : "performance";
+  const online = parseCpuList(read(join(cpuFolder, "online")));
+  const capacities = online.map((each) => capacityOf(each, read));
+  // Favoured cores of one design differ by a few percent.
+  const isLesser = (capacity: number): boolean => capacity < 0.85 * Math.max(...capacities);
+  if (!capacities.some(isLesser)) return undefined;
+  return isLesser(capacityOf(cpu, read)) ? "efficiency" : "performance";
+}
+
 /** The CPUs that this process may use, the best to pin first. Interrupts tend to go to CPU 0. */
-export function allowedCpus(): [number, ...number[]] {
-  const status = readIfPossible("/proc/self/status");
-  const [best, ...rest] = parseCpuList(fieldOf(status, "Cpus_allowed_list")).reverse();
+export function allowedCpus(read = readIfPossible): [number, ...number[]] {
+  const readOnce = memoise(read);
+  const [best, ...rest] = sort(
+    parseCpuList(fieldOf(read("/proc/self/status"), "Cpus_allowed_list")).reverse(),
+    (cpu) => hybridKindOf(cpu, readOnce) === "efficiency",
+  );
   if (best === undefined)
     throw new Failure("/proc/self/status does not say which CPUs may be used");
   return [best, ...rest];
+}
+
+/** Those of the best one's kind, since a host's figures are all of one kind of core. */
+export function cpusToPin(read = readIfPossible): number[] {
+  const [allowed, readOnce] = [allowedCpus(read), memoise(read)];
+  return allowed.filter(
+    (cpu) => hybridKindOf(cpu, readOnce) === hybridKindOf(allowed[0], readOnce),
+  );
 }
 
 /** The least share of a CPU that this process's control groups, of either version, allow. */
@@ -51,7 +79,7 @@ export function quotaOf({ read }: Place): number {
 export function kindOf(cpu: number, { read }: Place): string {
   return parseCpuList(read("/sys/devices/cpu_atom/cpus")).includes(cpu)
     ? "an efficiency core"
-    : `a core of capacity ${read(join(cpuFolder, `cpu${cpu}`, "cpu_capacity")) ?? 1024}`;
+    : `a core of capacity ${capacityOf(cpu, read)}`;
 }
 
 /** The other CPUs of its core. */

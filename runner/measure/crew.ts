@@ -37,9 +37,9 @@ export class Crew {
 
   /** Adds the spare CPU, if there is one and no other run has pinned it. */
   async spread(): Promise<void> {
-    if (!this.cpus) return;
+    if (!this.cpus || this.loan) return;
     const { pinned, spare } = this.cpus;
-    this.loan ??= await borrowCpu(spare);
+    this.loan = await borrowCpu(spare);
     if (this.loan) await this.move(this.threads(), [`--cpu=${pinned}`, `--spare-cpu=${spare}`]);
   }
 
@@ -56,6 +56,11 @@ export class Crew {
     if (this.pids().some((pid) => !cpusOf(pid).includes(pinned)))
       throw new Failure(`/proc does not show that the engine is on CPU ${pinned}`);
     this.endLoan();
+  }
+
+  threadsByArm(): Map<string, number[]> {
+    const threadsIn = ({ pid }: Worker): number[] => treeOf(pid ?? NaN).flatMap(threadsOf);
+    return new Map(Array.from(this.workers, ([arm, worker]) => [arm, threadsIn(worker)]));
   }
 
   dismiss(): void {

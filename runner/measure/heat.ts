@@ -4,9 +4,10 @@ import type { Entry } from "../records/format.js";
 import { type Random, shuffled } from "../support/random.js";
 import { Fault, type Limits } from "./child.js";
 import type { CpuPair } from "./crew.js";
+import type { Watch } from "./watch.js";
 
 /** What every way of timing needs for one block. */
-export interface Block {
+export interface Block extends Watch {
   number: number;
   workload: Workload;
   /** Each arm's command, to which the workload adds. */
@@ -32,7 +33,7 @@ export class Heat {
 
   constructor(
     private readonly block: Block,
-    private readonly test: string,
+    readonly test: string,
   ) {
     this.arms = new Set([...block.commands.keys()].filter((arm) => !block.hasFailed(test, arm)));
     this.random = block.random(test);

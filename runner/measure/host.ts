@@ -5,7 +5,7 @@ import type { Host } from "../records/format.js";
 import { attempt } from "../support/commands.js";
 import { fieldOf, readIfPossible } from "../support/files.js";
 import { hashOf } from "../support/hash.js";
-import { allowedCpus, cpuFolder } from "./cpus.js";
+import { allowedCpus, cpuFolder, hybridKindOf } from "./cpus.js";
 
 function readVulnerabilities(): Host["vulnerabilities"] {
   const folder = join(cpuFolder, "vulnerabilities");
@@ -20,7 +20,7 @@ async function findHypervisor(cpuinfo: string | null): Promise<string | null> {
 }
 
 /** On Arm, the numbers are the implementer, architecture, part and revision. */
-export function modelIn(cpuinfo: string | null): Omit<Host["cpu"], "microcode" | "count"> {
+export function modelIn(cpuinfo: string | null): Omit<Host["cpu"], "microcode" | "count" | "kind"> {
   const field = (x86: string, arm: string): string | null =>
     fieldOf(cpuinfo, x86) ?? fieldOf(cpuinfo, arm);
   const numberOf = (x86: string, arm: string): number | null => {
@@ -38,13 +38,14 @@ export function modelIn(cpuinfo: string | null): Omit<Host["cpu"], "microcode" |
 
 export async function describeHost(cpu = allowedCpus()[0]): Promise<Host> {
   const cpuinfo = readIfPossible("/proc/cpuinfo");
-  const model = modelIn(cpuinfo);
+  const [model, kind] = [modelIn(cpuinfo), hybridKindOf(cpu)];
+  const core = kind === "efficiency" ? [kind] : [];
   return {
     // With the CPU in it, a guest that moves to other hardware becomes another host.
-    id: hashOf([readIfPossible("/etc/machine-id"), hostname(), model]).slice(0, 12),
+    id: hashOf([readIfPossible("/etc/machine-id"), hostname(), model, ...core]).slice(0, 12),
     name: hostname(),
     bootId: readIfPossible("/proc/sys/kernel/random/boot_id"),
-    cpu: { ...model, microcode: fieldOf(cpuinfo, "microcode"), count: cpus().length },
+    cpu: { ...model, microcode: fieldOf(cpuinfo, "microcode"), count: cpus().length, kind },
     kernel: release(),
     kernelBuild: version(),
     commandLine: readIfPossible("/proc/cmdline"),

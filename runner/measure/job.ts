@@ -1,7 +1,7 @@
 import type { Engine, Invocation } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
 import type { LocalArm } from "../plan/arms.js";
-import type { Workload } from "../plan/workload.js";
+import { type Workload, hasCountedWindows } from "../plan/workload.js";
 import type { Plan, Proof, StoppingRule } from "../records/format.js";
 import type { Limits } from "./child.js";
 import { allowedCpus, findSpareCpu } from "./cpus.js";
@@ -25,17 +25,11 @@ export interface Job {
 export const isPinned = ({ plan, engine }: Job): boolean =>
   plan.scoring === "paired" && !engine.isBrowser;
 
-/**
- * Only where every window is a count, as in Octane. A window that is a time is sized by the
- * warm-up's pace, and a user's script may not bear a second copy running beside it.
- */
 export function cpuPairFor(
   { workload }: Pick<Job, "workload">,
   pinned: number | null,
 ): CpuPair | undefined {
-  const works = workload.tests.flatMap(({ parts }) => Object.values(parts));
-  const isCounted = workload.method === "lockstep" && works.every((work) => "window" in work);
-  if (pinned === null || !isCounted || !procHasOurPids()) return undefined;
+  if (pinned === null || !hasCountedWindows(workload) || !procHasOurPids()) return undefined;
   const spare = findSpareCpu(pinned, allowedCpus());
   return spare === null ? undefined : { pinned, spare };
 }

@@ -5,6 +5,7 @@ import { engineFor } from "../engines/index.js";
 import { differencesBetween } from "../records/differences.js";
 import { readRecords, startRecording } from "../records/folder.js";
 import {
+  type Entry,
   type Host,
   type RecordFile,
   type Sitting,
@@ -12,9 +13,10 @@ import {
   formatVersion,
 } from "../records/format.js";
 import { identitiesIn, identityOf } from "../records/identity.js";
+import { type Hazard, noteIn } from "../records/remarks.js";
 import { figureOf, nameOf, wholeSuite } from "../report/phrases.js";
 import { describeWarning } from "../report/warnings.js";
-import { BadInput } from "../support/errors.js";
+import { BadInput, Failure } from "../support/errors.js";
 import { withLock } from "../support/lock.js";
 import { Progress, say } from "../support/progress.js";
 import { type Bench, runBlock, testsWorthRunning } from "./blocks.js";
@@ -23,7 +25,9 @@ import { allowedCpus } from "./cpus.js";
 import { debugBuild, findHazards } from "./hazards.js";
 import { describeHost } from "./host.js";
 import { type Job, cpuPairFor, invocationsOf, isPinned } from "./job.js";
+import { withSibling } from "./sibling.js";
 import { blocksLeft, countedFor } from "./stopping.js";
+import { type Watch, withWatch } from "./watch.js";
 
 async function prepare(
   job: Job,
@@ -34,7 +38,9 @@ async function prepare(
   const [baseline = { flags: [], launcher: [] }] = arms;
   const cpu = pinnedCpu ?? allowedCpus()[0];
   const engines = await Promise.all(arms.map((arm) => engineFor(engine, arm)));
-  const hazards = findHazards(cpu, allowedCpus());
+  const isSeenTo = ({ name }: Hazard): boolean =>
+    name === "smt-sibling" && Boolean(noteIn(plan, "sibling"));
+  const hazards = findHazards(cpu, allowedCpus()).filter((hazard) => !isSeenTo(hazard));
   if (engines.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
   const cpus = cpuPairFor(job, pinnedCpu);
   const started = new Date().toISOString();
@@ -94,33 +100,49 @@ async function addBlocks(
   const file: RecordFile = { sitting, entries: [] };
   const history = [...earlier, file];
   const finished = (): number => entriesOf("block-end", history).length;
-  const append = startRecording(folder, sitting);
-  say(`${finished() > 0 ? `Resuming after block ${finished()}` : "Recording"} in ${folder}`);
-  const progress = new Progress("Measuring", 1);
-  const bench: Bench = {
-    workload,
-    seed: plan.seed,
-    commands,
-    cpus,
-    limits,
-    history,
-    record(entry) {
+
+  const runBlocks = async (watch: Watch, checkSibling: () => Promise<void>): Promise<void> => {
+    if (stop.core && !watch.probe?.knowsStates) {
+      const cause = cpu === null ? "the arms are not in lockstep" : "this CPU's width is not known";
+      throw new Failure(`no turn can aim at a state of the core, since ${cause}`);
+    }
+    const append = startRecording(folder, sitting);
+    say(`${finished() > 0 ? `Resuming after block ${finished()}` : "Recording"} in ${folder}`);
+    const progress = new Progress("Measuring", 1);
+    const record = (entry: Entry): void => {
       append(entry);
       file.entries.push(entry);
-    },
-    progress,
-  };
-  try {
-    for (let left; (left = blocksLeft(stop, history)) > 0;) {
-      const tests = testsWorthRunning(bench).length;
-      if (tests === 0) break;
-      progress.expect(left * tests);
-      await runBlock(bench, finished() + 1);
-      progress.note(provisional(analyse(history), stop.blocks));
+    };
+    const { seed } = plan;
+    const bench: Bench = {
+      workload,
+      seed,
+      commands,
+      cpus,
+      limits,
+      watch,
+      history,
+      record,
+      progress,
+      checkSibling,
+    };
+    try {
+      for (let left; (left = blocksLeft(stop, history)) > 0;) {
+        const tests = testsWorthRunning(bench).length;
+        if (tests === 0) break;
+        progress.expect(left * tests);
+        await runBlock(bench, finished() + 1);
+        progress.note(provisional(analyse(history), stop.blocks));
+      }
+    } finally {
+      progress.stop();
     }
-  } finally {
-    progress.stop();
-  }
+  };
+  await withSibling(cpu, noteIn(plan, "sibling")?.workload, limits, (check) =>
+    withWatch({ cpu, host: sitting.host, limits, aim: stop.core }, (watch) =>
+      runBlocks(watch, check),
+    ),
+  );
 }
 
 /** Runs the blocks that `folder` lacks. Returns false if it lacked none. */

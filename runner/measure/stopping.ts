@@ -1,16 +1,29 @@
 import { max, mean, sum } from "d3-array";
+import { inState } from "../analyse/by-core.js";
 import { analyse, fewestSoundBlocks, headlineEffects } from "../analyse/results.js";
 import { kernelOf } from "../records/kernel.js";
-import { type Host, type RecordFile, type StoppingRule, entriesOf } from "../records/format.js";
+import {
+  type CoreState,
+  type Host,
+  type RecordFile,
+  type StoppingRule,
+  entriesOf,
+} from "../records/format.js";
 
 export function secondsPerBlock(history: RecordFile[]): number | undefined {
   return mean(entriesOf("block-end", history), ({ seconds }) => seconds);
 }
 
-/** Half the width of the widest interval that counts. */
-export function precisionOf(history: RecordFile[]): number | undefined {
+/** A state that has given no figure by then is taken to be too rare on this host. */
+const mostBlocksWithoutState = 40;
+
+/** Half the width of the widest interval that counts. It is infinite while the state lacks one. */
+export function precisionOf(history: RecordFile[], state?: CoreState): number | undefined {
   const effects = analyse(history).flatMap(headlineEffects);
-  return max(effects, ({ low, high }) => ((high ?? NaN) - (low ?? NaN)) / 2);
+  return max(
+    effects.filter(({ low }) => low !== null).map((effect) => inState(effect, state)),
+    ({ low, high }) => ((high ?? Infinity) - (low ?? 0)) / 2,
+  );
 }
 
 /** The sittings that count towards the rule, for a host as it is booted now. */
@@ -26,9 +39,15 @@ export function countedFor(
   );
 }
 
-function blocksForPrecision(precision: number, history: RecordFile[], done: number): number {
+function blocksForPrecision(
+  precision: number,
+  history: RecordFile[],
+  done: number,
+  state?: CoreState,
+): number {
   if (done < fewestSoundBlocks) return fewestSoundBlocks - done;
-  const widest = precisionOf(history) ?? 0;
+  const widest = precisionOf(history, state) ?? 0;
+  if (widest === Infinity) return mostBlocksWithoutState - done;
   // Stopping at the first narrow interval favours those that are too narrow. This allowance for a
   // lucky spread restores the coverage.
   const allowance = 1 + 2 / Math.sqrt(done);
@@ -37,7 +56,7 @@ function blocksForPrecision(precision: number, history: RecordFile[], done: numb
 
 /** How many more blocks the rule is expected to need. With none, the study is finished. */
 export function blocksLeft(
-  { blocks = Infinity, budget = Infinity, precision }: StoppingRule,
+  { blocks = Infinity, budget = Infinity, precision, core }: StoppingRule,
   history: RecordFile[],
   expectedSeconds = secondsPerBlock(history) ?? budget,
 ): number {
@@ -45,6 +64,6 @@ export function blocksLeft(
   const done = finished.length;
   const spent = sum(finished, ({ seconds }) => seconds);
   const affordable = budget === Infinity ? budget : Math.floor((budget - spent) / expectedSeconds);
-  const needed = precision ? blocksForPrecision(precision, history, done) : Infinity;
+  const needed = precision ? blocksForPrecision(precision, history, done, core) : Infinity;
   return Math.max(Math.min(blocks - done, affordable, needed), done === 0 ? 1 : 0);
 }

@@ -1,7 +1,7 @@
 // The study file. flags/study.schema.json is made from this, and describes its plain spelling.
 
 import { z } from "zod";
-import { scorings } from "../records/format.js";
+import { coreStates, scorings } from "../records/format.js";
 import { BadInput } from "../support/errors.js";
 import { parseDuration, parsePercentage, parseSeconds } from "../support/quantities.js";
 import { designs } from "./designs.js";
@@ -25,6 +25,8 @@ const sideSchema = mapping({
   binary: filled.optional().describe("A binary in place of the engine's"),
 });
 export type Side = z.infer<typeof sideSchema>;
+
+export const idleSibling = "idle";
 
 const mostParts = 64;
 const percentage = parsed(parsePercentage, { pattern: "%$" });
@@ -66,6 +68,10 @@ export const studySchema = mapping({
   blocks: whole(1),
   budget: parsed(parseDuration).describe("Such as 10m"),
   precision: percentage.describe("Half the widest interval's width, such as 1%"),
+  core: oneOf("state of the core", coreStates).describe(
+    "The state that turns, precision and a limit aim at",
+  ),
+  sibling: filled.describe("idle, or a command that keeps the core's other hardware thread busy"),
   "per-boot": yesOrNo.describe("Each boot counts its blocks afresh, for comparing kernels"),
   "max-overhead": percentage,
   seed: whole(0),

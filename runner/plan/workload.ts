@@ -38,3 +38,11 @@ export interface PrintedFigure {
   pattern: string;
   meaning: "time" | "rate";
 }
+
+/**
+ * True where every window is a count, as in Octane. A window that is a time is sized by the
+ * warm-up's pace, and a user's script may not bear a second copy running beside it.
+ */
+export const hasCountedWindows = ({ method, tests }: Workload): boolean =>
+  method === "lockstep" &&
+  tests.every(({ parts }) => Object.values(parts).every((work) => "window" in work));

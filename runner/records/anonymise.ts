@@ -57,7 +57,7 @@ function anonymousHost(host: Host): Host {
 
 /** These options' values are the user's own, even without a slash. */
 function anonymousArguments(words: string[]): string[] {
-  const option = /^--(hosts|script|command|source|out)(=.*)?$/s;
+  const option = /^--(hosts|script|command|source|sibling|out)(=.*)?$/s;
   return words.map((word, n) => {
     const [, name, value] = option.exec(word) ?? [];
     if (value) return `--${name}=PATH`;

@@ -30,7 +30,7 @@ export function differencesBetween(there: Plan, here: Plan): string[] {
     "the suite": ({ suite }) => suite,
     "the scoring": ({ scoring }) => scoring,
     "the way of timing": (plan) => `protocol ${protocolOf(plan)}`,
-    "the browser": (plan) => conditionsOf(plan).join(", ") || "as usual",
+    "the setting": (plan) => conditionsOf(plan).join(", ") || "as usual",
     "the seed": ({ seed }) => String(seed),
   };
   const found = [

@@ -3,14 +3,18 @@
 import { z } from "zod";
 import { hazardSchema, noteSchema } from "./remarks.js";
 
-/** Version 1 has sentences for notes and hazards, and no recipe or protocol. */
-export const formatVersion = 2;
+/** docs/records.md says what each earlier one lacks. */
+export const formatVersion = 3;
 
 const names = z.array(z.string());
 const text = z.string().nullable();
 
 export const scorings = ["paired", "official"] as const;
 export type Scoring = (typeof scorings)[number];
+
+/** Whether the core's other hardware thread is idle or busy. */
+export const coreStates = ["alone", "shared"] as const;
+export type CoreState = (typeof coreStates)[number];
 
 /** In iterations, or in time where the cost of one is not known beforehand. */
 export const workSchema = z.union([
@@ -114,6 +118,8 @@ const hostSchema = z.object({
     stepping: z.int().nullable(),
     microcode: text,
     count: z.int(),
+    /** Of the core that was pinned, on a hybrid CPU. */
+    kind: z.enum(["performance", "efficiency"]).optional(),
   }),
   kernel: z.string(),
   /** `uname -v`, which tells two builds of one release apart. */
@@ -146,6 +152,8 @@ const stoppingRuleSchema = z.object({
   budget: z.number().optional(),
   /** Half the width of the widest interval, as a fraction. */
   precision: z.number().optional(),
+  /** The state that the turns and the precision aim at. */
+  core: z.enum(coreStates).optional(),
   /** Each boot starts the count again. */
   perBoot: z.boolean().optional(),
 });
@@ -154,7 +162,7 @@ export type StoppingRule = z.infer<typeof stoppingRuleSchema>;
 /** The first line of a file. A sitting is one run of the command, so one host in one boot. */
 export const sittingSchema = z.object({
   type: z.literal("sitting"),
-  version: z.literal([1, formatVersion]),
+  version: z.literal([1, 2, formatVersion]),
   id: z.string(),
   started: z.string(),
   planHash: z.string(),
@@ -187,6 +195,17 @@ export const entrySchema = z.discriminatedUnion("type", [
     warmup: z.int(),
     iterations: z.array(z.int().positive()).min(1),
     ms: z.array(z.number().nonnegative()).min(1),
+    /** The probe's readings in each turn, in instructions a cycle. */
+    widths: z.array(z.array(z.number().nonnegative())).optional(),
+  }),
+  z.object({
+    type: z.literal("stall"),
+    ...place,
+    cause: z.enum(["stopped", "descheduled"]),
+    /** The turn's time off the CPU. */
+    ms: z.number(),
+    /** The test was run again, so this turn is in no figure. */
+    isRepeated: z.boolean(),
   }),
   z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
   z.object({ type: z.literal("load"), ...place, values: z.record(z.string(), positive) }),

@@ -6,8 +6,13 @@ import type { Plan, RecordFile } from "./format.js";
 import { noteIn } from "./remarks.js";
 
 /** What changes a cost and is in no arm's flags. */
-export const conditionsOf = (plan: Plan): string[] =>
-  (["no-sandbox", "as-root"] as const).filter((kind) => noteIn(plan, kind));
+export function conditionsOf(plan: Plan): string[] {
+  const load = noteIn(plan, "sibling")?.hash;
+  return [
+    ...(["no-sandbox", "as-root"] as const).filter((kind) => noteIn(plan, kind)),
+    ...(load ? [`the sibling's load ${load}`] : []),
+  ];
+}
 
 export const protocolOf = ({ protocol = 1 }: Plan): number => protocol;
 

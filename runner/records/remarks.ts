@@ -20,6 +20,8 @@ export const noteSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["mitigation", "all-processes"]), name: z.string() }),
   z.object({ kind: z.literal("subset"), chosen: z.int(), all: z.int(), of: z.string() }),
   z.object({ kind: z.literal("partial"), files: names }),
+  /** The hash is of a load's command, which anonymising may cut. */
+  z.object({ kind: z.literal("sibling"), workload: z.string(), hash: z.string().optional() }),
   z.object({ kind: z.literal("no-total"), conflict: z.string() }),
   z.object({
     kind: z.literal("command"),

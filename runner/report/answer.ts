@@ -9,7 +9,9 @@ import { cpuNameOf } from "../analyse/machines.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
-import { listOf } from "../support/text.js";
+import { coreStates } from "../records/format.js";
+import { listOf, percent } from "../support/text.js";
+import { cellInState } from "./core.js";
 import { type Named, type Readable, figureOf, nameOf, readingOf } from "./phrases.js";
 import { withInterval } from "./tables.js";
 import { placeOf, plainSubjectOfTrend, subjectOf } from "./titles.js";
@@ -67,6 +69,15 @@ function rangeOf(view: View, answers: Answer[]): string {
   return costs.length > 1 ? `from ${costs.join(" to ")}` : costs.join("");
 }
 
+function statesOf({ unit }: View, effect: Effect): string {
+  const known = coreStates.flatMap((state) => {
+    const share = effect.byCore?.[state]?.share;
+    if (share === undefined) return [];
+    return `${cellInState(unit, effect, state)} with the core ${state} (${percent(share)} of the time)`;
+  });
+  return known.length > 0 ? ` That is over all turns: it is ${listOf(known)}.` : "";
+}
+
 export function answerOf(view: View, series: Series): string | undefined {
   const subject = subjectOf(view, series[0]);
   const headline = headlineOf(series);
@@ -97,7 +108,7 @@ export function answerOf(view: View, series: Series): string | undefined {
   const floor = control
     ? ` Identical arms differed by ${figureOf(inUnit(view.unit, control))}.`
     : "";
-  return `In ${subject}, on ${cpu}, ${cause} ${costs}${rank}.${floor}`;
+  return `In ${subject}, on ${cpu}, ${cause} ${costs}${rank}.${statesOf(view, effect)}${floor}`;
 }
 
 export function answersOnBoots(view: View): string[] {
@@ -150,11 +161,13 @@ export function answersAcross(view: View): [conclusion: string, rest: string][] 
 
 export function limitsOfAnswers(view: View): string[] {
   const hosts = headlinesOf(view.trends).flatMap(({ lead }) =>
-    lead.generations.flatMap((each) => each.hosts),
+    lead.state ? [] : lead.generations.flatMap((each) => each.hosts),
   );
   const guests = hosts.filter((id) => view.machines.get(id)?.hypervisor);
   if (guests.length === 0) return [];
-  const which = guests.length === hosts.length ? "These machines" : "Some of these machines";
+  const isAll =
+    guests.length === hosts.length && headlinesOf(view.trends).every(({ lead }) => !lead.state);
+  const which = isAll ? "These machines" : "Some of these machines";
   return [
     `${which} are guests, whose cores were shared with others to an unknown degree. That changes some costs.`,
   ];

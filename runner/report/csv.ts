@@ -1,6 +1,8 @@
 import { csvFormat } from "d3-dsv";
+import { inState } from "../analyse/by-core.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
+import { type CoreState, coreStates } from "../records/format.js";
 import { kernelOf } from "../records/kernel.js";
 import { printable } from "../support/text.js";
 import { type View, inUnit, machineOf, measureOf } from "./view.js";
@@ -32,6 +34,12 @@ export function originOf(view: View, result: Result): Record<string, Cell> {
   };
 }
 
+function columnsIn(state: CoreState, { unit }: View, effect: Effect): [string, Cell][] {
+  const { overhead: value, low, high } = inUnit(unit, inState(effect, state));
+  const columns = { value, low, high, share: effect.byCore?.[state]?.share };
+  return Object.entries(columns).map(([name, cell]) => [`${state}_${name}`, cell]);
+}
+
 function rowOf(view: View, result: Result, effect: Effect): object {
   const { overhead, low, high } = inUnit(view.unit, effect);
   const row = {
@@ -52,6 +60,7 @@ function rowOf(view: View, result: Result, effect: Effect): object {
     blocks: effect.blocks,
     proof: effect.proof,
     reason: effect.reason,
+    ...Object.fromEntries(coreStates.flatMap((state) => columnsIn(state, view, effect))),
   };
   return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, asText(value)]));
 }

@@ -205,10 +205,17 @@ export function figuresOfTrends(view: View, series: Trend[]): Figure[] {
     ? " A dashed line compares unpaired boots, which is weaker evidence."
     : "";
   const line = lineNameOf(first);
-  const caption = `${line}: ${subjectOfTrend(view, first)}, by generation. An interval spans those of the generation's machines.${boots}`;
+  const caption = `${line}: ${subjectOfTrend(view, first)}, by generation. An interval spans those of the generation's sittings.${boots}`;
   // The leading edition's file keeps its name when another edition is added.
   const marks = marksOfTrend(view, first).filter((mark) => !mark.includes(first.edition.name));
-  const words = ["trend", line, first.engine, first.workload, ...marks];
+  const words = [
+    "trend",
+    line,
+    first.engine,
+    first.workload,
+    ...marks,
+    ...(first.state ? [first.state] : []),
+  ];
   return [
     lineFigure(words.join(", "), caption, {
       description: `Costs by ${line}'s generation`,

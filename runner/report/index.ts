@@ -22,18 +22,19 @@ export interface Choices {
   missing?: string[];
 }
 
+export function viewOf(
+  results: Result[],
+  { unit = "overhead", published = false, missing = [] }: Choices = {},
+): View {
+  const colourOf = paletteFor(results.flatMap(({ plan }) => plan.comparisons));
+  return { ...findingsOf(results), missing, unit, showsPublished: published, colourOf };
+}
+
 export async function renderReport(
   format: string,
   results: Result[],
-  { unit = "overhead", published = false, missing = [] }: Choices = {},
+  choices?: Choices,
 ): Promise<Rendered> {
   const renderer = await lookUp("format", format, formats)();
-  const colourOf = paletteFor(results.flatMap(({ plan }) => plan.comparisons));
-  return renderer.render({
-    ...findingsOf(results),
-    missing,
-    unit,
-    showsPublished: published,
-    colourOf,
-  });
+  return renderer.render(viewOf(results, choices));
 }

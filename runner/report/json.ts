@@ -1,11 +1,13 @@
 import { confidence } from "../analyse/statistics.js";
+import { coreStates } from "../records/format.js";
 import { kernelOf } from "../records/kernel.js";
 import { publishedLines, publishedSource, readPublished } from "../analyse/published.js";
-import { leadingEditions } from "../analyse/headline.js";
+import { ofLeadingEditions } from "../analyse/headline.js";
 import type { Level } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { warningsAcross } from "./across.js";
+import { shareOf } from "./core.js";
 import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";
 import type { View } from "./view.js";
@@ -18,17 +20,38 @@ function levelsIn(results: Result[]): (Level & { host: string })[] {
   });
 }
 
+const generationsOf = ({ generations }: Trend): object[] =>
+  generations.map((each) => ({ ...each, rank: undefined }));
+
+function statesOf({ byCore }: Trend): object | null {
+  const [alone, shared] = coreStates.map((state) => {
+    const own = byCore?.[state];
+    if (!own) return null;
+    return {
+      generations: generationsOf(own),
+      ratio: own.ratio,
+      verdict: own.verdict,
+      reason: own.reason,
+    };
+  });
+  return byCore && { alone, shared };
+}
+
 /** Each kind has a list of its own, so that a program which counts one finds no others in it. */
 function trendsIn(all: Trend[]): Record<string, object[]> {
-  const leading = new Set(leadingEditions(all).flat());
+  const leading = new Set(ofLeadingEditions(all));
   const listOf = (isIn: (trend: Trend) => boolean): object[] =>
-    all.filter(isIn).map((trend) => ({
-      ...trend,
-      isLeading: leading.has(trend),
-      topic: undefined,
-      subject: undefined,
-      generations: trend.generations.map((each) => ({ ...each, rank: undefined })),
-    }));
+    all
+      .filter((trend) => trend.state === null && isIn(trend))
+      .map((trend) => ({
+        ...trend,
+        isLeading: leading.has(trend),
+        topic: undefined,
+        subject: undefined,
+        state: undefined,
+        generations: generationsOf(trend),
+        byCore: statesOf(trend),
+      }));
   return {
     trends: listOf(({ test, isRunningTotal }) => test === null && !isRunningTotal),
     runningTotalTrends: listOf(({ test, isRunningTotal }) => test === null && isRunningTotal),
@@ -84,7 +107,13 @@ export function render(view: View): string {
         engine,
         seed,
         proofs,
+        core: {
+          proof: result.core.proof,
+          evidence: result.core.evidence,
+          sharedShare: shareOf(result, "shared"),
+        },
         failures,
+        stalls: result.stalls,
         warnings: warnings.map(describeWarning),
         notes: describeNotes(plan),
         missing,

@@ -1,5 +1,6 @@
 import { printable } from "../support/text.js";
 import { tablesAcross, warningsAcross } from "./across.js";
+import { coreTables } from "./core.js";
 import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";
 import { type Captioned, summaryTable } from "./tables.js";
@@ -51,9 +52,9 @@ function tableOf([caption, [heading = [], ...rows]]: Captioned): string {
 export function render(view: View): string {
   // A table by machine holds one metric, so page loads keep each machine's summary too.
   const summarised = view.series.filter((series) => series.length === 1 || series[0].plan.metrics);
-  const summaries = summarised.flat().map((result): Captioned => {
+  const summaries = summarised.flat().flatMap((result): Captioned[] => {
     const caption = `${titleOf(view, result)}. ${labelOf(machineOf(view, result))}.`;
-    return [caption, summaryTable(result, view.unit)];
+    return [[caption, summaryTable(result, view.unit)], ...coreTables(result, view.unit)];
   });
   const remarks = [
     ...warningsAcross(view),

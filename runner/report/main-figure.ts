@@ -1,18 +1,20 @@
 // The numbers in the figure that answers "does the cost persist?".
 
 import { difference, greatest, groups, mean, sum } from "d3-array";
+import { inState } from "../analyse/by-core.js";
 import { addedBy } from "../analyse/effects.js";
 import { type GenerationCost, costOn, generationsIn } from "../analyse/generations.js";
 import { type Headline, headlinesOf } from "../analyse/headline.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import { publishedLines, publishedSource } from "../analyse/published.js";
+import { type Result, sittingsOf } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { listOf } from "../support/text.js";
 import { type GenerationBar, type Panel, drawGenerations } from "./charts/generations.js";
 import { type Figure, axisOf, kernelTrendsBeside, segmentsOf } from "./figures.js";
 import { nameOfTrend, stepOf, wholeSuite } from "./phrases.js";
 import { stepsOf } from "./published.js";
-import { plainSubjectOfTrend } from "./titles.js";
+import { marked, plainSubjectOfTrend } from "./titles.js";
 import { type View, inUnit, valueIn } from "./view.js";
 
 const isWithin = (some: string[], all: string[]): boolean =>
@@ -39,20 +41,16 @@ function stepsIn(
   cost: GenerationCost,
 ): { name: string; overhead: number | null }[] {
   if (top.kind === "step") return [{ name: top.mitigation, overhead: cost.overhead }];
-  const results = view.series
-    .flat()
-    .filter((result) =>
-      cost.sources.some(
-        ({ host, plan, overhead }) =>
-          host === result.host.id &&
-          plan === result.planHash &&
-          [...result.effects, ...result.runningTotals].some(
-            (effect) => effect.overhead === overhead,
-          ),
-      ),
+  const isSource = ({ host, planHash, started }: Result): boolean =>
+    cost.sources.some(
+      (source) => source.host === host.id && source.plan === planHash && source.started === started,
     );
-  const steps = results
+  const steps = view.series
+    .flat()
+    .flatMap(sittingsOf)
+    .filter(isSource)
     .flatMap(wholeSuite)
+    .map((effect) => inState(effect, top.state))
     .filter(
       (each) =>
         each.kind === "step" &&
@@ -142,7 +140,7 @@ function captionOf(view: View, headlines: Headline[], hasKernel: boolean): strin
   );
   return [
     leads[0] &&
-      `${plainSubjectOfTrend(leads[0])}, edition ${perLine(({ edition }) => edition.name)}, with 95% intervals. ` +
+      `${perLine(plainSubjectOfTrend)}, edition ${perLine(({ edition }) => edition.name)}, with 95% intervals. ` +
         `Diamonds compare like with like: ${compared}. ` +
         "A dashed outline is a step that was not measured there, and a negative step is beside its bar.",
     hasKernel && "Triangles are the kernel's mitigations on the os suite, from unpaired boots.",
@@ -159,8 +157,12 @@ export function mainFigure(view: View): Figure[] {
   const places = [...view.machines.values()].map(lineNameOf);
   headlines.sort((a, b) => places.indexOf(lineNameOf(a.lead)) - places.indexOf(lineNameOf(b.lead)));
   const kernels = kernelTrendsOf(view, headlines);
+  const isOneState = new Set(headlines.map(({ lead }) => lead.state)).size === 1;
   const measured = headlines.map((headline, n) => ({
-    title: lineNameOf(headline.lead),
+    title: marked(
+      lineNameOf(headline.lead),
+      isOneState ? [] : [headline.lead.state ?? "all turns"],
+    ),
     isPublished: false,
     bars: barsOf(view, headline, kernels[n]),
   }));
@@ -172,7 +174,9 @@ export function mainFigure(view: View): Figure[] {
     subtotal: "subtotal, like for like",
     kernel:
       kernel && !view.showsPublished ? `os: ${nameOfTrend(kernel)}` : "the kernel's mitigations",
-    measured: lead ? `Measured: ${plainSubjectOfTrend(lead)}` : "",
+    measured: lead
+      ? `Measured: ${plainSubjectOfTrend({ ...lead, ...(isOneState ? {} : { state: null, byCore: null }) })}`
+      : "",
     published: "Published, not measured here: Octane in Firefox (Behrens, 2022)",
   };
   return [

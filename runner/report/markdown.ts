@@ -1,4 +1,4 @@
-import { printable } from "../support/text.js";
+import { type Table, printable } from "../support/text.js";
 import { type Piece, outlineOf, reportTitle } from "./outline.js";
 import type { View } from "./view.js";
 
@@ -8,6 +8,12 @@ const escape = (text: string): string =>
     .replace(/[\\`*_<>|#&~$@]|\](?=[(:[])|:(?=\/\/)|(?<=www)\./g, "\\$&")
     .replace(/^(\s*\d*)([-+=]|(?<=\d)[.)](?= ))/, "$1\\$2")
     .replaceAll("\n", "<br>");
+
+export function markdownTable(table: Table): string {
+  const [heading = [], ...rows] = table.map((row) => row.map(escape));
+  const lines = [heading, heading.map(() => "---"), ...rows];
+  return lines.map((row) => `| ${row.join(" | ")} |`).join("\n");
+}
 
 function textOf(piece: Piece, depth: number): string[] {
   switch (piece.kind) {
@@ -19,11 +25,8 @@ function textOf(piece: Piece, depth: number): string[] {
       return [(piece.opening ? `**${escape(piece.opening)}**` : "") + escape(piece.text)];
     case "list":
       return [piece.items.map((item) => `- ${escape(item)}`).join("\n")];
-    case "table": {
-      const [heading = [], ...rows] = piece.rows.map((row) => row.map(escape));
-      const lines = [heading, heading.map(() => "---"), ...rows];
-      return [lines.map((row) => `| ${row.join(" | ")} |`).join("\n")];
-    }
+    case "table":
+      return [markdownTable(piece.rows)];
     case "code":
       // Indented, since no text can close that as it could a fence.
       return piece.listings.flatMap(({ title = "Run", lines }) => [

@@ -38,6 +38,10 @@ function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string 
       return "Each step is on top of all the other mitigations.";
     case "no-total":
       return `There is no total, because ${note.conflict}.`;
+    case "sibling":
+      return note.hash
+        ? `The core's other hardware thread ran ${note.workload}, over and over.`
+        : "spectax kept its own processes off the core's other hardware thread.";
     case "timed-by-calls":
       return `${tests[0]?.name} was timed by calls to its run().`;
     case "timed-with-engine":

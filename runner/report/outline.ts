@@ -8,6 +8,7 @@ import { commandLine } from "../support/commands.js";
 import { type Table } from "../support/text.js";
 import { bootTables, engineTables, machineTable, seriesTable, warningsAcross } from "./across.js";
 import { answerOf, answersAcross, answersOnBoots, limitsOfAnswers } from "./answer.js";
+import { coreTables } from "./core.js";
 import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./figures.js";
 import { mainFigure } from "./main-figure.js";
 import { labelOf, remarksOn } from "./phrases.js";
@@ -35,6 +36,7 @@ const method = [
   "The baseline has the study's mitigations off. The control is a second copy of it, so its figure is the noise floor.",
   "A block is one pass over every test and arm, in random order and in fresh processes. Intervals are Student's, at 95%, on the mean log ratio over blocks. One that includes zero bounds a cost, and does not show that there is none.",
   "In paired scoring the arms take turns: on one CPU with warm code in a shell, and load by load in a browser. Official scoring runs the suite's own driver in one arm after another.",
+  "A cost depends on whether the core's other hardware thread is busy. In lockstep a probe reads that every 2 ms, and each state has its own figure, with a jackknife interval over blocks. A trend's interval also covers the differences between sittings.",
   "Before timing, each mitigation is observed to be on where it should be and off elsewhere. One that cannot be observed is marked unverified.",
   "A trend joins the machines of one edition: the same recipe or version of the engine, flags, tests and way of timing. A cost is persistent if the interval of newest / oldest overhead lies between 0.5 and 2, falling if below, and rising if above.",
   "Ratios are formed within one machine. A figure holds for the CPU that gave it, and the load that it met.",
@@ -75,6 +77,7 @@ function piecesOfResult(view: View, result: Result, hasFigures: boolean): Piece[
     paragraph(`${titleOf(view, result)}. ${labelOf(machineOf(view, result))}.`),
     { kind: "table", rows: summaryWithLevels(result, view.unit) },
     paragraph(describeLevels(result)),
+    ...coreTables(result, view.unit).flatMap(captioned),
     ...(hasFigures ? figuresOfResult(view, result).map(drawn) : []),
     ...section("More tables", detailsOf(result, view.unit).flatMap(captioned), true),
     ...remarks,

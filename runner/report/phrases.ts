@@ -8,7 +8,7 @@ import type { Host, Proof } from "../records/format.js";
 import { percent } from "../support/text.js";
 import { describeNotes } from "./notes.js";
 import type { Unit } from "./view.js";
-import { describeWarning } from "./warnings.js";
+import { describeStall, describeWarning } from "./warnings.js";
 
 export function overheadOf({ overhead }: Estimate): string {
   return overhead === null ? "n/a" : percent(overhead);
@@ -85,10 +85,15 @@ function describeFailures({ failures }: Result): string[] {
 /** Lists by their headings, without the empty ones. */
 export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
   const { plan, proofs, warnings } = result;
+  const onCore = `the core's state is ${result.core.proof} (${result.core.evidence})`;
   const measure = plan.metrics ? "the metric" : "time";
   const lists = {
-    Proofs: proofs.map(describeProof),
+    Proofs: [
+      ...proofs.map(describeProof),
+      ...(plan.scoring === "paired" && !plan.metrics ? [onCore] : []),
+    ],
     Failures: describeFailures(result),
+    Stalls: result.stalls.map(describeStall),
     Warnings: warnings.map(describeWarning),
     Notes: [
       ...(unit === "score" ? ["Score decrease is 1 - time without / time with."] : []),

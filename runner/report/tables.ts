@@ -168,14 +168,16 @@ function publishedTables({ published }: Result): Captioned[] {
 
 /** Tables by their captions, without the empty ones. */
 export function detailsOf(result: Result, unit: Unit): Captioned[] {
-  const { metrics, unit: ofLevels } = result.plan;
+  const { metrics } = result.plan;
+  const unitOf = (metric: string): string | undefined =>
+    result.levels.find((level) => level.metric === metric)?.unit;
   const tables: Captioned[] = [
     ...metricsOf(result.plan).flatMap((metric): Captioned[] => [
       [
         `${measureOf(unit, metric)} by test${metrics ? `: ${metric}` : ""}. Each column's intervals hold together at 95%.`,
         byTestTable(result, metric, unit),
       ],
-      [`By arm: ${metrics?.[metric] ?? ofLevels?.name}.`, levelsTable(result, metric)],
+      [`By arm: ${unitOf(metric)}.`, levelsTable(result, metric)],
     ]),
     ["What each further site adds to the cost.", siteCostTable(result)],
     [

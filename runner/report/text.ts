@@ -2,6 +2,7 @@ import type { Result } from "../analyse/results.js";
 import { alignColumns, printable } from "../support/text.js";
 import { tablesAcross, warningsAcross } from "./across.js";
 import { answersAcross, limitsOfAnswers } from "./answer.js";
+import { coreTables } from "./core.js";
 import { labelOf, remarksOn } from "./phrases.js";
 import { type Captioned, detailsOf, levelsBesideRatios, summaryTable } from "./tables.js";
 import { placeOf, titleOf } from "./titles.js";
@@ -26,10 +27,12 @@ function renderResult(view: View, result: Result): string {
 export function render(view: View): string {
   const results = view.series.flat();
   const summaries = view.series.flatMap((series) =>
-    series.map((result) => {
+    series.flatMap((result) => {
       const table = summaryTable(result, view.unit);
-      if (results.length === 1) return alignColumns(table);
-      return captioned([`${titleOf(view, result)}, on ${placeOf(view, result, series)}`, table]);
+      const byCore = coreTables(result, view.unit).map(captioned);
+      if (results.length === 1) return [...byCore, alignColumns(table)];
+      const title = `${titleOf(view, result)}, on ${placeOf(view, result, series)}`;
+      return [captioned([title, table]), ...byCore];
     }),
   );
   const warnings = warningsAcross(view);

@@ -54,17 +54,20 @@ export function marksOfTrend({ trends }: View, trend: Trend): string[] {
       other.engine === trend.engine &&
       lineNameOf(other) === lineNameOf(trend),
   );
+  const keyOf = ({ subject, edition }: Trend): string => `${subject} ${edition.name}`;
   const traits = new Map(
-    groups(alike, ({ series }) => series).map(([series, [first]]) => [
-      series,
+    groups(alike, keyOf).map(([key, [first]]) => [
+      key,
       [first?.scoring ?? "", `edition ${first?.edition.name}`],
     ]),
   );
-  return telling(traits.get(trend.series) ?? [], [...traits.values()]);
+  return telling(traits.get(keyOf(trend)) ?? [], [...traits.values()]);
 }
 
-export const plainSubjectOfTrend = ({ workload, engine }: Trend): string =>
-  describe(workload, engine);
+export function plainSubjectOfTrend({ workload, engine, state, byCore }: Trend): string {
+  const which = state ? ` with the core ${state}` : byCore ? " over all turns" : "";
+  return describe(workload, engine) + which;
+}
 
 export const subjectOfTrend = (view: View, trend: Trend): string =>
   marked(plainSubjectOfTrend(trend), marksOfTrend(view, trend));

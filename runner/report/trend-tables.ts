@@ -2,7 +2,7 @@
 
 import { sort } from "d3-array";
 import { type GenerationCost, costOn, generationsIn } from "../analyse/generations.js";
-import { leadingEditions } from "../analyse/headline.js";
+import { leadingEditions, ofLeadingEditions } from "../analyse/headline.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import { type Trend, bySeries } from "../analyse/trends.js";
 import { listOf, percent } from "../support/text.js";
@@ -18,7 +18,7 @@ function costCell(unit: Unit, cost?: GenerationCost): string {
   const figure = figureOf(inUnit(unit, cost));
   const spread = cost.spread?.map((overhead) => percent(valueIn(unit, overhead))).join(" to ");
   if (spread) return `${figure} (${cost.hosts.length} machines: ${spread})`;
-  return cost.sources.length > 1 ? `${figure} (${cost.sources.length} studies)` : figure;
+  return cost.sources.length > 1 ? `${figure} (${cost.sources.length} sittings)` : figure;
 }
 
 /** What the figures of one series have in common, and what they do not. */
@@ -55,6 +55,8 @@ export function trendTable(view: View, all: Trend[]): Captioned {
   const [widest] = sort(series, (trend) => -trend.generations.length) as [Trend];
   const remarks = [
     series.some(({ kind }) => kind === "boot") && "Boots are unpaired, and so weaker evidence.",
+    generations.some(({ coversAnotherDay }) => !coversAnotherDay) &&
+      "Too few sittings repeat a CPU for the intervals to cover another day.",
     describeEdition(series),
   ].filter(Boolean);
   return [
@@ -83,7 +85,7 @@ export function trendTable(view: View, all: Trend[]): Captioned {
 }
 
 export interface ShownTrends {
-  /** Of whole workloads, each in its leading edition. */
+  /** Of whole workloads, each in its leading edition. The leading state comes first. */
   leading: Trend[][];
   /** Those workloads' other editions. */
   others: Trend[][];
@@ -95,9 +97,11 @@ export function shownTrends({ trends }: View): ShownTrends {
   const subjects = new Set(trends.filter(comparesSomething).map(({ subject }) => subject));
   const shown = trends.filter(({ subject }) => subjects.has(subject));
   const whole = shown.filter(({ test }) => test === null);
-  const leading = leadingEditions(whole);
+  const first = leadingEditions(whole);
+  const rest = ofLeadingEditions(whole).filter((trend) => !first.flat().includes(trend));
+  const leading = [...first, ...bySeries(rest)];
   const ofTests = sort(
-    shown.filter(({ test }) => test !== null),
+    shown.filter(({ test, byCore }) => test !== null && !byCore?.alone && !byCore?.shared),
     (trend) => shown.findIndex(({ subject }) => subject === trend.subject),
   );
   return {

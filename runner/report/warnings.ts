@@ -1,6 +1,7 @@
 // The words for one result's warnings, and for the hazards among them.
 
 import { type Warning, fewestSoundBlocks } from "../analyse/results.js";
+import type { EntryOf } from "../records/format.js";
 import type { Hazard } from "../records/remarks.js";
 
 export interface WordedHazard {
@@ -24,7 +25,7 @@ function findingAndAdviceOn(hazard: Hazard): [string, string] {
     case "smt-sibling":
       return [
         `CPU ${hazard.cpu} shares its core with CPU ${hazard.siblings.join(", ")}`,
-        'Keep the sibling idle, or write "off" to /sys/devices/system/cpu/smt/control.',
+        'Give --sibling idle, or write "off" to /sys/devices/system/cpu/smt/control.',
       ];
     case "mixed-cores":
       return [
@@ -59,6 +60,12 @@ export function worded(hazard: Hazard): WordedHazard {
 export const lineOf = ({ name, finding, advice }: WordedHazard): string =>
   `${name}: ${finding}. ${advice}`;
 
+export function describeStall(stall: EntryOf<"stall">): string {
+  const { test, arm, block, cause, ms, isRepeated } = stall;
+  const outcome = isRepeated ? "so the test was run again" : "and that run was kept";
+  return `${test}, ${arm} arm, block ${block}: ${cause} for ${ms} ms of a turn, ${outcome}`;
+}
+
 export function describeWarning(warning: Warning): string {
   if (typeof warning === "string") return warning;
   switch (warning.name) {
@@ -73,6 +80,11 @@ export function describeWarning(warning: Warning): string {
       return (
         "The microcode, the governor or SMT changed between sittings. Start afresh to measure " +
         "one configuration."
+      );
+    case "stalls-kept":
+      return (
+        "Some tests stalled in three runs in a row, and the last was kept. Find what stops the " +
+        "engine or takes its CPU."
       );
     default:
       return lineOf(worded(warning));

@@ -1,6 +1,7 @@
 // Whole records of machines that do not exist, for tests of the analysis and the reports.
 
 import { randomNormal } from "d3-random";
+import { fullWidthOf } from "../../dist/analyse/microarchitecture.js";
 import { armsFor } from "../../dist/plan/arms.js";
 import { selectMitigations } from "../../dist/plan/catalogue.js";
 import { comparisonsFor } from "../../dist/plan/designs.js";
@@ -18,6 +19,7 @@ export const cpus = {
   zen2: amd(23, 49),
   zen3: amd(25, 1),
   zen4: amd(25, 17),
+  zen5: amd(26, 2),
   unknown: amd(99, 7),
   broadwell: intel(0x4f),
   skylake: intel(0x55, 4),
@@ -29,7 +31,10 @@ export const cpus = {
   sierraForest: intel(0xaf),
 };
 
-/** `costs` are the true overheads of the steps. One that is null cannot be toggled. */
+/**
+ * `costs` are the true overheads of the steps. One that is null cannot be toggled. `shared` has
+ * those with the core shared, and how many of each window's ten `turns` are so.
+ */
 export function syntheticSitting({
   name,
   id = name,
@@ -43,6 +48,7 @@ export function syntheticSitting({
   notes = [],
   blocks = 10,
   noise = 0.004,
+  shared,
   ms = 100,
   engineHash = "engine",
   recipe,
@@ -70,19 +76,17 @@ export function syntheticSitting({
   const entries = Array.from({ length: blocks }, (_, n) => n + 1).flatMap((block) => [
     ...tests.flatMap((test) =>
       arms.map(({ name: arm, on }) => {
-        const time = on.reduce(
-          (product, each) => product * (1 + (costs[each] ?? 0)),
-          ms * Math.exp(normal()),
-        );
+        const luck = Math.exp(normal());
+        const timeAt = (own, plain) =>
+          on.reduce((product, each) => product * (1 + (own[each] ?? 0)), plain * luck);
+        const entry = { type: "turns", block, test, arm, part: test, warmup: 0 };
+        if (!shared) return { ...entry, iterations: [1], ms: [timeAt(costs, ms)] };
+        const states = Array.from({ length: 10 }, (_, n) => n < shared.turns);
         return {
-          type: "turns",
-          block,
-          test,
-          arm,
-          part: test,
-          warmup: 0,
-          iterations: [1],
-          ms: [time],
+          ...entry,
+          iterations: states.map(() => 1),
+          ms: states.map((isShared) => (isShared ? timeAt(shared, 1.5 * ms) : timeAt(costs, ms))),
+          widths: states.map((isShared) => [(fullWidthOf(cpu) ?? 6) / (isShared ? 2 : 1)]),
         };
       }),
     ),

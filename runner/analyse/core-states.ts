@@ -1,0 +1,111 @@
+// What each arm costs with the core alone, and with it shared. docs/core.md has the method.
+
+import { groups, mean, range, sum } from "d3-array";
+import { type CoreState, type EntryOf, coreStates } from "../records/format.js";
+import type { BlockCosts } from "./costs.js";
+
+/** A shared core reads at most three quarters of its width, and one that is alone over nine tenths. */
+export const isSharedAt = (fullWidth: number, width: number): boolean => width < 0.85 * fullWidth;
+
+export const sharedFractionOf = (fullWidth: number, widths: number[] = []): number =>
+  mean(widths, (width) => Number(isSharedAt(fullWidth, width))) ?? NaN;
+
+/** Below this share of a part's time, a state's cost would be guessed from mixed turns. */
+const leastShare = 0.03;
+const ridge = 0.005;
+
+export interface StateCosts {
+  /** The jackknife's pseudo-values, which can be averaged and contrasted as blocks are. */
+  blocks: BlockCosts[];
+  /** For each block, each test's milliseconds in this state, and in all. */
+  times: Map<string, { within: number; all: number }>[];
+}
+
+/**
+ * Sums over turns, where `a` is the fraction of a turn in one state and `b` that in the other:
+ * ms·a², ms·ab, ms·b², iterations·a and iterations·b.
+ */
+type Moments = [number, number, number, number, number];
+
+function momentsOf({ ms, iterations }: EntryOf<"turns">, within: number[]): Moments {
+  const total = (of: (a: number, b: number) => number, by: number[]): number =>
+    sum(within, (a, turn) => of(a, 1 - a) * (by[turn] ?? NaN));
+  return [
+    total((a) => a * a, ms),
+    total((a, b) => a * b, ms),
+    total((_, b) => b * b, ms),
+    total((a) => a, iterations),
+    total((_, b) => b, iterations),
+  ];
+}
+
+const added = (all: Moments[]): Moments =>
+  range(5).map((n) => sum(all, (moments) => moments[n])) as Moments;
+
+/**
+ * A turn's iterations are its time in each state times that state's rate. This solves for one
+ * rate. Every turn counts, so no collection is lost, and where none is mixed it is a plain sum.
+ */
+function logCostOf([aa, ab, bb, a, b]: Moments, least: number): number {
+  const total = aa + 2 * ab + bb;
+  // A few stray readings cannot give the other state's rate, so it is drawn towards this one's.
+  const pull = ridge * total;
+  const ms = aa - (ab * (ab - pull)) / (bb + pull);
+  const iterations = a - (ab * b) / (bb + pull);
+  return ms > least * total && iterations > 0 ? Math.log(ms / iterations) : NaN;
+}
+
+function pseudoValuesOf(byBlock: Moments[]): number[] {
+  const [all, { length }] = [added(byBlock), byBlock];
+  const whole = logCostOf(all, leastShare);
+  if (length === 1) return [whole];
+  const values = byBlock.map((own) => {
+    const others = all.map((total, n) => total - (own[n] ?? NaN)) as Moments;
+    return -(length - 1) * logCostOf(others, leastShare / 2);
+  });
+  // Centred on the estimate itself: the jackknife gives the spread alone.
+  const centre = sum(values) / length;
+  return values.map((value) => (values.every(Number.isFinite) ? whole + value - centre : NaN));
+}
+
+function costsIn(state: CoreState, blocks: EntryOf<"turns">[][], fullWidth: number): StateCosts {
+  const samples = blocks.flatMap((entries, block) =>
+    entries.map((entry) => {
+      const shared = entry.ms.map((_, turn) => sharedFractionOf(fullWidth, entry.widths?.[turn]));
+      const within = shared.map((fraction) => (state === "shared" ? fraction : 1 - fraction));
+      return { ...entry, block, moments: momentsOf(entry, within) };
+    }),
+  );
+  const momentsByBlock = (some: typeof samples): Moments[] => {
+    const byBlock = new Map(groups(some, ({ block }) => block));
+    return blocks.map((_, n) => added((byBlock.get(n) ?? []).map(({ moments }) => moments)));
+  };
+
+  const costs: StateCosts = {
+    blocks: blocks.map((): BlockCosts => new Map()),
+    times: blocks.map((): StateCosts["times"][number] => new Map()),
+  };
+  for (const [test, ofTest] of groups(samples, ({ test }) => test)) {
+    const arms = groups(ofTest, ({ arm }) => arm).map(([arm, ofArm]) => {
+      const parts = groups(ofArm, ({ part }) => part);
+      return { arm, parts: parts.map(([, own]) => pseudoValuesOf(momentsByBlock(own))) };
+    });
+    momentsByBlock(ofTest).forEach(([aa, ab, bb], n) => {
+      // Not d3's mean, which would pass over a part that lacks the state.
+      const meanOf = (parts: number[][]): number =>
+        parts.reduce((total, values) => total + (values[n] ?? NaN), 0) / parts.length;
+      costs.blocks[n]?.set(test, new Map(arms.map(({ arm, parts }) => [arm, meanOf(parts)])));
+      costs.times[n]?.set(test, { within: aa + ab, all: aa + 2 * ab + bb });
+    });
+  }
+  return costs;
+}
+
+/** `blocks` are the turns of the finished blocks that have readings. */
+export function costsByCore(
+  blocks: EntryOf<"turns">[][],
+  fullWidth: number,
+): Record<CoreState, StateCosts> {
+  const [alone, shared] = coreStates.map((state) => costsIn(state, blocks, fullWidth));
+  return { alone, shared } as Record<CoreState, StateCosts>;
+}

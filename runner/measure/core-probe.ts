@@ -1,0 +1,96 @@
+// Knows the state of the pinned CPU's core, from a probe that runs there beside the arms.
+
+import { mean } from "d3-array";
+import { isSharedAt } from "../analyse/core-states.js";
+import { ensureLauncher, ensureProgram, probeSource } from "../build/native.js";
+import type { CoreState } from "../records/format.js";
+import { Failure } from "../support/errors.js";
+import { Child, Fault, type Limits } from "./child.js";
+
+/** A core is shared in bursts as short as 5 ms. A reading takes about 1% of this. */
+const periodMicroseconds = 2000;
+const readingsOfThePresent = 10;
+
+interface Reading {
+  at: number;
+  width: number;
+}
+
+/** On the probe's clock, in milliseconds. */
+export const now = (): number => Number(process.hrtime.bigint()) / 1e6;
+
+export class CoreProbe extends Child {
+  private arriving: Reading[] = [];
+  private hasAnswered = false;
+  private latest: Reading[] = [];
+  private readonly counts = { alone: 0, shared: 0 };
+
+  private constructor(
+    argv: string[],
+    limits: Limits,
+    private readonly fullWidth?: number,
+  ) {
+    super(argv, limits);
+    this.watch = (line) => {
+      const [at = NaN, width] = line.split(" ").map(Number);
+      if (width !== undefined) this.arriving.push({ at, width: Math.round(width * 4) / 4 });
+      this.hasAnswered ||= line === "";
+      return width !== undefined || line === "";
+    };
+  }
+
+  /** Without the core's `fullWidth`, it takes readings but knows no state. */
+  static async on(cpu: number, limits: Limits, fullWidth?: number): Promise<CoreProbe> {
+    const [launcher, probe] = [await ensureLauncher(), await ensureProgram(probeSource, "dynamic")];
+    const argv = [launcher, `--cpu=${cpu}`, "--", probe, String(periodMicroseconds)];
+    return new CoreProbe(argv, limits, fullWidth);
+  }
+
+  get knowsStates(): boolean {
+    return this.fullWidth !== undefined;
+  }
+
+  /** As the last few readings have it. */
+  get state(): CoreState {
+    const recent = this.latest.slice(-readingsOfThePresent);
+    return (mean(recent, ({ width }) => Number(this.stateAt(width) === "shared")) ?? 0) > 0.5
+      ? "shared"
+      : "alone";
+  }
+
+  get rarerState(): CoreState {
+    return this.counts.alone < this.counts.shared ? "alone" : "shared";
+  }
+
+  stateAt(width: number): CoreState {
+    return isSharedAt(this.fullWidth ?? NaN, width) ? "shared" : "alone";
+  }
+
+  pause(): void {
+    this.process.kill("SIGSTOP");
+  }
+
+  resume(): void {
+    this.process.kill("SIGCONT");
+  }
+
+  /** Fetches the readings since the last call. */
+  async update(): Promise<void> {
+    this.hasAnswered = false;
+    this.process.stdin.write("\n");
+    try {
+      await this.until(() => this.hasAnswered);
+      if (!this.hasAnswered) await this.requireCleanEnd();
+    } catch (error) {
+      throw error instanceof Fault ? new Failure(`the core's probe ${error.describe()}`) : error;
+    }
+    [this.latest, this.arriving] = [this.arriving, []];
+    for (const { width } of this.latest) this.counts[this.stateAt(width)]++;
+  }
+
+  /** Of the fetched readings, those in that span; or for a shorter one, the next. */
+  widthsBetween(start: number, end: number): number[] {
+    const later = this.latest.filter(({ at }) => at >= start);
+    return later.filter(({ at }, n) => at <= end || n === 0).map(({ width }) => width);
+  }
+}

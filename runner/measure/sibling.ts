@@ -1,0 +1,59 @@
+// Keeps the other hardware threads of the pinned CPU's core idle, or loads them.
+
+import { ensureLauncher } from "../build/native.js";
+import { idleSibling } from "../plan/study-schema.js";
+import { outputOf } from "../support/commands.js";
+import { Failure } from "../support/errors.js";
+import { readIfPossible } from "../support/files.js";
+import { Child, Fault, type Limits } from "./child.js";
+import { reserveCpu } from "./cpu-locks.js";
+import { allowedCpus, siblingsOf } from "./cpus.js";
+import { threadsOf } from "./process-tree.js";
+
+async function moveRunnerTo([first, ...others]: number[]): Promise<void> {
+  const cpus = [`--cpu=${first}`, ...others.map((cpu) => `--spare-cpu=${cpu}`)];
+  const moves = threadsOf(process.pid).map((thread) => `--move=${thread}`);
+  await outputOf([await ensureLauncher(), ...cpus, ...moves]);
+}
+
+async function requireRunning(loads: Child[]): Promise<void> {
+  try {
+    await loads.find(({ isRunning }) => !isRunning)?.finish();
+  } catch (error) {
+    throw error instanceof Fault ? new Failure(`the sibling's load ${error.describe()}`) : error;
+  }
+}
+
+/** `workload` is "idle", or a shell command to repeat. `work` is to call `check` now and then. */
+export async function withSibling(
+  cpu: number | null,
+  workload: string | undefined,
+  limits: Limits,
+  work: (check: () => Promise<void>) => Promise<void>,
+): Promise<void> {
+  if (workload === undefined) return work(() => Promise.resolve());
+  if (cpu === null) throw new Failure("only arms in lockstep are pinned, and so have a sibling");
+  const siblings = siblingsOf({ cpu, read: readIfPossible });
+  if (siblings.length === 0) {
+    throw new Failure(`this host shows no other thread of CPU ${cpu}'s core, so drop --sibling`);
+  }
+  const allowed = allowedCpus();
+  const elsewhere = allowed.filter((each) => ![cpu, ...siblings].includes(each));
+  const holds = await Promise.all(siblings.map(reserveCpu));
+  const loads: Child[] = [];
+  try {
+    if (holds.includes(undefined)) throw new Failure(`another spectax is using CPU ${cpu}'s core`);
+    await moveRunnerTo(elsewhere.length > 0 ? elsewhere : [cpu]);
+    for (const sibling of workload === idleSibling ? [] : siblings) {
+      const launcher = [await ensureLauncher(), "--keep", "--quiet", `--cpu=${sibling}`, "--"];
+      const repeating = ["/bin/sh", "-c", 'while sh -c "$0"; do :; done; exit 1', workload];
+      loads.push(new Child([...launcher, ...repeating], limits));
+      loads.at(-1)?.closeInput();
+    }
+    await work(() => requireRunning(loads));
+  } finally {
+    for (const load of loads) load.kill();
+    for (const hold of holds) hold?.release();
+    await moveRunnerTo(allowed);
+  }
+}
