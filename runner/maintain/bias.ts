@@ -1,17 +1,22 @@
 // Shows whether lockstep's speed buys bias.
 
 import { deviation, zip } from "d3-array";
-import { estimateOverhead } from "../analyse/statistics.js";
+import { splitByCore } from "../analyse/by-core.js";
+import { contrastOf } from "../analyse/costs.js";
+import { type Estimate, estimateOverhead } from "../analyse/statistics.js";
 import { selectSuite } from "../plan/suites.js";
 import type { Test } from "../plan/workload.js";
+import { type Entry, coreStates } from "../records/format.js";
 import { figureOf } from "../report/phrases.js";
 import { Failure } from "../support/errors.js";
 import { alignColumns, percent } from "../support/text.js";
 import {
   type Method,
+  type Rig,
   type TrialOptions,
   alternate,
   asStudy,
+  coreSamplesIn,
   logRatiosOf,
   octaneOf,
   withRig,
@@ -20,6 +25,7 @@ import {
 
 /** One more iteration in this many is 5%. */
 const period = 20;
+const extraOverBaseline = { extra: 1, baseline: -1 };
 
 /** Then a window holds exactly its share of extra work, wherever it starts. */
 function inWholePeriods(test: Test): Test {
@@ -40,24 +46,34 @@ export function checkExtraWork(options: Omit<TrialOptions, "mitigation">): Promi
     ]);
     const tests = rig.workload.tests.map(inWholePeriods);
     const workload = { ...wrapped(rig.workload, "extra-work.js"), tests };
-    const method = asStudy({ ...rig, commands, workload });
+    const entries: Entry[] = [];
+    const method = asStudy({ ...rig, commands, workload }, entries);
     const { lockstep } = await alternate({ lockstep: method }, options.blocks);
+    // To spare a third arm, the baseline proves the probe.
+    const core = await coreSamplesIn(entries, "baseline");
 
-    const byTest = tests.map((test) => ({
-      name: test.name,
-      ...estimateOverhead(logRatiosOf(lockstep, [test], "extra"), tests.length),
-    }));
-    const whole = estimateOverhead(logRatiosOf(lockstep, tests, "extra"));
-    const rows = byTest.map((row) => [row.name, figureOf(row)]);
-    const heading = ["Test", "5% more work reads as"];
-    console.log(alignColumns([heading, ...rows, ["Whole suite", figureOf(whole)]]));
-
-    const truth = 1 / period;
-    const missed = byTest.filter(
-      ({ low, high }) => !((low ?? NaN) <= truth && truth <= (high ?? NaN)),
+    const readingsOf = (names: string[], family: number): (Estimate | null)[] => {
+      const byCore = splitByCore(core, names, extraOverBaseline, family);
+      const all = estimateOverhead(contrastOf(lockstep.blocks, names, extraOverBaseline), family);
+      return [...coreStates.map((state) => byCore?.[state] ?? null), all];
+    };
+    const names = tests.map(({ name }) => name);
+    // The intervals of all tests and states hold together.
+    const family = names.length * (coreStates.length + 1);
+    const byTest = names.map((name) => [name, readingsOf([name], family)] as const);
+    const rows = [...byTest, ["Whole suite", readingsOf(names, 1)] as const].map(
+      ([name, readings]) => [name, ...readings.map((each) => (each ? figureOf(each) : "too rare"))],
     );
+    console.log(
+      alignColumns([["5% more work", "Core alone", "Core shared", "All turns"], ...rows]),
+    );
+    console.log(`\nThe core's state is ${core.proof} (${core.evidence}).`);
+
+    const misses = ({ low, high }: Estimate): boolean =>
+      (low ?? 0) > 1 / period || (high ?? Infinity) < 1 / period;
+    const missed = byTest.filter(([, readings]) => readings.some((each) => each && misses(each)));
     if (missed.length > 0)
-      throw new Failure(`the interval misses 5% in ${missed.map(({ name }) => name).join(", ")}`);
+      throw new Failure(`the interval misses 5% in ${missed.map(([name]) => name).join(", ")}`);
   });
 }
 
@@ -82,27 +98,41 @@ export function compareTurnLengths(options: TrialOptions): Promise<void> {
   });
 }
 
+/** Prints the effect without some part of the method and with it, and what it does to a block's time. */
+async function compareWithout(
+  part: string,
+  without: Rig,
+  rig: Rig,
+  arms: string[],
+  blocks: number,
+): Promise<void> {
+  const { off, on } = await alternate({ off: asStudy(without), on: asStudy(rig) }, blocks);
+  const rows = arms.flatMap((arm) => {
+    const one = logRatiosOf(off, rig.workload.tests, arm);
+    const two = logRatiosOf(on, rig.workload.tests, arm);
+    const change = zip(one, two).map(([before = NaN, after = NaN]) => after - before);
+    return Object.entries({ without: one, with: two, change }).map(([name, ratios]) => [
+      arm,
+      name,
+      figureOf(estimateOverhead(ratios)),
+      percent(deviation(ratios) ?? NaN),
+    ]);
+  });
+  console.log(alignColumns([["Arm", `The ${part}`, "Overhead", "SD"], ...rows]));
+  console.log(`\nWith the ${part}, a block took ${percent(on.seconds / off.seconds)} of the time.`);
+}
+
 export function compareWarmUps(options: TrialOptions): Promise<void> {
-  return withRig(options, async (rig, mitigated) => {
+  return withRig(options, (rig, mitigated) => {
     if (!rig.cpus) throw new Failure("no CPU that this process may use can be the spare one");
-    const methods = { alone: asStudy({ ...rig, cpus: undefined }), spare: asStudy(rig) };
-    const { alone, spare } = await alternate(methods, options.blocks);
-    const rows = [mitigated, "control"].flatMap((arm) => {
-      const one = logRatiosOf(alone, rig.workload.tests, arm);
-      const two = logRatiosOf(spare, rig.workload.tests, arm);
-      const change = zip(one, two).map(([before = NaN, after = NaN]) => after - before);
-      return Object.entries({ "pinned CPU alone": one, "with the spare": two, change }).map(
-        ([name, ratios]) => [
-          arm,
-          name,
-          figureOf(estimateOverhead(ratios)),
-          percent(deviation(ratios) ?? NaN),
-        ],
-      );
-    });
-    console.log(alignColumns([["Arm", "Warm-up", "Overhead", "SD"], ...rows]));
-    console.log(
-      `\nWith the spare, a block took ${percent(spare.seconds / alone.seconds)} of the time.`,
-    );
+    const without = { ...rig, cpus: undefined };
+    return compareWithout("spare CPU", without, rig, [mitigated, "control"], options.blocks);
+  });
+}
+
+export function compareProbe(options: TrialOptions): Promise<void> {
+  return withRig(options, (rig, mitigated) => {
+    const without = { ...rig, watch: undefined };
+    return compareWithout("probe", without, rig, [mitigated, "control"], options.blocks);
   });
 }

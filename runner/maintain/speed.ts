@@ -1,63 +1,105 @@
 // The benchmark of the time to an answer.
 
 import { deviation } from "d3-array";
+import { shareOfState } from "../analyse/by-core.js";
+import type { BlockCosts } from "../analyse/costs.js";
 import { type Effort, secondsToReach, timesLonger } from "../analyse/effort.js";
 import { estimateOverhead } from "../analyse/statistics.js";
 import { selectSuite } from "../plan/suites.js";
+import { type Entry, coreStates } from "../records/format.js";
 import { figureOf } from "../report/phrases.js";
 import { alignColumns, percent } from "../support/text.js";
+import { inDuets } from "./duet.js";
 import { withHyperfine } from "./hyperfine.js";
 import {
   type Trial,
   type TrialOptions,
   alternate,
   asStudy,
+  coreSamplesIn,
   logRatiosOf,
   octaneOf,
   withRig,
 } from "./trials.js";
 
+const ownNames = [...coreStates, "all turns"];
+
 const rounded = (value: number): string => String(Number(value.toPrecision(2)));
 
-function cellsOf(effort: Effort, own?: Effort): string[] {
-  const longer = own && timesLonger(effort, own);
+const isKnown = ({ logRatios }: Effort): boolean => logRatios.every(Number.isFinite);
+
+function cellsOf(effort: Effort, lockstep: Effort[]): string[] {
+  if (!isKnown(effort)) return ["too rare"];
+  const ratios = lockstep.map((own) => {
+    if (!isKnown(own)) return "n/a";
+    const { ratio, low, high } = timesLonger(effort, own);
+    return `${rounded(ratio)} [${rounded(low)}, ${rounded(high)}]`;
+  });
   return [
     figureOf(estimateOverhead(effort.logRatios)),
     percent(deviation(effort.logRatios) ?? NaN),
     rounded(effort.secondsPerBlock),
     rounded(secondsToReach(0.01, effort)),
-    longer ? `${rounded(longer.ratio)} [${rounded(longer.low)}, ${rounded(longer.high)}]` : "",
+    ...ratios,
   ];
 }
 
 export function benchmarkSpeed(options: TrialOptions): Promise<void> {
   return withRig(options, async (rig, mitigated) => {
+    const entries: Entry[] = [];
     const methods = {
-      // The other methods have no spare CPU.
-      lockstep: asStudy({ ...rig, cpus: undefined }),
+      // Only a duet has a second CPU, which it cannot do without.
+      lockstep: asStudy({ ...rig, cpus: undefined }, entries),
+      duet: inDuets(rig),
+      hyperfine: await withHyperfine(rig),
       "whole suite": asStudy({
         ...rig,
         workload: await selectSuite(octaneOf(options), "official"),
       }),
-      hyperfine: await withHyperfine(rig),
     };
-    const trials = await alternate(methods, options.blocks);
-    const effortOf = (trial: Trial, arm: string): Effort => ({
-      logRatios: logRatiosOf(trial, rig.workload.tests, arm),
-      secondsPerBlock: (2 * trial.seconds) / rig.commands.size / options.blocks,
+    const { lockstep, ...peers } = await alternate(methods, options.blocks);
+    const { tests } = rig.workload;
+    const core = await coreSamplesIn(entries);
+
+    const rows = ["control", mitigated].flatMap((arm) => {
+      // A block of a duet is two pairs of arms, and one of the others is three arms.
+      const effortOf = (trial: Trial): Effort => ({
+        logRatios: logRatiosOf(trial, tests, arm),
+        secondsPerBlock: (trial.seconds / options.blocks) * (trial === peers.duet ? 1 / 2 : 2 / 3),
+      });
+      const inStates = coreStates.map((state) => {
+        const blocks =
+          core.costs?.[state].blocks ?? lockstep.blocks.map((): BlockCosts => new Map());
+        return effortOf({ ...lockstep, blocks });
+      });
+      const own = [...inStates, effortOf(lockstep)];
+      return [
+        ...own.map((effort, n) => [arm, `lockstep, ${ownNames[n]}`, ...cellsOf(effort, [])]),
+        ...Object.entries(peers).map(([method, trial]) => [
+          arm,
+          method,
+          ...cellsOf(effortOf(trial), own),
+        ]),
+      ];
     });
-    const { lockstep } = trials;
-    const rows = ["control", mitigated].flatMap((arm) =>
-      Object.entries(trials).map(([method, trial]) => [
-        arm,
-        method,
-        ...cellsOf(effortOf(trial, arm), trial === lockstep ? undefined : effortOf(lockstep, arm)),
-      ]),
-    );
-    const heading = ["Overhead", "SD", "Block (s)", "To ±1% (s)", "Times lockstep's"];
+    const heading = [
+      "Overhead",
+      "SD",
+      "Block (s)",
+      "To ±1% (s)",
+      ...ownNames.map((name) => `Over ${name}`),
+    ];
     console.log(alignColumns([["Arm", "Method", ...heading], ...rows]));
+    const shared =
+      core.costs &&
+      shareOfState(
+        core.costs.shared,
+        tests.map(({ name }) => name),
+      );
     console.log(
-      `\nIn lockstep, engines ran for ${percent(lockstep.childSeconds / lockstep.seconds)} of the ` +
+      `\nThe core's state is ${core.proof} (${core.evidence}).` +
+        (shared === null ? "" : ` It was shared for ${percent(shared)} of the timed turns.`) +
+        `\nIn lockstep, engines ran for ${percent(lockstep.childSeconds / lockstep.seconds)} of the ` +
         `wall time. The runner's peak memory was ${Math.round(process.resourceUsage().maxRSS / 1024)} MiB.`,
     );
   });

@@ -2,13 +2,16 @@
 
 import { readFileSync } from "node:fs";
 import { range } from "d3-array";
+import { type CoreSamples, coreSamplesOf } from "../analyse/by-core.js";
 import { type BlockCosts, contrastOf, costsOfFinishedBlocks } from "../analyse/costs.js";
 import { prepareJob } from "../commands/prepare.js";
 import type { Engine } from "../engines/engine.js";
 import { runBlock } from "../measure/blocks.js";
 import { withOwnCpu } from "../measure/cpu-locks.js";
 import type { CpuPair } from "../measure/crew.js";
+import { describeHost } from "../measure/host.js";
 import { type Job, cpuPairFor, invocationsOf } from "../measure/job.js";
+import { type Watch, withWatch } from "../measure/watch.js";
 import type { LocalArm } from "../plan/arms.js";
 import { findStudy } from "../plan/study.js";
 import { selectSuite } from "../plan/suites.js";
@@ -30,6 +33,7 @@ export interface TrialOptions {
 export interface Rig extends Pick<Job, "workload" | "limits"> {
   commands: Map<string, string[]>;
   cpus: CpuPair | undefined;
+  watch?: Watch;
 }
 
 type Arms = Pick<Job, "engine" | "arms" | "workload" | "limits">;
@@ -52,7 +56,10 @@ function withRigOf<T>(job: Arms, use: (rig: Rig) => Promise<T>): Promise<T> {
     const invocations = [...(await invocationsOf(job, cpu))];
     const commands = new Map(invocations.map(([name, { argv }]) => [name, argv]));
     const { workload, limits } = job;
-    return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu) });
+    return withWatch({ cpu, host: await describeHost(cpu), limits }, (watch) => {
+      watch.probe?.pause();
+      return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu), watch });
+    });
   });
 }
 
@@ -89,8 +96,8 @@ export function wrapped(workload: Workload, file: string): Workload {
   };
 }
 
-/** What a study does with the rig's workload, less the records. */
-export function asStudy(rig: Rig): Method {
+/** What a study does with the rig's workload. Each block's entries are added to `kept`. */
+export function asStudy(rig: Rig, kept: Entry[] = []): Method {
   return async (block) => {
     const entries: Entry[] = [];
     const record = (entry: Entry): void => {
@@ -99,9 +106,19 @@ export function asStudy(rig: Rig): Method {
       entries.push(entry);
     };
     const progress = { advance() {}, note() {} };
+    // The probe is lockstep's alone, and must not burden another method.
+    const probe = rig.workload.method === "lockstep" ? rig.watch?.probe : undefined;
+    probe?.resume();
     await runBlock({ ...rig, seed: 1, history: [], record, progress }, block);
+    probe?.pause();
+    kept.push(...entries);
     return costsOfFinishedBlocks([{ entries }])[0] as BlockCosts;
   };
+}
+
+export async function coreSamplesIn(entries: Entry[], control?: string): Promise<CoreSamples> {
+  const sitting = { plan: { scoring: "paired" as const }, host: await describeHost() };
+  return coreSamplesOf(sitting, [{ entries }], control);
 }
 
 /** cutime and cstime of proc(5), which are in hundredths of a second. */

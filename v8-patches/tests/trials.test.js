@@ -28,17 +28,22 @@ describeWithEngine("the method's trials", () => {
 
   test("check:extra-work fails exactly when an interval misses 5%", async () => {
     const { ok, stdout } = await maintain("check:extra-work", "--tests", "richards");
-    const [low, high] = /^Richards .*\[(.*)%, (.*)%\]/m.exec(stdout).slice(1).map(Number);
+    const bounds = [.../^Richards .*/m.exec(stdout)[0].matchAll(/\[(.*?)%, (.*?)%\]/g)];
+    assert.ok(bounds.length > 0);
     // A bound that is printed as 5.0% may lie on either side.
-    assert.ok(ok ? low <= 5 && high >= 5 : low >= 5 || high <= 5);
+    assert.ok(
+      ok
+        ? bounds.every(([, low, high]) => low <= 5 && high >= 5)
+        : bounds.some(([, low, high]) => low >= 5 || high <= 5),
+    );
   });
 
   const skip = !onPath("hyperfine")[0] && process.getuid() !== 0 && "hyperfine is not installed";
-  test("bench:speed sets three methods side by side", { skip }, async () => {
+  test("bench:speed sets four methods side by side", { skip }, async () => {
     const options = ["--tests", "richards", "--mitigation", "pointer-xor"];
     const { stdout, stderr } = await maintain("bench:speed", ...options);
-    assert.equal(rowsLike(`(control|pointer-xor) +lockstep +${figure}`, stdout), 2, stderr);
-    assert.equal(rowsLike(`\\S+ +(whole suite|hyperfine) +${figure}.*\\]$`, stdout), 4);
+    assert.equal(rowsLike(`(control|pointer-xor) +lockstep, all turns +${figure}`, stdout), 2, stderr);
+    assert.equal(rowsLike(`\\S+ +(whole suite|hyperfine|duet) +${figure}.*\\]$`, stdout), 6);
     assert.match(stdout, /engines ran for [\d.]+% of the wall time.* \d+ MiB/);
   });
 });
