@@ -4,7 +4,12 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { seriesFolder } from "./build/series.js";
-import { checkExtraWork, compareTurnLengths, compareWarmUps } from "./maintain/bias.js";
+import {
+  checkExtraWork,
+  compareProbe,
+  compareTurnLengths,
+  compareWarmUps,
+} from "./maintain/bias.js";
 import { checkArm64, checkEmbedder } from "./maintain/embedders.js";
 import { compareEngines } from "./maintain/engines.js";
 import { checkFlagsOff } from "./maintain/flags-off.js";
@@ -58,6 +63,10 @@ inBlocks("bench:warm-up")
   .option(...tests)
   .option(...effect)
   .action(compareWarmUps);
+inBlocks("bench:probe")
+  .option(...tests)
+  .option(...effect)
+  .action(compareProbe);
 inBlocks("check:extra-work")
   .option(...tests)
   .action(checkExtraWork);
@@ -68,6 +77,14 @@ inBlocks("bench:engines")
   .action(compareEngines);
 
 program.command("check:embedder").action(checkEmbedder);
+
+program
+  .command("census")
+  .option("--no-measure", "only remake the figures and tables")
+  .action(async (options: { measure: boolean }) => {
+    // It needs the formatter, which only a checkout has.
+    await (await import("./maintain/census.js")).takeCensus(options);
+  });
 
 program.command("check:arm64").action(checkArm64);
 

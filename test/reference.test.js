@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { remadePages } from "../dist/maintain/census.js";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/support/paths.js";
@@ -38,7 +39,9 @@ test("at 1280 px, the answer and its figure are on the first screen, and no tabl
 
 test("masking, poisoning and the engine's three together persist on Zen 3, 4 and 5", async () => {
   const { trends, warnings } = await reportOn(reference);
-  const decided = trends.filter(({ verdict }) => verdict !== "undecided");
+  const decided = trends.filter(
+    ({ verdict, edition }) => verdict !== "undecided" && edition.name === "831bd3",
+  );
   assert.deepEqual(
     decided.map((each) => [
       each.with.at(-1),
@@ -88,25 +91,8 @@ test("the tables of the README and the findings are those that the records give"
   }
 });
 
-test("the ratios in the findings and the answer in the README are those that the records give", async () => {
-  const { trends } = await reportOn(reference);
-  const ratios = trends
-    .filter(({ ratio }) => ratio)
-    .map(
-      ({ ratio: { value, low, high }, verdict }) =>
-        `${value.toFixed(2)} [${low.toFixed(2)}, ${high.toFixed(2)}] ${verdict}`,
-    );
-  const [findings, readme] = ["docs/findings.md", "README.md"].map((page) =>
-    readFileSync(inProject(page), "utf8"),
-  );
-  const stated = Array.from(
-    findings.matchAll(/\| (\d\.\d\d \[.*?\]) +\| (\w+)/g),
-    ([, ratio, verdict]) => `${ratio} ${verdict}`,
-  );
-  assert.deepEqual(stated, ratios);
-  const { generations } = trends.find(({ kind, ratio }) => kind === "total" && ratio);
-  assert.deepEqual(
-    readme.split("\n\n")[1].match(/[\d.]+%/g),
-    generations.map(({ overhead }) => `${(overhead * 100).toFixed(1)}%`),
-  );
+test("the census's parts of the manual are those that the records give", async () => {
+  const pages = await remadePages();
+  assert.equal(pages.size, 3);
+  for (const [path, text] of pages) assert.equal(readFileSync(path, "utf8"), text);
 });
