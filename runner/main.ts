@@ -6,19 +6,19 @@ import type { PackOptions } from "./commands/pack.js";
 import type { ReportOptions } from "./commands/report.js";
 import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
-import { designs } from "./plan/designs.js";
-import { checkFigurePattern } from "./plan/study-schema.js";
+import { designs } from "./study/designs.js";
+import { checkFigurePattern } from "./study/study-schema.js";
 import { coreStates, scorings } from "./records/format.js";
 import { units } from "./report/view.js";
-import { runProgram } from "./support/exit.js";
-import { resolveName } from "./support/names.js";
-import { checked, names, repeated } from "./support/options.js";
+import { runProgram } from "./commands/exit.js";
+import { resolveName } from "./system/names.js";
+import { checked, names, repeated } from "./commands/options.js";
 import {
   parseDuration,
   parsePercentage,
   parseSeconds,
   wholeNumberFrom,
-} from "./support/quantities.js";
+} from "./system/quantities.js";
 
 const program = new Command("spectax")
   .description("Measures what Spectre mitigations cost JavaScript. With no arguments, it runs.")
@@ -98,7 +98,7 @@ program
       const [name, options] = [study ?? "default", { fields, out, dryRun }];
       if (hosts === undefined) await (await import("./commands/run.js")).run(name, options);
       else
-        await (await import("./commands/run-on-hosts.js")).runOnHosts(name, { ...options, hosts });
+        await (await import("./fleet/run-on-hosts.js")).runOnHosts(name, { ...options, hosts });
     },
   );
 

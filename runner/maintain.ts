@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { seriesFolder } from "./build/series.js";
+import { seriesFolder } from "./engines/d8/series.js";
 import {
   checkExtraWork,
   compareProbe,
@@ -18,11 +18,11 @@ import { recordBuild } from "./maintain/record-build.js";
 import { benchmarkSpeed } from "./maintain/speed.js";
 import { checkTest262 } from "./maintain/test262.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
-import { studyJsonSchema } from "./plan/study-schema.js";
-import { runProgram } from "./support/exit.js";
-import { checked } from "./support/options.js";
-import { inCache, inProject } from "./support/paths.js";
-import { wholeNumberFrom } from "./support/quantities.js";
+import { studyJsonSchema } from "./study/study-schema.js";
+import { runProgram } from "./commands/exit.js";
+import { checked } from "./commands/options.js";
+import { inCache, inProject } from "./system/paths.js";
+import { wholeNumberFrom } from "./system/quantities.js";
 
 const program = new Command("npm run").exitOverride();
 const workTree = ["[dir]", "the work tree", inCache("work-tree")] as const;

@@ -1,4 +1,4 @@
-// The engine's side of the protocol in runner/measure/worker.ts. It is loaded first, because
+// The engine's side of the protocol in runner/engines/worker.ts. It is loaded first, because
 // the code under test may replace the shell's globals.
 
 /** @type {Harness} */

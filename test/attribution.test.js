@@ -4,8 +4,8 @@ import { sum } from "d3-array";
 import { randomNormal } from "d3-random";
 import { judgeAgainst } from "../dist/analyse/limit.js";
 import { analyse, headlineEffects } from "../dist/analyse/results.js";
-import { armNameOf, mixesOf } from "../dist/plan/designs.js";
-import { seededRandom } from "../dist/support/random.js";
+import { armNameOf, mixesOf } from "../dist/study/designs.js";
+import { seededRandom } from "../dist/system/random.js";
 import { findEffect, sittingOf } from "./support/records.js";
 
 const mitigations = ["a", "b", "c"];

@@ -3,15 +3,15 @@ import { mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, test } from "node:test";
-import { compareWithExpected, readExpected } from "../dist/build/expected.js";
-import { parallelJobs } from "../dist/build/resources.js";
-import { pin } from "../dist/build/pin.js";
-import { storeD8 } from "../dist/build/store.js";
-import { hashOfRecipe, recipeFor } from "../dist/build/tree.js";
-import { attempt, commandLine, onPath } from "../dist/support/commands.js";
-import { withLock } from "../dist/support/lock.js";
-import { inProject } from "../dist/support/paths.js";
-import { Progress } from "../dist/support/progress.js";
+import { compareWithExpected, readExpected } from "../dist/engines/d8/expected.js";
+import { parallelJobs } from "../dist/engines/d8/resources.js";
+import { pin } from "../dist/system/tools/pin.js";
+import { storeD8 } from "../dist/engines/d8/store.js";
+import { hashOfRecipe, recipeFor } from "../dist/engines/d8/tree.js";
+import { attempt, commandLine, onPath } from "../dist/system/programs.js";
+import { withLock } from "../dist/system/lock.js";
+import { inProject } from "../dist/system/paths.js";
+import { Progress } from "../dist/system/progress.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 
 const gigabytes = 2 ** 30;

@@ -4,7 +4,7 @@ import { mean, range } from "d3-array";
 import { randomNormal } from "d3-random";
 import { analyse } from "../dist/analyse/results.js";
 import { renderReport } from "../dist/report/index.js";
-import { seededRandom } from "../dist/support/random.js";
+import { seededRandom } from "../dist/system/random.js";
 import { findEffect, sittingOf } from "./support/records.js";
 
 function resultOf(blocks, timesIn) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { describe, test } from "node:test";
-import { inProject } from "../dist/support/paths.js";
+import { inProject } from "../dist/system/paths.js";
 import { scratchFolder, spectax } from "./support/cli.js";
 
 describe("bad input exits with 2 and its cause, before anything is built", () => {

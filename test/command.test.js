@@ -5,13 +5,13 @@ import assert from "node:assert/strict";
 import { appendFileSync, existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
-import { withOwnCpu } from "../dist/measure/cpu-locks.js";
-import { allowedCpus } from "../dist/measure/cpus.js";
+import { withOwnCpu } from "../dist/system/cpu-locks.js";
+import { allowedCpus } from "../dist/system/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
 import { readRecords } from "../dist/records/folder.js";
 import { entriesOf } from "../dist/records/format.js";
-import { attempt } from "../dist/support/commands.js";
-import { inProject } from "../dist/support/paths.js";
+import { attempt } from "../dist/system/programs.js";
+import { inProject } from "../dist/system/paths.js";
 import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { until } from "./support/wait.js";
 

@@ -5,9 +5,9 @@ import { test } from "node:test";
 import { randomNormal, randomPareto } from "d3-random";
 import { analyse } from "../dist/analyse/results.js";
 import { estimateOverhead } from "../dist/analyse/statistics.js";
-import { Heat } from "../dist/measure/heat.js";
+import { Heat } from "../dist/measure/running-arms.js";
 import { takeTurns } from "../dist/measure/turns.js";
-import { seededRandom } from "../dist/support/random.js";
+import { seededRandom } from "../dist/system/random.js";
 import { findEffect, sittingOf } from "./support/records.js";
 
 const trueOverhead = 0.05;

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { range } from "d3-array";
 import { randomNormal } from "d3-random";
 import { secondsToReach, timesLonger } from "../dist/analyse/effort.js";
-import { seededRandom } from "../dist/support/random.js";
+import { seededRandom } from "../dist/system/random.js";
 
 test("an SD of 5% needs 96 blocks for ±1%", () => {
   const seconds = secondsToReach(0.01, { logRatios: [-0.05, 0, 0.05], secondsPerBlock: 10 });

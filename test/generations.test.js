@@ -7,10 +7,10 @@ import { findingsOf } from "../dist/analyse/findings.js";
 import { generationOf } from "../dist/analyse/microarchitecture.js";
 import { analyse } from "../dist/analyse/results.js";
 import { estimateOverhead, estimateRatio, estimateUnpaired } from "../dist/analyse/statistics.js";
-import { modelIn } from "../dist/measure/host.js";
-import { countedFor } from "../dist/measure/stopping.js";
+import { modelIn } from "../dist/system/host.js";
+import { countedFor } from "../dist/run/stopping.js";
 import { renderReport } from "../dist/report/index.js";
-import { seededRandom } from "../dist/support/random.js";
+import { seededRandom } from "../dist/system/random.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import {
   cpus,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { findHazards } from "../dist/measure/hazards.js";
+import { findHazards } from "../dist/system/hazards.js";
 import { describeWarning } from "../dist/report/warnings.js";
 import { scratchFolder, spectax } from "./support/cli.js";
 

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { compileC, ensureLauncher } from "../dist/build/native.js";
-import { Child, runToEnd } from "../dist/measure/child.js";
-import { allowedCpus } from "../dist/measure/cpus.js";
+import { compileC, ensureLauncher } from "../dist/system/tools/c-programs.js";
+import { Child, runToEnd } from "../dist/system/child.js";
+import { allowedCpus } from "../dist/system/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
-import { attempt, outputOf } from "../dist/support/commands.js";
-import { fieldOf } from "../dist/support/files.js";
-import { inProject } from "../dist/support/paths.js";
+import { attempt, outputOf } from "../dist/system/programs.js";
+import { fieldOf } from "../dist/system/files.js";
+import { inProject } from "../dist/system/paths.js";
 import { scratchFile } from "./support/cli.js";
 
 const launcher = await ensureLauncher();
@@ -49,7 +49,7 @@ test("it asks the kernel to disable the speculation for on, and to enable it for
     #include <sys/prctl.h>
     #define prctl(...) SPY(__VA_ARGS__, 0, 0)
     #define SPY(a, b, c, ...) (dprintf(1, "%d %d %d\\n", a, b, (int)c) < 0)
-    #include "${inProject("runner", "engines", "launcher.c")}"`,
+    #include "${inProject("runner", "system", "launcher.c")}"`,
   );
   const spy = source.slice(0, -2);
   await compileC(["-o", spy, source]);

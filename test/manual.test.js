@@ -5,11 +5,11 @@ import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync }
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { parse } from "shell-quote";
-import { findBuiltD8 } from "../dist/build/build.js";
-import { installPackages, missingPackages } from "../dist/build/system-packages.js";
+import { findBuiltD8 } from "../dist/engines/d8/build.js";
+import { installPackages, missingPackages } from "../dist/system/tools/system-packages.js";
 import { readHosts } from "../dist/fleet/hosts-file.js";
-import { readPages } from "../dist/plan/pages.js";
-import { inProject } from "../dist/support/paths.js";
+import { readPages } from "../dist/study/pages-file.js";
+import { inProject } from "../dist/system/paths.js";
 import { folderOf, spectax } from "./support/cli.js";
 
 const pages = [

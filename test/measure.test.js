@@ -6,8 +6,8 @@ import { describe, test } from "node:test";
 import { sum } from "d3-array";
 import { testsWorthRunning } from "../dist/measure/blocks.js";
 import { takeTurns } from "../dist/measure/turns.js";
-import { selectSuite } from "../dist/plan/suites.js";
-import { attempt } from "../dist/support/commands.js";
+import { selectSuite } from "../dist/workloads/suite.js";
+import { attempt } from "../dist/system/programs.js";
 import { arms, measure, workloadOf } from "./support/blocks.js";
 import { scratchFile } from "./support/cli.js";
 

@@ -6,8 +6,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "d3-array";
 import { writeRecords } from "../dist/records/folder.js";
-import { inProject } from "../dist/support/paths.js";
-import { alignColumns } from "../dist/support/text.js";
+import { inProject } from "../dist/system/paths.js";
+import { alignColumns } from "../dist/system/text.js";
 import { scratchFolder } from "./support/cli.js";
 import { cpus, syntheticSitting } from "./support/synthetic.js";
 

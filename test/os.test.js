@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readManifests } from "../dist/plan/manifests.js";
+import { readManifests } from "../dist/study/manifests.js";
 import { reportOn, spectax } from "./support/cli.js";
 
 async function levelsOf(...args) {

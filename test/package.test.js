@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { findBuiltD8 } from "../dist/build/build.js";
-import { outputOf } from "../dist/support/commands.js";
-import { inProject } from "../dist/support/paths.js";
+import { findBuiltD8 } from "../dist/engines/d8/build.js";
+import { outputOf } from "../dist/system/programs.js";
+import { inProject } from "../dist/system/paths.js";
 import { scratchFolder } from "./support/cli.js";
 
 // The npm that runs the tests passes its own project down.

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { armsFor, layOut } from "../dist/plan/arms.js";
-import { selectMitigations } from "../dist/plan/catalogue.js";
-import { comparisonsFor } from "../dist/plan/designs.js";
-import { readStudies } from "../dist/plan/study.js";
+import { armsFor, layOut } from "../dist/study/arms.js";
+import { selectMitigations } from "../dist/study/catalogue.js";
+import { comparisonsFor } from "../dist/study/designs.js";
+import { readStudies } from "../dist/study/study-file.js";
 
 const pairsOf = (comparisons) =>
   comparisons.map(({ kind, withArm, withoutArm }) => `${kind}: ${withArm} / ${withoutArm}`);

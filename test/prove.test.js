@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { compileC } from "../dist/build/native.js";
+import { compileC } from "../dist/system/tools/c-programs.js";
 import { judgeClock } from "../dist/prove/behaviour.js";
-import { findAccesses } from "../dist/prove/mask-flow.js";
-import { findObjectAccesses } from "../dist/prove/poison-flow.js";
+import { findAccesses } from "../dist/prove/x64/mask-flow.js";
+import { findObjectAccesses } from "../dist/prove/x64/poison-flow.js";
 import { contradictionBetween } from "../dist/prove/settings.js";
 import { judge } from "../dist/prove/prove.js";
 import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
-import { ownSteps, trace } from "../dist/prove/trace.js";
+import { ownSteps, trace } from "../dist/prove/x64/trace.js";
 import { scratchFile } from "./support/cli.js";
 
 /** Assembles and traces `code`, with the index in rdi, the length in rsi and the array in rdx. */

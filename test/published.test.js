@@ -3,9 +3,9 @@ import { test } from "node:test";
 import { generationOf } from "../dist/analyse/microarchitecture.js";
 import { publishedLines } from "../dist/analyse/published.js";
 import { analyse } from "../dist/analyse/results.js";
-import { armsFor } from "../dist/plan/arms.js";
-import { selectMitigations } from "../dist/plan/catalogue.js";
-import { findStudy } from "../dist/plan/study.js";
+import { armsFor } from "../dist/study/arms.js";
+import { selectMitigations } from "../dist/study/catalogue.js";
+import { findStudy } from "../dist/study/study-file.js";
 import { renderReport } from "../dist/report/index.js";
 import { sittingOf } from "./support/records.js";
 

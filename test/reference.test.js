@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { remadePages } from "../dist/maintain/census.js";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
-import { inProject } from "../dist/support/paths.js";
+import { inProject } from "../dist/system/paths.js";
 import { reportOn, spectax } from "./support/cli.js";
 import { faultless, inWindow, onPhone } from "./support/phone.js";
 

@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { analyse } from "../dist/analyse/results.js";
 import { readRecords } from "../dist/records/folder.js";
 import { renderReport } from "../dist/report/index.js";
-import { inProject } from "../dist/support/paths.js";
+import { inProject } from "../dist/system/paths.js";
 import { scratchFolder, spectax } from "./support/cli.js";
 
 // From `spectax run --suite octane:crypto,navierstokes --blocks 3`, less the kernel's command

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { groups, mean } from "d3-array";
 import { csvParse } from "d3-dsv";
-import { inProject } from "../dist/support/paths.js";
+import { inProject } from "../dist/system/paths.js";
 import { reportOn, spectax } from "./support/cli.js";
 
 const reference = inProject("reports", "reference");

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { launch, openEngine } from "../dist/engines/index.js";
-import { armsFor } from "../dist/plan/arms.js";
-import { selectMitigations } from "../dist/plan/catalogue.js";
-import { findStudy } from "../dist/plan/study.js";
-import { attempt } from "../dist/support/commands.js";
+import { armsFor } from "../dist/study/arms.js";
+import { selectMitigations } from "../dist/study/catalogue.js";
+import { findStudy } from "../dist/study/study-file.js";
+import { attempt } from "../dist/system/programs.js";
 import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { proofWith, proofsOf, scoresOfStandIn } from "./support/engines.js";
 

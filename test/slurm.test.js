@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { isRoot } from "../dist/build/system-packages.js";
+import { isRoot } from "../dist/system/tools/system-packages.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { reportOn, scratchFolder } from "./support/cli.js";
 import { fleetOf, when } from "./support/fleet.js";

@@ -9,11 +9,11 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { findBuiltD8 } from "../dist/build/build.js";
-import { treeOf } from "../dist/measure/process-tree.js";
+import { findBuiltD8 } from "../dist/engines/d8/build.js";
+import { treeOf } from "../dist/system/process-tree.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { readRoster } from "../dist/records/roster.js";
-import { readIfPossible } from "../dist/support/files.js";
+import { readIfPossible } from "../dist/system/files.js";
 import { reportOn, scratchFile, scratchFolder } from "./support/cli.js";
 import { fleetOf, when } from "./support/fleet.js";
 import { startSshd } from "./support/servers.js";

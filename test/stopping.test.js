@@ -3,8 +3,8 @@ import { test } from "node:test";
 import { mean } from "d3-array";
 import { randomNormal } from "d3-random";
 import { analyse } from "../dist/analyse/results.js";
-import { blocksLeft } from "../dist/measure/stopping.js";
-import { seededRandom } from "../dist/support/random.js";
+import { blocksLeft } from "../dist/run/stopping.js";
+import { seededRandom } from "../dist/system/random.js";
 import { findEffect, sittingOf } from "./support/records.js";
 
 const trueOverhead = 0.05;

@@ -4,11 +4,11 @@ import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { parse } from "yaml";
-import { mitigationsOf } from "../dist/plan/own-mitigations.js";
-import { studyJsonSchema } from "../dist/plan/study-schema.js";
-import { findStudy } from "../dist/plan/study.js";
-import { inProject } from "../dist/support/paths.js";
-import { parseDuration, parsePercentage } from "../dist/support/quantities.js";
+import { mitigationsOf } from "../dist/study/own-mitigations.js";
+import { studyJsonSchema } from "../dist/study/study-schema.js";
+import { findStudy } from "../dist/study/study-file.js";
+import { inProject } from "../dist/system/paths.js";
+import { parseDuration, parsePercentage } from "../dist/system/quantities.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 
 // Never edit it.

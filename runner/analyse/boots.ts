@@ -4,7 +4,7 @@
 import { difference, groups, mean, sort, sum } from "d3-array";
 import type { CoreState, Host } from "../records/format.js";
 import { buildOf, kernelOf, parametersOf } from "../records/kernel.js";
-import { hashOf } from "../support/hash.js";
+import { hashOf } from "../system/hash.js";
 import { contrastOf, figuresOf } from "./costs.js";
 import { editionOf } from "./edition.js";
 import type { Effect } from "./effects.js";

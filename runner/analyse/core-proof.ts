@@ -2,7 +2,7 @@
 
 import { mean, sum } from "d3-array";
 import type { EntryOf, Host, Plan, Proof } from "../records/format.js";
-import { percent } from "../support/text.js";
+import { percent } from "../system/text.js";
 import { isSharedAt, sharedFractionOf } from "./core-states.js";
 import { fullWidthOf } from "./microarchitecture.js";
 

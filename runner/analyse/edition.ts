@@ -3,9 +3,9 @@
 import { z } from "zod";
 import { type Arm, type Plan, type RecordedRecipe, recipeSchema } from "../records/format.js";
 import { conditionsOf, protocolOf, workOf } from "../records/identity.js";
-import { hashOf } from "../support/hash.js";
-import { inProject } from "../support/paths.js";
-import { readYaml } from "../support/yaml.js";
+import { hashOf } from "../system/hash.js";
+import { inProject } from "../system/paths.js";
+import { readYaml } from "../system/yaml.js";
 
 /** A binary, by its recipe; or else by its bytes, unless it is a stock engine that its version names. */
 interface Binary {

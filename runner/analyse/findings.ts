@@ -1,8 +1,8 @@
 // All that a set of results shows, within machines and across them.
 
 import { groups, sort } from "d3-array";
-import { noteIn } from "../records/remarks.js";
-import { hashOf } from "../support/hash.js";
+import { noteIn } from "../study/notes.js";
+import { hashOf } from "../system/hash.js";
 import { type AddedTime, addedTimesOf } from "./added-time.js";
 import { type BootComparison, compareBoots } from "./boots.js";
 import { type Machine, machinesOf } from "./machines.js";

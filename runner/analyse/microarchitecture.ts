@@ -1,8 +1,8 @@
 import { least } from "d3-array";
 import { z } from "zod";
 import { type Host, type Line, lines } from "../records/format.js";
-import { inProject } from "../support/paths.js";
-import { readYaml } from "../support/yaml.js";
+import { inProject } from "../system/paths.js";
+import { readYaml } from "../system/yaml.js";
 
 /** Numbers, and inclusive ranges of them. */
 const numbers = z.array(z.union([z.int(), z.tuple([z.int(), z.int()])]));

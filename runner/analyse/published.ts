@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { cumsum, groups, sort } from "d3-array";
 import { csvParse } from "d3-dsv";
 import type { Host, Line } from "../records/format.js";
-import { inProject } from "../support/paths.js";
+import { inProject } from "../system/paths.js";
 import { type Samples, contrastOf, figuresOf } from "./costs.js";
 import { generationOf, lineNameOf } from "./microarchitecture.js";
 import { type Mean, estimateMean } from "./statistics.js";

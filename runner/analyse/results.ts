@@ -11,7 +11,7 @@ import {
 import { identitiesIn } from "../records/identity.js";
 import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
-import type { Hazard } from "../records/remarks.js";
+import type { Hazard } from "../study/notes.js";
 import { type CoreSamples, coreSamplesOf } from "./by-core.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
 import { editionOf, nameOfEdition } from "./edition.js";

@@ -1,9 +1,9 @@
 // Keeps only the studies, engines, suites, tests and mitigations that a reader asks for.
 
 import type { Plan, RecordFile } from "../records/format.js";
-import { noteIn } from "../records/remarks.js";
-import { BadInput } from "../support/errors.js";
-import { resolveName, splitOnce } from "../support/names.js";
+import { noteIn } from "../study/notes.js";
+import { BadInput } from "../system/errors.js";
+import { resolveName, splitOnce } from "../system/names.js";
 import { addedBy } from "./effects.js";
 
 /** Each is a list of names. As in `run`, a suite may be NAME:TEST,TEST. */

@@ -2,7 +2,7 @@
 
 import { groups, min, sort } from "d3-array";
 import { type CoreState, coreStates } from "../records/format.js";
-import { hashOf } from "../support/hash.js";
+import { hashOf } from "../system/hash.js";
 import { type BootComparison, logTimeOf } from "./boots.js";
 import { inState } from "./by-core.js";
 import { figuresOf } from "./costs.js";

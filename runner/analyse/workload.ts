@@ -1,5 +1,5 @@
 import type { Plan } from "../records/format.js";
-import { noteIn } from "../records/remarks.js";
+import { noteIn } from "../study/notes.js";
 
 /** A script or a command, which only its test's name and hash tell from another. */
 export const isUsersOwn = ({ suite }: Plan): boolean => suite === "script" || suite === "command";

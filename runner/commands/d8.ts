@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { join } from "node:path";
-import { ensureD8 } from "../build/build.js";
-import { ensureBlob } from "../engines/d8.js";
+import { ensureD8 } from "../engines/d8/build.js";
+import { ensureBlob } from "../engines/d8/d8.js";
 
 /** Runs the patched shell, having made the blob that it will look for. Returns its exit status. */
 export async function d8(args: string[]): Promise<number> {

@@ -4,13 +4,13 @@ import { cpuNameOf, machineFor } from "../analyse/machines.js";
 import { engines, findEngine, parseEngine } from "../engines/index.js";
 import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
 import { readHosts } from "../fleet/hosts-file.js";
-import { type Kit, addShell, makeKit } from "../fleet/order.js";
+import { type Kit, addShell, makeKit } from "../fleet/assignment.js";
 import { RemoteRun } from "../fleet/remote-run.js";
 import { lineOf } from "../report/warnings.js";
 import { shortKernelOf } from "../records/kernel.js";
 import type { FleetHost } from "../records/roster.js";
-import { exitStatus } from "../support/errors.js";
-import { alignColumns, listOf, printable } from "../support/text.js";
+import { exitStatus } from "../system/errors.js";
+import { alignColumns, listOf, printable } from "../system/text.js";
 import type { Examination } from "./doctor.js";
 
 type Visit = { host: FleetHost } & (

@@ -1,14 +1,14 @@
 import { engines, findEngine, parseEngine } from "../engines/index.js";
-import { allowedCpus } from "../measure/cpus.js";
-import { debugBuild, findHazards, hazardNames } from "../measure/hazards.js";
-import { describeHost } from "../measure/host.js";
-import { mitigationsIn } from "../plan/catalogue.js";
+import { allowedCpus } from "../system/cpus.js";
+import { debugBuild, findHazards, hazardNames } from "../system/hazards.js";
+import { describeHost } from "../system/host.js";
+import { mitigationsIn } from "../study/catalogue.js";
 import { obstacleTo } from "../prove/obstacles.js";
 import type { Host } from "../records/format.js";
 import { labelOf } from "../report/phrases.js";
 import { type WordedHazard, lineOf, worded } from "../report/warnings.js";
-import { Failure } from "../support/errors.js";
-import { alignColumns } from "../support/text.js";
+import { Failure } from "../system/errors.js";
+import { alignColumns } from "../system/text.js";
 
 interface Examined {
   name: string;

@@ -1,9 +1,9 @@
 import { engines } from "../engines/index.js";
-import { readCatalogue, readSets } from "../plan/catalogue.js";
-import { readManifests } from "../plan/manifests.js";
-import { ownPages, readPages } from "../plan/pages.js";
-import { readStudies } from "../plan/study.js";
-import { alignColumns } from "../support/text.js";
+import { readCatalogue, readSets } from "../study/catalogue.js";
+import { readManifests } from "../study/manifests.js";
+import { ownPages, readPages } from "../study/pages-file.js";
+import { readStudies } from "../study/study-file.js";
+import { alignColumns } from "../system/text.js";
 
 function section(heading: string, table: Record<string, { summary?: string }>): string {
   const rows = Object.entries(table).map(([name, { summary = "" }]) => ["", name, summary]);

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { writeRecords } from "../records/folder.js";
 import { merged } from "../records/merge.js";
-import { say } from "../support/progress.js";
-import { countOf } from "../support/text.js";
-import { type Gathering, gather } from "./gather.js";
+import { say } from "../system/progress.js";
+import { countOf } from "../system/text.js";
+import { type Gathering, gather } from "../run/gather.js";
 
 export interface PackOptions extends Gathering {
   out: string;

@@ -4,8 +4,8 @@ import { analyse } from "../analyse/results.js";
 import type { Selection } from "../analyse/selection.js";
 import { renderReport } from "../report/index.js";
 import type { Unit } from "../report/view.js";
-import { say } from "../support/progress.js";
-import { type Gathering, gather } from "./gather.js";
+import { say } from "../system/progress.js";
+import { type Gathering, gather } from "../run/gather.js";
 
 export interface ReportOptions extends Gathering, Selection {
   format: string;

@@ -1,15 +1,15 @@
 import { type Result, analyse } from "../analyse/results.js";
-import { describeHost } from "../measure/host.js";
+import { describeHost } from "../system/host.js";
 import type { Job } from "../measure/job.js";
-import { measureParts, placesOf } from "../measure/parts.js";
-import { type StudyFields, findStudy } from "../plan/study.js";
+import { measureParts, placesOf } from "../run/measure.js";
+import { type StudyFields, findStudy } from "../study/study-file.js";
 import { readRecords } from "../records/folder.js";
 import { readRoster } from "../records/roster.js";
-import { BadInput } from "../support/errors.js";
-import { applyLimit, present, requireNoFailure } from "./conclude.js";
-import { dryRun } from "./dry-run.js";
-import { prepareJobs } from "./prepare.js";
-import { folderOf } from "./results-folder.js";
+import { BadInput } from "../system/errors.js";
+import { applyLimit, present, requireNoFailure } from "../run/conclude.js";
+import { dryRun } from "../run/dry-run.js";
+import { prepareJobs } from "../run/prepare.js";
+import { folderOf } from "../run/results-folder.js";
 
 export interface RunOptions {
   /** What the command line says in place of the study's file. */

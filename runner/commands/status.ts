@@ -9,16 +9,16 @@ import {
   outcomeOfError,
 } from "../fleet/follow.js";
 import { RemoteRun } from "../fleet/remote-run.js";
-import { blocksLeft, countedFor, precisionOf, secondsPerBlock } from "../measure/stopping.js";
+import { blocksLeft, countedFor, precisionOf, secondsPerBlock } from "../run/stopping.js";
 import { readAllRecords } from "../records/folder.js";
 import { type RecordFile, entriesOf } from "../records/format.js";
 import { identitiesIn } from "../records/identity.js";
 import { merged } from "../records/merge.js";
 import { isOwn, readRoster } from "../records/roster.js";
-import { BadInput } from "../support/errors.js";
-import { isLocked } from "../support/lock.js";
-import { formatDuration } from "../support/progress.js";
-import { alignColumns, percent } from "../support/text.js";
+import { BadInput } from "../system/errors.js";
+import { isLocked } from "../system/lock.js";
+import { formatDuration } from "../system/progress.js";
+import { alignColumns, percent } from "../system/text.js";
 
 /** One part of a study on one host. What is not known is null. */
 interface Standing {

@@ -1,5 +1,5 @@
 import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
-import { BadInput, exitStatus } from "../support/errors.js";
+import { BadInput, exitStatus } from "../system/errors.js";
 import { runsIn } from "./status.js";
 
 export async function stop(folder: string): Promise<void> {

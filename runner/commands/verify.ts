@@ -1,9 +1,9 @@
 import { openEngine } from "../engines/index.js";
-import { mitigationsIn, selectMitigations } from "../plan/catalogue.js";
-import { namesIn } from "../plan/designs.js";
+import { mitigationsIn, selectMitigations } from "../study/catalogue.js";
+import { namesIn } from "../study/designs.js";
 import { arrange, prove, requireSound } from "../prove/prove.js";
 import type { Proof } from "../records/format.js";
-import { alignColumns } from "../support/text.js";
+import { alignColumns } from "../system/text.js";
 
 export interface VerifyOptions {
   engine: string;

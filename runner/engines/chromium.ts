@@ -1,10 +1,10 @@
-import { isolatePages } from "../browser/kinds.js";
-import { isRoot } from "../build/system-packages.js";
-import { itemsOf, mergeSwitches, parseItem } from "../plan/switches.js";
-import { BadInput } from "../support/errors.js";
-import { splitOnce } from "../support/names.js";
-import { say } from "../support/progress.js";
-import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
+import { isolatePages } from "./browser/kinds.js";
+import { isRoot } from "../system/tools/system-packages.js";
+import { itemsOf, mergeSwitches, parseItem } from "../study/switches.js";
+import { BadInput } from "../system/errors.js";
+import { splitOnce } from "../system/names.js";
+import { say } from "../system/progress.js";
+import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser/hosted.js";
 import type { Engine } from "./engine.js";
 import { fromPath, hashOfProgram, mentions, requireExecutable, versionOf } from "./stock.js";
 

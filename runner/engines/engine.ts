@@ -1,6 +1,6 @@
-import type { Binary } from "../plan/catalogue.js";
+import type { Binary } from "../study/catalogue.js";
 import type { Build } from "../records/format.js";
-import type { Hazard, Note } from "../records/remarks.js";
+import type { Hazard, Note } from "../study/notes.js";
 
 /** How to start an engine with certain flags. Scripts follow `argv`. */
 export interface Invocation {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { preferenceIn } from "../browser/kinds.js";
-import { isRoot } from "../build/system-packages.js";
-import { mergeSwitches } from "../plan/switches.js";
-import { BadInput } from "../support/errors.js";
-import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser.js";
+import { preferenceIn } from "./browser/kinds.js";
+import { isRoot } from "../system/tools/system-packages.js";
+import { mergeSwitches } from "../study/switches.js";
+import { BadInput } from "../system/errors.js";
+import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser/hosted.js";
 import type { Engine } from "./engine.js";
 import { fromPath, hashOfProgram, mentions, requireExecutable, versionOf } from "./stock.js";
 

@@ -1,10 +1,10 @@
-import { ensureLauncher } from "../build/native.js";
-import { requireLinux } from "../build/system-packages.js";
-import type { Settings } from "../plan/arms.js";
-import { Failure } from "../support/errors.js";
-import { lookUp, resolveName, splitOnce } from "../support/names.js";
+import { ensureLauncher } from "../system/tools/c-programs.js";
+import { requireLinux } from "../system/tools/system-packages.js";
+import type { Settings } from "../study/arms.js";
+import { Failure } from "../system/errors.js";
+import { lookUp, resolveName, splitOnce } from "../system/names.js";
 import { openChromium } from "./chromium.js";
-import { findD8, openD8 } from "./d8.js";
+import { findD8, openD8 } from "./d8/d8.js";
 import type { Engine, EngineKind, Invocation } from "./engine.js";
 import { openFirefox } from "./firefox.js";
 import { findNode, openNode } from "./node.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { startOf } from "../support/brought.js";
-import { hashOfFile } from "../support/hash.js";
+import { startOf } from "../system/loader.js";
+import { hashOfFile } from "../system/hash.js";
 import type { Engine } from "./engine.js";
 import { fromPath, requireExecutable } from "./stock.js";
 

@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
-import { condaClient, installFromConda } from "../build/conda.js";
-import { loaderName, ownNode, startOf } from "../support/brought.js";
-import { attempt, lastLines, outputOf } from "../support/commands.js";
-import { BadInput } from "../support/errors.js";
-import { makeOnce } from "../support/files.js";
-import { inCache, inProject } from "../support/paths.js";
-import { say } from "../support/progress.js";
+import { condaClient, installFromConda } from "../system/tools/conda.js";
+import { loaderName, ownNode, startOf } from "../system/loader.js";
+import { attempt, lastLines, outputOf } from "../system/programs.js";
+import { BadInput } from "../system/errors.js";
+import { makeOnce } from "../system/files.js";
+import { inCache, inProject } from "../system/paths.js";
+import { say } from "../system/progress.js";
 import type { Engine } from "./engine.js";
 import { fromPath, hashOfProgram, quickly, requireExecutable } from "./stock.js";
 

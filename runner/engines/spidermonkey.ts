@@ -1,7 +1,7 @@
-import { startOf } from "../support/brought.js";
-import { attempt, lastLines } from "../support/commands.js";
-import { BadInput } from "../support/errors.js";
-import { inProject } from "../support/paths.js";
+import { startOf } from "../system/loader.js";
+import { attempt, lastLines } from "../system/programs.js";
+import { BadInput } from "../system/errors.js";
+import { inProject } from "../system/paths.js";
 import type { Engine } from "./engine.js";
 import { fromPath, hashOfProgram, quickly, requireExecutable, versionOf } from "./stock.js";
 

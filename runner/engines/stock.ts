@@ -2,12 +2,12 @@
 
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
-import { installPackages } from "../build/system-packages.js";
-import { startOf } from "../support/brought.js";
-import { attempt, isExecutable, onPath } from "../support/commands.js";
-import { BadInput, Failure } from "../support/errors.js";
-import { hashOf, hashOfFile } from "../support/hash.js";
-import { memoise } from "../support/memoise.js";
+import { installPackages } from "../system/tools/system-packages.js";
+import { startOf } from "../system/loader.js";
+import { attempt, isExecutable, onPath } from "../system/programs.js";
+import { BadInput, Failure } from "../system/errors.js";
+import { hashOf, hashOfFile } from "../system/hash.js";
+import { memoise } from "../system/memoise.js";
 import type { Engine, EngineKind } from "./engine.js";
 
 export const quickly = { timeout: 30_000 };

@@ -3,12 +3,12 @@
 
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { buildFileIn } from "../build/store.js";
-import { librariesFolder, loaderName } from "../support/brought.js";
-import { attempt } from "../support/commands.js";
-import { startsWith } from "../support/files.js";
-import { hashOf, hashOfBytes, hashOfFile } from "../support/hash.js";
-import { inCache, inProject } from "../support/paths.js";
+import { buildFileIn } from "../engines/d8/store.js";
+import { librariesFolder, loaderName } from "../system/loader.js";
+import { attempt } from "../system/programs.js";
+import { startsWith } from "../system/files.js";
+import { hashOf, hashOfBytes, hashOfFile } from "../system/hash.js";
+import { inCache, inProject } from "../system/paths.js";
 import { packagesOf } from "./packages.js";
 
 export interface BundledFile {

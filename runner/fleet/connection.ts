@@ -6,9 +6,9 @@ import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { FleetHost } from "../records/roster.js";
-import { describeEnding, lastLines } from "../support/commands.js";
-import { Failure, messageOf } from "../support/errors.js";
-import { inProject } from "../support/paths.js";
+import { describeEnding, lastLines } from "../system/programs.js";
+import { Failure, messageOf } from "../system/errors.js";
+import { inProject } from "../system/paths.js";
 
 export type Action = "check" | "receive" | "start" | "poll" | "stop" | "examine";
 

@@ -1,13 +1,13 @@
 // Keeps a results folder to one study, and its roster to the hosts that the study went to.
 
 import { randomBytes } from "node:crypto";
-import type { StudyFields } from "../plan/study.js";
+import type { StudyFields } from "../study/study-file.js";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, type Roster, isOwn, readRoster, writeRoster } from "../records/roster.js";
-import { BadInput } from "../support/errors.js";
-import { hashOf } from "../support/hash.js";
-import { say } from "../support/progress.js";
-import { listOf } from "../support/text.js";
+import { BadInput } from "../system/errors.js";
+import { hashOf } from "../system/hash.js";
+import { say } from "../system/progress.js";
+import { listOf } from "../system/text.js";
 import { RemoteRun } from "./remote-run.js";
 
 type Subject = Roster["parts"];

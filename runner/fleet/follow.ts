@@ -3,11 +3,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { readAllRecords } from "../records/folder.js";
 import { entriesOf } from "../records/format.js";
-import { Failure, exitStatus } from "../support/errors.js";
-import { say } from "../support/progress.js";
-import { countOf, printable } from "../support/text.js";
+import { Failure, exitStatus } from "../system/errors.js";
+import { say } from "../system/progress.js";
+import { countOf, printable } from "../system/text.js";
 import { Unreachable } from "./connection.js";
-import type { Kit, Order } from "./order.js";
+import type { Kit, Order } from "./assignment.js";
 import { type Polled, type RemoteRun, placeOfOrder } from "./remote-run.js";
 
 export interface Outcome {

@@ -3,14 +3,14 @@
 import { dirname, resolve } from "node:path";
 import { range } from "d3-array";
 import { z } from "zod";
-import { pathFrom } from "../plan/study.js";
-import { filled, listOf, mapping, oneOf, whole } from "../plan/user-schema.js";
+import { pathFrom } from "../study/study-file.js";
+import { filled, listOf, mapping, oneOf, whole } from "../study/user-schema.js";
 import { lines } from "../records/format.js";
 import type { FleetHost } from "../records/roster.js";
-import { BadInput } from "../support/errors.js";
-import { hashOf } from "../support/hash.js";
-import { slugOf } from "../support/names.js";
-import { type UserFile, readText, readUserYaml } from "../support/user-yaml.js";
+import { BadInput } from "../system/errors.js";
+import { hashOf } from "../system/hash.js";
+import { slugOf } from "../system/names.js";
+import { type UserFile, readText, readUserYaml } from "../system/user-yaml.js";
 
 const mostHosts = 1000;
 

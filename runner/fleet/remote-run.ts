@@ -9,13 +9,13 @@ import { extract } from "tar-stream";
 import { z } from "zod";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, folderOfHost } from "../records/roster.js";
-import { lastLines } from "../support/commands.js";
-import { Failure, messageOf } from "../support/errors.js";
-import { readIfPossible, writeWhole } from "../support/files.js";
-import { hashOf } from "../support/hash.js";
+import { lastLines } from "../system/programs.js";
+import { Failure, messageOf } from "../system/errors.js";
+import { readIfPossible, writeWhole } from "../system/files.js";
+import { hashOf } from "../system/hash.js";
 import { type Bundle, bundled } from "./bundle.js";
 import { type Action, ask } from "./connection.js";
-import type { Kit, Order } from "./order.js";
+import type { Kit, Order } from "./assignment.js";
 import { send, sumsOf } from "./send.js";
 
 export interface Polled {

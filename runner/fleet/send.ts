@@ -7,7 +7,7 @@ import { createGzip } from "node:zlib";
 import { sum } from "d3-array";
 import { pack } from "tar-stream";
 import type { FleetHost } from "../records/roster.js";
-import { say } from "../support/progress.js";
+import { say } from "../system/progress.js";
 import type { Bundle, BundledFile } from "./bundle.js";
 import { ask } from "./connection.js";
 

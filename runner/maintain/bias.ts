@@ -4,12 +4,12 @@ import { deviation, zip } from "d3-array";
 import { splitByCore } from "../analyse/by-core.js";
 import { contrastOf } from "../analyse/costs.js";
 import { type Estimate, estimateOverhead } from "../analyse/statistics.js";
-import { selectSuite } from "../plan/suites.js";
-import type { Test } from "../plan/workload.js";
+import { selectSuite } from "../workloads/suite.js";
+import type { Test } from "../workloads/workload.js";
 import { type Entry, coreStates } from "../records/format.js";
 import { figureOf } from "../report/phrases.js";
-import { Failure } from "../support/errors.js";
-import { alignColumns, percent } from "../support/text.js";
+import { Failure } from "../system/errors.js";
+import { alignColumns, percent } from "../system/text.js";
 import {
   type Method,
   type Rig,

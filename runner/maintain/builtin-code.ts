@@ -1,4 +1,4 @@
-import { outputOf } from "../support/commands.js";
+import { outputOf } from "../system/programs.js";
 
 /** The bytes of each builtin and bytecode handler that a d8 runs, in hexadecimal, by name. */
 export async function builtinCode(argv: string[]): Promise<Map<string, string>> {

@@ -14,9 +14,9 @@ import { markdownTable } from "../report/markdown.js";
 import { figureOf, wholeSuite } from "../report/phrases.js";
 import { trendTable } from "../report/trend-tables.js";
 import { type View, machineOf } from "../report/view.js";
-import { commandLine } from "../support/commands.js";
-import { lookUp } from "../support/names.js";
-import { percent } from "../support/text.js";
+import { commandLine } from "../system/programs.js";
+import { lookUp } from "../system/names.js";
+import { percent } from "../system/text.js";
 
 const cpuOf = (view: View, result: Result): string => cpuNameOf(machineOf(view, result));
 

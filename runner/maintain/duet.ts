@@ -3,12 +3,12 @@
 import { sum, zip } from "d3-array";
 import { z } from "zod";
 import type { BlockCosts } from "../analyse/costs.js";
-import type { CpuPair } from "../measure/crew.js";
+import type { CpuPair } from "../measure/arm-processes.js";
 import { takeTurns } from "../measure/turns.js";
-import { type Request, Worker } from "../measure/worker.js";
-import type { Test } from "../plan/workload.js";
-import { Failure } from "../support/errors.js";
-import { type Random, seededRandom, shuffled } from "../support/random.js";
+import { type Request, Worker } from "../engines/worker.js";
+import type { Test } from "../workloads/workload.js";
+import { Failure } from "../system/errors.js";
+import { type Random, seededRandom, shuffled } from "../system/random.js";
 import type { Method, Rig } from "./trials.js";
 
 const answer = z.object({ ms: z.number().default(0) });

@@ -2,12 +2,12 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildTargets } from "../build/build.js";
-import { recipeFor } from "../build/tree.js";
-import { openD8 } from "../engines/d8.js";
-import { countCoverage } from "../prove/coverage/count.js";
-import { attempt } from "../support/commands.js";
-import { Failure } from "../support/errors.js";
+import { buildTargets } from "../engines/d8/build.js";
+import { recipeFor } from "../engines/d8/tree.js";
+import { openD8 } from "../engines/d8/d8.js";
+import { countCoverage } from "../prove/x64/coverage/count.js";
+import { attempt } from "../system/programs.js";
+import { Failure } from "../system/errors.js";
 import { builtinCode, differingBuiltins } from "./builtin-code.js";
 
 const mitigations = ["index-masking", "pointer-poisoning"];

@@ -2,10 +2,10 @@
 
 import { estimateOverhead, estimateShare } from "../analyse/statistics.js";
 import { contrastOf } from "../analyse/costs.js";
-import { openD8 } from "../engines/d8.js";
-import type { LocalArm } from "../plan/arms.js";
+import { openD8 } from "../engines/d8/d8.js";
+import type { LocalArm } from "../study/arms.js";
 import { figureOf } from "../report/phrases.js";
-import { alignColumns } from "../support/text.js";
+import { alignColumns } from "../system/text.js";
 import { type TrialOptions, alternate, asStudy, withArms } from "./trials.js";
 
 /** Octane without zlib, Typescript and CodeLoad, whose time is mostly Wasm's or the compilers'. */

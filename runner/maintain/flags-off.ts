@@ -1,17 +1,17 @@
 // Checks that the baseline pays nothing for the engine patches.
 
-import { ensureD8 } from "../build/build.js";
+import { ensureD8 } from "../engines/d8/build.js";
 import { measureAndReport } from "../commands/run.js";
-import { openD8 } from "../engines/d8.js";
+import { openD8 } from "../engines/d8/d8.js";
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/index.js";
-import { armsFor } from "../plan/arms.js";
-import { comparisonsFor } from "../plan/designs.js";
-import { makePlan } from "../plan/plan.js";
-import { selectSuite } from "../plan/suites.js";
+import { armsFor } from "../study/arms.js";
+import { comparisonsFor } from "../study/designs.js";
+import { makePlan } from "../run/plan.js";
+import { selectSuite } from "../workloads/suite.js";
 import { wholeSuite } from "../report/phrases.js";
-import { Failure } from "../support/errors.js";
-import { listOf, percent } from "../support/text.js";
+import { Failure } from "../system/errors.js";
+import { listOf, percent } from "../system/text.js";
 import { builtinCode, differingBuiltins } from "./builtin-code.js";
 import { differingTiers, generatedCode } from "./generated-code.js";
 

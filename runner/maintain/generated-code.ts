@@ -1,11 +1,11 @@
 // What each of V8's compilers makes of one fixed set of programs.
 
 import { groups } from "d3-array";
-import { selectSuite } from "../plan/suites.js";
-import { parseListing } from "../prove/coverage/listing.js";
-import { loggedCode } from "../prove/coverage/logged-code.js";
+import { selectSuite } from "../workloads/suite.js";
+import { parseListing } from "../prove/x64/coverage/listing.js";
+import { loggedCode } from "../prove/x64/coverage/logged-code.js";
 import { withTiers } from "../prove/probes.js";
-import { outputOf } from "../support/commands.js";
+import { outputOf } from "../system/programs.js";
 import { wrapped } from "./trials.js";
 
 const tiers: Record<string, string> = {

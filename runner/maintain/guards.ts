@@ -1,12 +1,12 @@
 // Checks how many of the type guards and bounds checks in a suite's optimised code are backed up.
 
 import { groups, sort } from "d3-array";
-import { openD8 } from "../engines/d8.js";
-import { listTests } from "../measure/inspect.js";
-import { selectSuite } from "../plan/suites.js";
-import { type Placed, countCoverage } from "../prove/coverage/count.js";
-import { Failure } from "../support/errors.js";
-import { alignColumns, percent } from "../support/text.js";
+import { openD8 } from "../engines/d8/d8.js";
+import { listTests } from "../workloads/inspect.js";
+import { selectSuite } from "../workloads/suite.js";
+import { type Placed, countCoverage } from "../prove/x64/coverage/count.js";
+import { Failure } from "../system/errors.js";
+import { alignColumns, percent } from "../system/text.js";
 
 const requiredShare = 0.99;
 

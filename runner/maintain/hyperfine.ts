@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { BlockCosts } from "../analyse/costs.js";
-import { installPackages, missingPackages } from "../build/system-packages.js";
-import { commandLine, outputOf } from "../support/commands.js";
-import { seededRandom, shuffled } from "../support/random.js";
+import { installPackages, missingPackages } from "../system/tools/system-packages.js";
+import { commandLine, outputOf } from "../system/programs.js";
+import { seededRandom, shuffled } from "../system/random.js";
 import { type Method, type Rig, wrapped } from "./trials.js";
 
 const exported = z.object({

@@ -2,12 +2,12 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { groups, mean, sort } from "d3-array";
-import { ensureD8 } from "../build/build.js";
-import { type Expected, expectedFile } from "../build/expected.js";
-import { chosenClang } from "../build/toolchain.js";
-import { hashOfRecipe, recipeFor } from "../build/tree.js";
-import { BadInput } from "../support/errors.js";
-import { inCache } from "../support/paths.js";
+import { ensureD8 } from "../engines/d8/build.js";
+import { type Expected, expectedFile } from "../engines/d8/expected.js";
+import { chosenClang } from "../system/tools/toolchain.js";
+import { hashOfRecipe, recipeFor } from "../engines/d8/tree.js";
+import { BadInput } from "../system/errors.js";
+import { inCache } from "../system/paths.js";
 
 const leastListedSeconds = 4;
 

@@ -5,10 +5,10 @@ import { shareOfState } from "../analyse/by-core.js";
 import type { BlockCosts } from "../analyse/costs.js";
 import { type Effort, secondsToReach, timesLonger } from "../analyse/effort.js";
 import { estimateOverhead } from "../analyse/statistics.js";
-import { selectSuite } from "../plan/suites.js";
+import { selectSuite } from "../workloads/suite.js";
 import { type Entry, coreStates } from "../records/format.js";
 import { figureOf } from "../report/phrases.js";
-import { alignColumns, percent } from "../support/text.js";
+import { alignColumns, percent } from "../system/text.js";
 import { inDuets } from "./duet.js";
 import { withHyperfine } from "./hyperfine.js";
 import {

@@ -4,14 +4,14 @@ import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
-import { openD8 } from "../engines/d8.js";
-import { Fault } from "../measure/child.js";
-import { Worker } from "../measure/worker.js";
-import { patchedTogether } from "../plan/catalogue.js";
-import { harness } from "../plan/workload.js";
-import { BadInput, Failure } from "../support/errors.js";
-import { inProject } from "../support/paths.js";
-import { Progress } from "../support/progress.js";
+import { openD8 } from "../engines/d8/d8.js";
+import { Fault } from "../system/child.js";
+import { Worker } from "../engines/worker.js";
+import { patchedTogether } from "../study/catalogue.js";
+import { harness } from "../workloads/workload.js";
+import { BadInput, Failure } from "../system/errors.js";
+import { inProject } from "../system/paths.js";
+import { Progress } from "../system/progress.js";
 
 const words = z.array(z.string()).default([]);
 const frontMatterSchema = z.object({

@@ -1,10 +1,10 @@
-import type { Test, Workload } from "../plan/workload.js";
+import type { Test, Workload } from "../workloads/workload.js";
 import { type Entry, type RecordFile, entriesOf } from "../records/format.js";
 import { describeStall } from "../report/warnings.js";
-import type { Progress } from "../support/progress.js";
-import { seededRandom } from "../support/random.js";
-import type { Limits } from "./child.js";
-import type { Block } from "./heat.js";
+import type { Progress } from "../system/progress.js";
+import { seededRandom } from "../system/random.js";
+import type { Limits } from "../system/child.js";
+import type { Block } from "./running-arms.js";
 import { runLoadsBlock } from "./loads.js";
 import { runOfficialBlock } from "./official.js";
 import { runLockstepBlock, runWholeBlock } from "./paired.js";

@@ -2,10 +2,10 @@
 
 import { mean } from "d3-array";
 import { isSharedAt } from "../analyse/core-states.js";
-import { ensureLauncher, ensureProgram, probeSource } from "../build/native.js";
+import { ensureLauncher, ensureProgram, probeSource } from "../system/tools/c-programs.js";
 import type { CoreState } from "../records/format.js";
-import { Failure } from "../support/errors.js";
-import { Child, Fault, type Limits } from "./child.js";
+import { Failure } from "../system/errors.js";
+import { Child, Fault, type Limits } from "../system/child.js";
 
 /** A core is shared in bursts as short as 5 ms. A reading takes about 1% of this. */
 const periodMicroseconds = 2000;

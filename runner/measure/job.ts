@@ -1,12 +1,12 @@
 import type { Engine, Invocation } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
-import type { LocalArm } from "../plan/arms.js";
-import { type Workload, hasCountedWindows } from "../plan/workload.js";
+import type { LocalArm } from "../study/arms.js";
+import { type Workload, hasCountedWindows } from "../workloads/workload.js";
 import type { Plan, Proof, StoppingRule } from "../records/format.js";
-import type { Limits } from "./child.js";
-import { allowedCpus, findSpareCpu } from "./cpus.js";
-import type { CpuPair } from "./crew.js";
-import { procHasOurPids } from "./process-tree.js";
+import type { Limits } from "../system/child.js";
+import { allowedCpus, findSpareCpu } from "../system/cpus.js";
+import type { CpuPair } from "./arm-processes.js";
+import { procHasOurPids } from "../system/process-tree.js";
 
 /** A proved plan, ready to measure. */
 export interface Job {

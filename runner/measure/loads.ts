@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Test } from "../plan/workload.js";
-import { shuffled } from "../support/random.js";
-import { runToEnd } from "./child.js";
-import { type Block, Heat, commandOf } from "./heat.js";
+import type { Test } from "../workloads/workload.js";
+import { shuffled } from "../system/random.js";
+import { runToEnd } from "../system/child.js";
+import { type Block, Heat, commandOf } from "./running-arms.js";
 
 /** A metric that the browser or the kernel did not give is null. */
 const loadSchema = z.object({ time: z.number().positive() }).catchall(z.number().nullable());

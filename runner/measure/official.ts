@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Test } from "../plan/workload.js";
-import { shuffled } from "../support/random.js";
-import { Fault } from "./child.js";
-import { type Block, commandOf, recordFault } from "./heat.js";
-import { type Worker, withWorker } from "./worker.js";
+import type { Test } from "../workloads/workload.js";
+import { shuffled } from "../system/random.js";
+import { Fault } from "../system/child.js";
+import { type Block, commandOf, recordFault } from "./running-arms.js";
+import { type Worker, withWorker } from "../engines/worker.js";
 
 const reportSchema = z.union([
   z.object({ name: z.string(), score: z.number().positive() }),

@@ -1,17 +1,17 @@
 import { sum } from "d3-array";
 import pMap from "p-map";
 import { z } from "zod";
-import { type Test, hasCountedWindows } from "../plan/workload.js";
-import { commandLine } from "../support/commands.js";
-import { fieldOf } from "../support/files.js";
-import { shuffled } from "../support/random.js";
-import { Fault, runToEnd } from "./child.js";
+import { type Test, hasCountedWindows } from "../workloads/workload.js";
+import { commandLine } from "../system/programs.js";
+import { fieldOf } from "../system/files.js";
+import { shuffled } from "../system/random.js";
+import { Fault, runToEnd } from "../system/child.js";
 import { now } from "./core-probe.js";
-import { Crew } from "./crew.js";
-import { type Block, Heat, commandOf, recordFault } from "./heat.js";
+import { Crew } from "./arm-processes.js";
+import { type Block, Heat, commandOf, recordFault } from "./running-arms.js";
 import { Ledger, type Stall } from "./stalls.js";
 import { type Round, type Turns, takeTurns } from "./turns.js";
-import type { Request, Worker } from "./worker.js";
+import type { Request, Worker } from "../engines/worker.js";
 
 const acknowledgement = z.object({});
 const turnAnswer = z.object({ ms: z.number().nonnegative() });

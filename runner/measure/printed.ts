@@ -1,8 +1,8 @@
 // Measures a program by a figure that it prints.
 
-import type { PrintedFigure, Test } from "../plan/workload.js";
-import { type Limits, runToEnd } from "./child.js";
-import { type Block, Heat, commandOf } from "./heat.js";
+import type { PrintedFigure, Test } from "../workloads/workload.js";
+import { type Limits, runToEnd } from "../system/child.js";
+import { type Block, Heat, commandOf } from "./running-arms.js";
 
 /** The last match counts, since programs print their progress first. Higher is faster. */
 async function scoreOf(argv: string[], limits: Limits, figure: PrintedFigure): Promise<number> {

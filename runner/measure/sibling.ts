@@ -1,14 +1,14 @@
 // Keeps the other hardware threads of the pinned CPU's core idle, or loads them.
 
-import { ensureLauncher } from "../build/native.js";
-import { idleSibling } from "../plan/study-schema.js";
-import { outputOf } from "../support/commands.js";
-import { Failure } from "../support/errors.js";
-import { readIfPossible } from "../support/files.js";
-import { Child, Fault, type Limits } from "./child.js";
-import { reserveCpu } from "./cpu-locks.js";
-import { allowedCpus, siblingsOf } from "./cpus.js";
-import { threadsOf } from "./process-tree.js";
+import { ensureLauncher } from "../system/tools/c-programs.js";
+import { idleSibling } from "../study/study-schema.js";
+import { outputOf } from "../system/programs.js";
+import { Failure } from "../system/errors.js";
+import { readIfPossible } from "../system/files.js";
+import { Child, Fault, type Limits } from "../system/child.js";
+import { reserveCpu } from "../system/cpu-locks.js";
+import { allowedCpus, siblingsOf } from "../system/cpus.js";
+import { threadsOf } from "../system/process-tree.js";
 
 async function moveRunnerTo([first, ...others]: number[]): Promise<void> {
   const cpus = [`--cpu=${first}`, ...others.map((cpu) => `--spare-cpu=${cpu}`)];

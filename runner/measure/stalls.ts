@@ -3,7 +3,7 @@
 
 import { groups, median, sum } from "d3-array";
 import type { EntryOf } from "../records/format.js";
-import { readIfPossible } from "../support/files.js";
+import { readIfPossible } from "../system/files.js";
 
 export type Stall = Pick<EntryOf<"stall">, "arm" | "cause" | "ms">;
 

@@ -2,9 +2,9 @@
 
 import { fullWidthOf } from "../analyse/microarchitecture.js";
 import type { CoreState, Host } from "../records/format.js";
-import type { Limits } from "./child.js";
+import type { Limits } from "../system/child.js";
 import { CoreProbe } from "./core-probe.js";
-import { procHasOurPids } from "./process-tree.js";
+import { procHasOurPids } from "../system/process-tree.js";
 import { Turnstile } from "./turnstile.js";
 
 export interface Watch {

@@ -1,7 +1,7 @@
 // Observers of what a script can see for itself.
 
 import { z } from "zod";
-import { memoise } from "../support/memoise.js";
+import { memoise } from "../system/memoise.js";
 import { type Observation, type Observer, stateOf } from "./observer.js";
 import { askEngine, withProbe } from "./probes.js";
 

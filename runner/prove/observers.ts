@@ -1,12 +1,12 @@
-import type { Mitigation } from "../plan/catalogue.js";
-import { lookUp } from "../support/names.js";
+import type { Mitigation } from "../study/catalogue.js";
+import { lookUp } from "../system/names.js";
 import { coarseClock, noSharedMemory, tiersOfAnyV8, tiersOfD8, withoutTiers } from "./behaviour.js";
-import { type RuleName, codeRules } from "./code-rules.js";
-import { hardenedCode, sandboxedPointers } from "./hardened-code.js";
-import { markedObservers } from "./marked-code.js";
-import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./masked-accesses.js";
+import { type RuleName, codeRules } from "./x64/code-rules.js";
+import { hardenedCode, sandboxedPointers } from "./x64/hardened-code.js";
+import { markedObservers } from "./x64/stock-code.js";
+import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./x64/masked-accesses.js";
 import type { Observer } from "./observer.js";
-import { detachedPoison, poisonedAccesses, poisonedLoads } from "./poisoned-accesses.js";
+import { detachedPoison, poisonedAccesses, poisonedLoads } from "./x64/poisoned-accesses.js";
 import { processModelObservers } from "./process-model.js";
 import { indirectBranch, storeBypass } from "./speculation-control.js";
 

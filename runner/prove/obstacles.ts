@@ -1,7 +1,7 @@
 // Why an engine or host cannot toggle a mitigation.
 
 import type { Engine } from "../engines/engine.js";
-import type { EngineSwitch, Mitigation } from "../plan/catalogue.js";
+import type { EngineSwitch, Mitigation } from "../study/catalogue.js";
 import type { Scoring } from "../records/format.js";
 import { observerOf } from "./observers.js";
 

@@ -1,12 +1,12 @@
 // Runs the scripts of in-engine/.
 
 import { z } from "zod";
-import { memoryOf, treeOf } from "../measure/process-tree.js";
-import { type Worker, withWorker } from "../measure/worker.js";
-import { harness } from "../plan/workload.js";
-import { inProject } from "../support/paths.js";
+import { memoryOf, treeOf } from "../system/process-tree.js";
+import { type Worker, withWorker } from "../engines/worker.js";
+import { harness } from "../workloads/workload.js";
+import { inProject } from "../system/paths.js";
 import { Unobservable } from "./observer.js";
-import { type Trace, trace } from "./trace.js";
+import { type Trace, trace } from "./x64/trace.js";
 
 const inEngine = (name: string): string => inProject("runner", "prove", "in-engine", name);
 

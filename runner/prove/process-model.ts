@@ -1,7 +1,7 @@
 // Observers of where a browser runs a page and its frames.
 
 import { z } from "zod";
-import { memoise } from "../support/memoise.js";
+import { memoise } from "../system/memoise.js";
 import type { Observation, Observer } from "./observer.js";
 import { processOf, withProbe } from "./probes.js";
 import { statusOf } from "./speculation-control.js";

@@ -1,13 +1,13 @@
 import pMap from "p-map";
 import type { Engine } from "../engines/engine.js";
 import { launch } from "../engines/index.js";
-import { Fault } from "../measure/child.js";
-import { type Layout, type LocalArm, layOut } from "../plan/arms.js";
-import { type Mitigation, membersOf } from "../plan/catalogue.js";
-import type { Design } from "../plan/designs.js";
+import { Fault } from "../system/child.js";
+import { type Layout, type LocalArm, layOut } from "../study/arms.js";
+import { type Mitigation, membersOf } from "../study/catalogue.js";
+import type { Design } from "../study/designs.js";
 import type { Proof, Scoring } from "../records/format.js";
 import { describeProof } from "../report/phrases.js";
-import { Failure } from "../support/errors.js";
+import { Failure } from "../system/errors.js";
 import { type HostObstacle, obstacleTo } from "./obstacles.js";
 import { type Observation, type Observer, Unobservable } from "./observer.js";
 import { observerOf } from "./observers.js";

@@ -2,9 +2,9 @@
 
 import type { Engine } from "../engines/engine.js";
 import { engineFor, launch } from "../engines/index.js";
-import type { LocalArm } from "../plan/arms.js";
-import { parseFlag } from "../plan/switches.js";
-import { hashOf } from "../support/hash.js";
+import type { LocalArm } from "../study/arms.js";
+import { parseFlag } from "../study/switches.js";
+import { hashOf } from "../system/hash.js";
 
 interface Reading {
   /** A flag that the arm states, and that the engine has the other way. */

@@ -1,6 +1,6 @@
 // Takes out of records what could name a person or a machine.
 
-import { hashOf } from "../support/hash.js";
+import { hashOf } from "../system/hash.js";
 import type { Entry, Host, Plan, RecordFile } from "./format.js";
 import { parametersOf } from "./kernel.js";
 

@@ -12,9 +12,9 @@ import {
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { z } from "zod";
-import { BadInput, messageOf } from "../support/errors.js";
-import { faultOf } from "../support/schema.js";
-import { writeWhole } from "../support/files.js";
+import { BadInput, messageOf } from "../system/errors.js";
+import { faultOf } from "../system/schema.js";
+import { writeWhole } from "../system/files.js";
 import {
   type Entry,
   type RecordFile,

@@ -1,7 +1,7 @@
 // The records that link measuring to analysing. docs/records.md describes them.
 
 import { z } from "zod";
-import { hazardSchema, noteSchema } from "./remarks.js";
+import { hazardSchema, noteSchema } from "../study/notes.js";
 
 /** docs/records.md says what each earlier one lacks. */
 export const formatVersion = 3;

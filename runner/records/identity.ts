@@ -1,9 +1,9 @@
 // May this folder be resumed, or these blocks pooled? Only with the same binaries, flags and work.
 
-import { hashOf } from "../support/hash.js";
+import { hashOf } from "../system/hash.js";
 import { hidesPaths } from "./anonymise.js";
 import type { Plan, RecordFile } from "./format.js";
-import { noteIn } from "./remarks.js";
+import { noteIn } from "../study/notes.js";
 
 /** What changes a cost and is in no arm's flags. */
 export function conditionsOf(plan: Plan): string[] {

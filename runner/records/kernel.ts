@@ -1,6 +1,6 @@
 // Which boots ran the same kernel in the same way.
 
-import { hashOf } from "../support/hash.js";
+import { hashOf } from "../system/hash.js";
 import type { Host } from "./format.js";
 
 type Booted = Pick<Host, "kernel" | "kernelBuild" | "commandLine">;

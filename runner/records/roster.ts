@@ -3,10 +3,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { BadInput } from "../support/errors.js";
-import { writeWhole } from "../support/files.js";
-import { inCache } from "../support/paths.js";
-import { faultOf } from "../support/schema.js";
+import { BadInput } from "../system/errors.js";
+import { writeWhole } from "../system/files.js";
+import { inCache } from "../system/paths.js";
+import { faultOf } from "../system/schema.js";
 import { givenSchema } from "./format.js";
 
 const optional = z.string().optional();

@@ -10,7 +10,7 @@ import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { coreStates } from "../records/format.js";
-import { listOf, percent } from "../support/text.js";
+import { listOf, percent } from "../system/text.js";
 import { cellInState } from "./core.js";
 import { type Named, type Readable, figureOf, nameOf, readingOf } from "./phrases.js";
 import { withInterval } from "./tables.js";

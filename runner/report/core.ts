@@ -5,7 +5,7 @@ import { figuresOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { type CoreState, coreStates } from "../records/format.js";
-import { percent } from "../support/text.js";
+import { percent } from "../system/text.js";
 import { figureOf, nameOf, wholeSuite } from "./phrases.js";
 import type { Captioned } from "./tables.js";
 import { type Unit, inUnit, measureOf } from "./view.js";

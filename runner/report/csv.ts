@@ -4,7 +4,7 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { type CoreState, coreStates } from "../records/format.js";
 import { kernelOf } from "../records/kernel.js";
-import { printable } from "../support/text.js";
+import { printable } from "../system/text.js";
 import { type View, inUnit, machineOf, measureOf } from "./view.js";
 
 export type Cell = string | number | boolean | null | undefined;

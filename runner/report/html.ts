@@ -1,5 +1,5 @@
 import { parseHTML } from "linkedom";
-import { printable } from "../support/text.js";
+import { printable } from "../system/text.js";
 import { type Piece, headingsAfterContents, outlineOf, reportTitle } from "./outline.js";
 import type { View } from "./view.js";
 

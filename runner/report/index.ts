@@ -1,6 +1,6 @@
 import { findingsOf } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
-import { lookUp } from "../support/names.js";
+import { lookUp } from "../system/names.js";
 import { paletteFor } from "./colours.js";
 import type { Rendered, Unit, View } from "./view.js";
 

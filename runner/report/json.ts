@@ -6,7 +6,7 @@ import { ofLeadingEditions } from "../analyse/headline.js";
 import type { Level } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
-import { warningsAcross } from "./across.js";
+import { warningsAcross } from "./several-machines.js";
 import { shareOf } from "./core.js";
 import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";

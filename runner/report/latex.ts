@@ -1,5 +1,5 @@
-import { printable } from "../support/text.js";
-import { tablesAcross, warningsAcross } from "./across.js";
+import { printable } from "../system/text.js";
+import { tablesAcross, warningsAcross } from "./several-machines.js";
 import { coreTables } from "./core.js";
 import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";

@@ -1,4 +1,4 @@
-import { type Table, printable } from "../support/text.js";
+import { type Table, printable } from "../system/text.js";
 import { type Piece, outlineOf, reportTitle } from "./outline.js";
 import type { View } from "./view.js";
 

@@ -1,9 +1,9 @@
 // The words for a plan's notes.
 
-import { type Mitigation, readCatalogue } from "../plan/catalogue.js";
-import { type Manifest, readManifests } from "../plan/manifests.js";
+import { type Mitigation, readCatalogue } from "../study/catalogue.js";
+import { type Manifest, readManifests } from "../study/manifests.js";
 import type { Plan } from "../records/format.js";
-import type { Note } from "../records/remarks.js";
+import type { Note } from "../study/notes.js";
 
 /** A mitigation's or a suite's own note stands in its description. */
 let described:

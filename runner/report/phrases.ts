@@ -5,7 +5,7 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Host, Proof } from "../records/format.js";
-import { percent } from "../support/text.js";
+import { percent } from "../system/text.js";
 import { describeNotes } from "./notes.js";
 import type { Unit } from "./view.js";
 import { describeStall, describeWarning } from "./warnings.js";

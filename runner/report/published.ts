@@ -7,7 +7,7 @@ import {
   publishedSource,
 } from "../analyse/published.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
-import { percent } from "../support/text.js";
+import { percent } from "../system/text.js";
 import type { Captioned } from "./tables.js";
 import { type View, measureOf, valueIn } from "./view.js";
 

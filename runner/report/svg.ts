@@ -1,10 +1,10 @@
 import { parseHTML } from "linkedom";
 import { workloadOf } from "../analyse/workload.js";
-import { slugOf } from "../support/names.js";
-import { printable } from "../support/text.js";
+import { slugOf } from "../system/names.js";
+import { printable } from "../system/text.js";
 import { columnWidth } from "./charts/frame.js";
-import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./figures.js";
-import { mainFigure } from "./main-figure.js";
+import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./result-charts.js";
+import { mainFigure } from "./main-chart.js";
 import { marksOf, placeOf } from "./titles.js";
 import { shownTrends } from "./trend-tables.js";
 import type { View } from "./view.js";

@@ -7,7 +7,7 @@ import type { Level } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
 import { levelsBehind, overheadsByBlock } from "../analyse/spread.js";
 import type { Mean } from "../analyse/statistics.js";
-import { type Table, percent } from "../support/text.js";
+import { type Table, percent } from "../system/text.js";
 import { figureOf, intervalOf, nameOf, overheadOf, readingOf, stepOf } from "./phrases.js";
 import { type Unit, inUnit, measureOf, valueIn } from "./view.js";
 

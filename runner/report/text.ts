@@ -1,6 +1,6 @@
 import type { Result } from "../analyse/results.js";
-import { alignColumns, printable } from "../support/text.js";
-import { tablesAcross, warningsAcross } from "./across.js";
+import { alignColumns, printable } from "../system/text.js";
+import { tablesAcross, warningsAcross } from "./several-machines.js";
 import { answersAcross, limitsOfAnswers } from "./answer.js";
 import { coreTables } from "./core.js";
 import { labelOf, remarksOn } from "./phrases.js";

@@ -8,7 +8,7 @@ import type { Trend } from "../analyse/trends.js";
 import { workloadOf } from "../analyse/workload.js";
 import type { Plan } from "../records/format.js";
 import { kernelOf, shortKernelOf } from "../records/kernel.js";
-import { countOf } from "../support/text.js";
+import { countOf } from "../system/text.js";
 import { type View, machineOf } from "./view.js";
 
 /** Those of an item's traits, in order, that each rule out some of the others. */

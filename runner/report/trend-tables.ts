@@ -5,7 +5,7 @@ import { type GenerationCost, costOn, generationsIn } from "../analyse/generatio
 import { leadingEditions, ofLeadingEditions } from "../analyse/headline.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import { type Trend, bySeries } from "../analyse/trends.js";
-import { listOf, percent } from "../support/text.js";
+import { listOf, percent } from "../system/text.js";
 import { figureOf, nameOfTrend } from "./phrases.js";
 import { type Captioned, withInterval } from "./tables.js";
 import { subjectOfTrend } from "./titles.js";

@@ -1,9 +1,9 @@
 // Blocks of real processes and the real harness, with Node as the engine.
 
 import { runBlock } from "../../dist/measure/blocks.js";
-import { harness } from "../../dist/plan/workload.js";
+import { harness } from "../../dist/workloads/workload.js";
 import { entriesOf } from "../../dist/records/format.js";
-import { inProject } from "../../dist/support/paths.js";
+import { inProject } from "../../dist/system/paths.js";
 import { scratchFile } from "./cli.js";
 
 const shell = inProject("runner", "engines", "shells", "node.cjs");

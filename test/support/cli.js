@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { inProject } from "../../dist/support/paths.js";
+import { inProject } from "../../dist/system/paths.js";
 
 const scratchRoot = mkdtempSync(join(tmpdir(), "spectax-test-"));
 process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));

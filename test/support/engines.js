@@ -1,10 +1,10 @@
 import { launch } from "../../dist/engines/index.js";
-import { listTests } from "../../dist/measure/inspect.js";
+import { listTests } from "../../dist/workloads/inspect.js";
 import { runOfficialBlock } from "../../dist/measure/official.js";
-import { selectMitigations } from "../../dist/plan/catalogue.js";
-import { selectSuite } from "../../dist/plan/suites.js";
+import { selectMitigations } from "../../dist/study/catalogue.js";
+import { selectSuite } from "../../dist/workloads/suite.js";
 import { arrange, prove } from "../../dist/prove/prove.js";
-import { inProject } from "../../dist/support/paths.js";
+import { inProject } from "../../dist/system/paths.js";
 
 export async function proofsOf(engine, mitigations) {
   return prove(await arrange(engine, mitigations));

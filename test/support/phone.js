@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { parseHTML } from "linkedom";
-import { installPackages, missingPackages } from "../../dist/build/system-packages.js";
+import { installPackages, missingPackages } from "../../dist/system/tools/system-packages.js";
 import { scratchFile, scratchFolder } from "./cli.js";
 
 export const faultless = { loaded: 0, fits: true, cut: [], crowded: [], deadLinks: 0 };

@@ -1,4 +1,4 @@
-import { comparisonsFor } from "../../dist/plan/designs.js";
+import { comparisonsFor } from "../../dist/study/designs.js";
 
 /** A synthetic sitting, for tests of the analysis. */
 export function sittingOf({

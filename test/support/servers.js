@@ -7,9 +7,9 @@ import { randomBytes } from "node:crypto";
 import { createServer } from "node:net";
 import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
-import { ensureLauncher } from "../../dist/build/native.js";
-import { installPackages, isRoot, missingPackages } from "../../dist/build/system-packages.js";
-import { attempt, onPath } from "../../dist/support/commands.js";
+import { ensureLauncher } from "../../dist/system/tools/c-programs.js";
+import { installPackages, isRoot, missingPackages } from "../../dist/system/tools/system-packages.js";
+import { attempt, onPath } from "../../dist/system/programs.js";
 import { scratchFolder } from "./cli.js";
 import { until } from "./wait.js";
 

@@ -2,14 +2,14 @@
 
 import { randomNormal } from "d3-random";
 import { fullWidthOf } from "../../dist/analyse/microarchitecture.js";
-import { armsFor } from "../../dist/plan/arms.js";
-import { selectMitigations } from "../../dist/plan/catalogue.js";
-import { comparisonsFor } from "../../dist/plan/designs.js";
+import { armsFor } from "../../dist/study/arms.js";
+import { selectMitigations } from "../../dist/study/catalogue.js";
+import { comparisonsFor } from "../../dist/study/designs.js";
 import { writeRecords } from "../../dist/records/folder.js";
 import { formatVersion } from "../../dist/records/format.js";
 import { identityOf } from "../../dist/records/identity.js";
-import { hashOf } from "../../dist/support/hash.js";
-import { seededRandom } from "../../dist/support/random.js";
+import { hashOf } from "../../dist/system/hash.js";
+import { seededRandom } from "../../dist/system/random.js";
 import { scratchFolder } from "./cli.js";
 
 const amd = (family, model) => ({ vendor: "AuthenticAMD", family, model, stepping: 0 });

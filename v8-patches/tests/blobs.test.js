@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { builtinCode, differingBuiltins } from "../../dist/maintain/builtin-code.js";
-import { attempt, outputOf } from "../../dist/support/commands.js";
+import { attempt, outputOf } from "../../dist/system/programs.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { findBuiltD8 } from "../../dist/build/build.js";
-import { ensureToolchain } from "../../dist/build/toolchain.js";
-import { recipeFor, recordOfRecipe } from "../../dist/build/tree.js";
-import { openD8 } from "../../dist/engines/d8.js";
+import { findBuiltD8 } from "../../dist/engines/d8/build.js";
+import { ensureToolchain } from "../../dist/system/tools/toolchain.js";
+import { recipeFor, recordOfRecipe } from "../../dist/engines/d8/tree.js";
+import { openD8 } from "../../dist/engines/d8/d8.js";
 import { addD8 } from "../../dist/fleet/bundle.js";
-import { attempt, outputOf } from "../../dist/support/commands.js";
-import { inCache, inProject } from "../../dist/support/paths.js";
+import { attempt, outputOf } from "../../dist/system/programs.js";
+import { inCache, inProject } from "../../dist/system/paths.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
@@ -80,7 +80,7 @@ describeWithEngine("the build", () => {
   test("of a static program falls back on the pinned compiler", async () => {
     const failing = scratchFile("cc", "#!/bin/sh\necho cannot find -lc >&2; exit 1\n", 0o755);
     const program = join(scratchFolder(), "launcher");
-    const args = ["-static", "-o", program, inProject("runner", "engines", "launcher.c")];
+    const args = ["-static", "-o", program, inProject("runner", "system", "launcher.c")];
     const script = `const { compileC } = await import(${JSON.stringify(inProject("dist", "build", "native.js"))});
       await compileC(${JSON.stringify(args)})`;
     await outputOf([process.execPath, "--input-type=module", "-e", script], {

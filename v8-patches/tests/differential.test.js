@@ -5,11 +5,11 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { sum } from "d3-array";
 import { runLockstepBlock } from "../../dist/measure/paired.js";
-import { patchedMitigations, patchedTogether } from "../../dist/plan/catalogue.js";
-import { selectSuite } from "../../dist/plan/suites.js";
+import { patchedMitigations, patchedTogether } from "../../dist/study/catalogue.js";
+import { selectSuite } from "../../dist/workloads/suite.js";
 import { withTiers } from "../../dist/prove/probes.js";
-import { outputOf } from "../../dist/support/commands.js";
-import { seededRandom } from "../../dist/support/random.js";
+import { outputOf } from "../../dist/system/programs.js";
+import { seededRandom } from "../../dist/system/random.js";
 import { d8With, describeWithEngine, inEngine, messagesIn } from "./engine.js";
 
 const { SPECTAX_PROGRAMS = "20", SPECTAX_SEED = "1" } = process.env;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
-import { findBuiltD8 } from "../../dist/build/build.js";
-import { openD8 } from "../../dist/engines/d8.js";
-import { inProject } from "../../dist/support/paths.js";
+import { findBuiltD8 } from "../../dist/engines/d8/build.js";
+import { openD8 } from "../../dist/engines/d8/d8.js";
+import { inProject } from "../../dist/system/paths.js";
 
 const stored = findBuiltD8();
 const skip = !stored && "the patched d8 is not in the cache; `npm start -- build` builds it";

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { builtinCode } from "../../dist/maintain/builtin-code.js";
-import { sitesOf } from "../../dist/prove/code-rules.js";
+import { sitesOf } from "../../dist/prove/x64/code-rules.js";
 import { d8With, describeWithEngine } from "./engine.js";
 
 async function listing(...flags) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { outputOf } from "../../dist/support/commands.js";
+import { outputOf } from "../../dist/system/programs.js";
 import { d8With, describeWithEngine } from "./engine.js";
 
 const script = `

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { loadsAhead, stateOfGuards, traceGuards } from "../../dist/prove/poisoned-accesses.js";
+import { loadsAhead, stateOfGuards, traceGuards } from "../../dist/prove/x64/poisoned-accesses.js";
 import { d8With, describeWithEngine, readCoverage } from "./engine.js";
 
 const traced = async (...flags) => traceGuards([...(await d8With(...flags)), "--single-threaded"]);

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
-import { findBuiltD8 } from "../../dist/build/build.js";
-import { openD8 } from "../../dist/engines/d8.js";
-import { mitigationsIn, patchedMitigations, selectMitigations } from "../../dist/plan/catalogue.js";
+import { findBuiltD8 } from "../../dist/engines/d8/build.js";
+import { openD8 } from "../../dist/engines/d8/d8.js";
+import { mitigationsIn, patchedMitigations, selectMitigations } from "../../dist/study/catalogue.js";
 import { observers } from "../../dist/prove/observers.js";
 import { arrange, prove } from "../../dist/prove/prove.js";
 import { statusOfThreads } from "../../dist/prove/speculation-control.js";
-import { fieldOf } from "../../dist/support/files.js";
+import { fieldOf } from "../../dist/system/files.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 

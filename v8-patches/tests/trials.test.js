@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { attempt, onPath, outputOf } from "../../dist/support/commands.js";
-import { inProject } from "../../dist/support/paths.js";
+import { attempt, onPath, outputOf } from "../../dist/system/programs.js";
+import { inProject } from "../../dist/system/paths.js";
 import { bareD8, describeWithEngine } from "./engine.js";
 
 const maintain = (...args) =>

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 import { max, min, sum } from "d3-array";
 import type { Estimate } from "../../analyse/statistics.js";
-import { percent } from "../../support/text.js";
+import { percent } from "../../system/text.js";
 import { grey } from "../colours.js";
 import { type Key, columnWidth, legendOf, percentTick, plot, shortened, widthOf } from "./frame.js";
 import { type Bar, keysOf } from "./stack.js";

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { max, min } from "d3-array";
-import { percent } from "../../support/text.js";
+import { percent } from "../../system/text.js";
 import {
   type Key,
   legendOf,

@@ -1,0 +1,22 @@
+import { CommanderError } from "commander";
+import { Failure, exitStatus, isSystemError } from "../system/errors.js";
+
+/** Runs a program's main function, and turns what it throws into a message and an exit status. */
+export async function runProgram(main: () => Promise<unknown>): Promise<void> {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // The reader has seen enough, as with `| head`.
+    if (error.code !== "EPIPE") throw error;
+  });
+  try {
+    await main();
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? exitStatus.done : exitStatus.badInput;
+    } else if (error instanceof Failure || isSystemError(error)) {
+      console.error(`spectax: ${error.message}`);
+      process.exitCode = error instanceof Failure ? error.status : exitStatus.failed;
+    } else {
+      throw error;
+    }
+  }
+}

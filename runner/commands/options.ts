@@ -1,0 +1,20 @@
+import { InvalidArgumentError } from "commander";
+import { messageOf } from "../system/errors.js";
+
+/** Has commander name the option when `parse` refuses its value. */
+export function checked<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
+}
+
+/** For an option that takes a list with commas, and may be repeated. */
+export function names(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",")];
+}
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];

@@ -1,0 +1,87 @@
+// What Chromium and Firefox have in common as engines. runner/browser/ is the other side.
+
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { ensureLauncher } from "../../system/tools/c-programs.js";
+import { Fault, runToEnd } from "../../system/child.js";
+import { processesOf, treeOf } from "../../system/process-tree.js";
+import type { Hazard } from "../../study/notes.js";
+import { ownNode, startOf } from "../../system/loader.js";
+import { isExecutable } from "../../system/programs.js";
+import { BadInput, Failure } from "../../system/errors.js";
+import { startsWith } from "../../system/files.js";
+import { inProject } from "../../system/paths.js";
+import type { Invocation } from "../engine.js";
+
+const nobody = 65534;
+
+/** A distribution's script adds switches of its own, so the program behind it is run directly. */
+export function programBehind(path: string, ...names: string[]): string {
+  const real = realpathSync(path);
+  const candidates = [basename(real), ...names].flatMap((name) => [
+    join(dirname(real), name),
+    ...["lib", "lib64"].map((lib) => join(dirname(real), "..", lib, name, name)),
+  ]);
+  const [program] = candidates.filter((each) => isExecutable(each) && !startsWith(each, "#!"));
+  if (program && basename(program) !== "snap") return realpathSync(program);
+  const isSnap = program !== undefined || existsSync(join("/snap", names[0] ?? ""));
+  const what = isSnap ? "a snap, which cannot see a fresh profile" : "a script";
+  throw new BadInput(`${path} is ${what}. Give --engine the path of the browser's own binary.`);
+}
+
+export interface Start {
+  kind: "chromium" | "firefox";
+  /** The browser and its switches. */
+  argv: string[];
+  controls?: string[];
+  givesUpRoot: boolean;
+}
+
+export async function hosted({
+  kind,
+  argv,
+  controls = [],
+  givesUpRoot,
+}: Start): Promise<Invocation> {
+  const options = [...controls, ...(givesUpRoot ? [`--user=${nobody}`] : [])];
+  const host = [...startOf(ownNode), inProject("dist", "browser", "host.js"), kind];
+  return {
+    argv: [...host, await ensureLauncher(), ...options, "--", ...argv, "then"],
+    blobHash: null,
+  };
+}
+
+/** Why the browser does not get as far as a page, if it does not. */
+async function obstacleToStart(start: Start): Promise<string | undefined> {
+  const { argv } = await hosted(start);
+  try {
+    const launcher = [await ensureLauncher(), "--keep", "--scratch", "--"];
+    await runToEnd([...launcher, ...argv], { patience: 120_000 });
+    return undefined;
+  } catch (error) {
+    if (error instanceof Fault) return error.message.replace(/^exit status \d+\n/, "");
+    throw error;
+  }
+}
+
+/**
+ * Root runs a browser as an ordinary user. Returns why it cannot, if the browser does start for
+ * root itself with the `rootFlags`.
+ */
+export async function obstacleToLeavingRoot(
+  { kind, argv }: Pick<Start, "kind" | "argv">,
+  rootFlags: string[],
+): Promise<string | undefined> {
+  const obstacle = await obstacleToStart({ kind, argv, givesUpRoot: true });
+  if (obstacle === undefined) return undefined;
+  const asRoot = await obstacleToStart({ kind, argv: [...argv, ...rootFlags], givesUpRoot: false });
+  if (asRoot !== undefined) throw new Failure(`${kind} does not start: ${asRoot}`);
+  return obstacle.split("\n").at(-1);
+}
+
+/** Processes of one binary share its pages, and PSS divides those among them. */
+export function otherCopiesOf(binary: string): Hazard[] {
+  const ours = treeOf(process.pid);
+  if (processesOf(binary).every((pid) => ours.includes(pid))) return [];
+  return [{ name: "other-copy", program: basename(binary) }];
+}

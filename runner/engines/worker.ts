@@ -1,0 +1,68 @@
+import { randomBytes } from "node:crypto";
+import type { z } from "zod";
+import { commandLine } from "../system/programs.js";
+import { Child, type Limits } from "../system/child.js";
+
+export interface Request {
+  name: string;
+  action?: "setUp" | "turn" | "tearDown";
+  iterations?: number;
+}
+
+/** An engine process. suites/harness.js is the other side of `ask` and `receive`. */
+export class Worker extends Child {
+  private readonly messages: string[] = [];
+  /** What it was asked, with each run of turns as one. */
+  private readonly history: Request[] = [];
+
+  constructor(argv: string[], limits: Limits) {
+    super(argv, limits);
+    // Only the harness learns the token, so nothing else that is printed can pass for a message.
+    const token = randomBytes(8).toString("hex");
+    const marker = `@spectax${token} `;
+    this.process.stdin.write(`${token}\n`);
+    this.watch = (line) =>
+      line.startsWith(marker) && this.messages.push(line.slice(marker.length)) > 0;
+  }
+
+  ask<T>(request: Request, answer: z.ZodType<T>): Promise<T> {
+    const last = this.history.at(-1);
+    if (last?.iterations && request.iterations) last.iterations += request.iterations;
+    else this.history.push({ ...request });
+    this.process.stdin.write(`${JSON.stringify(request)}\n`);
+    return this.receive(answer);
+  }
+
+  async receive<T>(schema: z.ZodType<T>): Promise<T> {
+    await this.until(() => this.messages.length > 0);
+    const message = this.messages.shift();
+    if (message === undefined) {
+      await this.requireCleanEnd();
+      throw this.fault("bad-output", "it ended without giving a result");
+    }
+    try {
+      return schema.parse(JSON.parse(message));
+    } catch {
+      throw this.fault("bad-output", `it gave ${message.slice(0, 200)}`);
+    }
+  }
+
+  protected override command(): string {
+    const input = ["", ...this.history.map((request) => JSON.stringify(request))];
+    return `${commandLine(["printf", "%s\\n", ...input])} | ${commandLine(this.argv)}`;
+  }
+}
+
+/** Gives `use` a process, and ends it afterwards whatever happens. */
+export async function withWorker<T>(
+  argv: string[],
+  limits: Limits,
+  use: (worker: Worker) => Promise<T>,
+): Promise<T> {
+  const worker = new Worker(argv, limits);
+  try {
+    return await use(worker);
+  } finally {
+    worker.kill();
+  }
+}

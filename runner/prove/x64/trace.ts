@@ -1,0 +1,79 @@
+import { ensureTracer } from "../../system/tools/c-programs.js";
+import { attempt, lastLines } from "../../system/programs.js";
+import { Failure } from "../../system/errors.js";
+import { Unobservable } from "../observer.js";
+
+const cannotTrace = "exit status 124";
+const messageMarker = "@spectax ";
+
+/** The machine as it is about to execute one instruction. */
+export interface Step {
+  pc: bigint;
+  bytes: Uint8Array;
+  /** The general registers, in the order of their encoding. */
+  registers: bigint[];
+  /** What a cmov reads from memory, where that is among V8's roots. */
+  word?: bigint;
+}
+
+export interface Trace {
+  steps: Step[];
+  /** Executable memory. `file` is empty for generated code. */
+  maps: { start: bigint; end: bigint; file: string }[];
+}
+
+/** The file that holds the instruction at `pc`. It is empty where a JIT compiler made it. */
+export function fileAt({ maps }: Trace, pc: bigint): string {
+  return maps.find(({ start, end }) => start <= pc && pc < end)?.file ?? "";
+}
+
+/** A message that the program sent through the harness, with the traces made since the last. */
+export interface Traced {
+  message: unknown;
+  traces: Trace[];
+}
+
+const hex = (digits = ""): bigint => BigInt(`0x${digits}`);
+
+function parseTraces(output: string): Traced[] {
+  const all: Traced[] = [];
+  let traces: Trace[] = [];
+  for (const line of output.split("\n")) {
+    const [kind, first = "", ...rest] = line.split(/ +/);
+    if (kind === "trace") {
+      traces.push({ steps: [], maps: [] });
+    } else if (kind === "step") {
+      const bytes = Buffer.from(rest.shift() ?? "", "hex");
+      const [registers, [word]] = [rest.slice(0, 16).map(hex), rest.slice(16).map(hex)];
+      traces.at(-1)?.steps.push({ pc: hex(first), bytes, registers, word });
+    } else if (kind === "map") {
+      const [start, end] = first.split("-");
+      const file = / (\/.*)/.exec(line)?.[1] ?? "";
+      traces.at(-1)?.maps.push({ start: hex(start), end: hex(end), file });
+    } else if (line.startsWith(messageMarker)) {
+      all.push({ message: JSON.parse(line.slice(messageMarker.length)), traces });
+      traces = [];
+    }
+  }
+  return all;
+}
+
+/** Runs a command, and records each instruction between each pair of its breakpoints. */
+export async function trace(argv: string[]): Promise<Traced[]> {
+  const tracer = await ensureTracer();
+  const { ok, ending, stdout, stderr } = await attempt([tracer, ...argv], { timeout: 120_000 });
+  if (ok) return parseTraces(stdout);
+  // The kernel, or a container's policy, may not let one process step another.
+  if (ending === cannotTrace)
+    throw new Unobservable(`the engine cannot be traced here (${stderr.trim()})`);
+  const said = stdout.replace(/^(trace|step|map)\b.*\n/gm, "") + stderr;
+  throw new Failure(`the engine failed under the tracer (${ending})\n${lastLines(said, 12)}`);
+}
+
+/**
+ * The steps outside shared libraries, whose paths depend on alignment, as where an AVX-512 memset
+ * nears the end of a page. They would part two traces that are otherwise twins.
+ */
+export function ownSteps(traced: Trace): Step[] {
+  return traced.steps.filter(({ pc }) => !/\.so[.\d]*$/.test(fileAt(traced, pc)));
+}

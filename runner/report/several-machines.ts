@@ -1,0 +1,171 @@
+// The tables and warnings that span machines, boots or engines.
+
+import { groups, sort } from "d3-array";
+import { editionOf } from "../analyse/edition.js";
+import type { Effect } from "../analyse/effects.js";
+import type { Series } from "../analyse/findings.js";
+import { cpuNameOf } from "../analyse/machines.js";
+import type { Result } from "../analyse/results.js";
+import { type Table, countOf, listOf } from "../system/text.js";
+import { figureOf, nameOf, wholeSuite } from "./phrases.js";
+import { publishedTables } from "./published.js";
+import type { Captioned } from "./tables.js";
+import { kernelsOf, placeOf, subjectOf } from "./titles.js";
+import { shownTrends, trendTable } from "./trend-tables.js";
+import { type View, inUnit, machineOf, measureOf } from "./view.js";
+
+export function seriesTable(view: View, series: Series): Captioned {
+  const effectsIn = (result: Result): Effect[] =>
+    wholeSuite(result).filter(({ kind }) => kind !== "interaction");
+  const isLacking = ({ proof }: Effect): boolean => proof === "unavailable";
+  const all = series.flatMap(effectsIn);
+  const measured = new Set(all.filter((each) => !isLacking(each)).map((each) => each.mitigation));
+  // A host that lacks a mitigation reads "n/a" in the column of those that have it.
+  const columns = all.filter((each) => !(isLacking(each) && measured.has(each.mitigation)));
+  const last = ["total", "control"];
+  const names = [...new Set(sort(columns, ({ kind }) => last.indexOf(kind)).map(nameOf))];
+  const cellOf = (result: Result, name: string): string => {
+    const effect = effectsIn(result).find((each) => nameOf(each) === name);
+    return effect ? figureOf(inUnit(view.unit, effect)) : "n/a";
+  };
+  const cpuOf = (result: Result): string => cpuNameOf(machineOf(view, result));
+  const hasPlaces = series.some((result) => placeOf(view, result, series) !== cpuOf(result));
+  const measure = measureOf(view.unit) + (series[0].plan.metrics ? " (time)" : "");
+  return [
+    `${measure} by machine: ${subjectOf(view, series[0])}. A total is of what the machine can toggle.`,
+    [
+      ["CPU", ...(hasPlaces ? ["Machine"] : []), "Blocks", ...names],
+      ...series.map((result) => [
+        cpuOf(result),
+        ...(hasPlaces ? [placeOf(view, result, series)] : []),
+        String(result.blocks),
+        ...names.map((name) => cellOf(result, name)),
+      ]),
+    ],
+  ];
+}
+
+export function bootTables(view: View): Captioned[] {
+  return view.boots.flatMap(({ reference, effects }): Captioned[] => {
+    const [whole] = effects;
+    if (!whole) return [];
+    const caption =
+      `${subjectOf(view, reference)}, on ${machineOf(view, reference).shownAs}: ${nameOf(whole)}, in ` +
+      `${countOf(whole.boots.with, "boot")} and ${whole.boots.without}. Boots are unpaired, and so weaker evidence.`;
+    const rows = effects.map((effect) => [
+      effect.test ?? "Whole suite",
+      figureOf(inUnit(view.unit, effect)),
+      effect.reason ?? "",
+    ]);
+    return [[caption, [["Test", measureOf(view.unit), ""], ...rows]]];
+  });
+}
+
+/** In overheads whatever the unit, since a score of another engine's baseline would mean nothing. */
+export function engineTables(view: View): Captioned[] {
+  return view.addedTimes.flatMap((rows): Captioned[] => {
+    const [first] = rows;
+    if (!first) return [];
+    const caption =
+      `The time that each engine adds, in ${countOf(first.tests.length, "test")} of ${first.suite} on ` +
+      `${view.machines.get(first.host)?.shownAs}. The engines did not take turns, so the last two columns are rough.`;
+    const heading = [
+      "Engine",
+      "Mitigations",
+      "Overhead",
+      "Baseline / d8's",
+      "Added to d8's baseline",
+    ];
+    const cells = rows.map((row) => [
+      `${row.engine} ${row.version}`,
+      row.with.length > 2 ? `${row.with.length}, up to ${row.with.at(-1)}` : row.with.join(" + "),
+      figureOf(row.own),
+      row.baselineRatio.toFixed(1),
+      figureOf(row.onD8),
+    ]);
+    return [[caption, [heading, ...cells]]];
+  });
+}
+
+export function machineTable(view: View): Table {
+  return [
+    [
+      "Machine",
+      "CPU",
+      "Year",
+      "Model",
+      "CPUs",
+      "Microcode",
+      "Kernel",
+      "SMT",
+      "Governor",
+      "Hypervisor",
+    ],
+    ...[...view.machines.values()].map((machine) =>
+      [
+        machine.shownAs,
+        cpuNameOf(machine),
+        machine.year,
+        machine.cpu.name,
+        machine.cpu.count,
+        machine.cpu.microcode,
+        kernelsOf(view, machine.id).join("; "),
+        machine.smt,
+        machine.governor,
+        machine.hypervisor,
+      ].map((fact) => String(fact ?? "n/a")),
+    ),
+  ];
+}
+
+/** Only what a reader can mend: by running the same edition everywhere, or by resuming. */
+function warningsOn(view: View, series: Series): string[] {
+  const namesOf = (results: Result[]): string[] => [
+    ...new Set(results.map((result) => machineOf(view, result).shownAs)),
+  ];
+  const subject = subjectOf(view, series[0]);
+  const editions = groups(series, ({ edition }) => edition);
+  const isDecided = view.trends.some(
+    ({ edition, verdict }) =>
+      verdict !== "undecided" && editions.some(([name]) => name === edition.name),
+  );
+  const engines = groups(series, ({ plan }) => JSON.stringify(editionOf(plan).engine));
+  const what = engines.length > 1 ? "engines" : "baselines, the tests or the ways of timing";
+  const apart = editions.map(
+    ([name, own]) => `${own[0]?.plan.engine.version} (edition ${name}) on ${listOf(namesOf(own))}`,
+  );
+
+  const commandOf = (result: Result): string =>
+    JSON.stringify([result.plan.study, result.arguments]);
+  const commands = series.map(commandOf);
+  const asked = view.series.flat().filter((result) => commands.includes(commandOf(result)));
+  const present = namesOf(series.filter(({ blocks }) => blocks > 0));
+  const absent = namesOf(asked).filter((name) => !present.includes(name));
+  return [
+    editions.length > 1 &&
+      !isDecided &&
+      `The ${what} differ in ${subject}, and a trend never mixes editions: ${apart.join("; ")}. One run with --hosts gives every machine the same.`,
+    absent.length > 0 &&
+      view.machines.size > 1 &&
+      `${subject} has no finished block from ${listOf(absent)}. The same command resumes it.`,
+  ].filter((warning) => warning !== false);
+}
+
+export function warningsAcross(view: View): string[] {
+  return [
+    ...(view.missing.length > 0 ? [`There are no results from ${listOf(view.missing)}.`] : []),
+    ...view.series.flatMap((series) => warningsOn(view, series)),
+  ];
+}
+
+export function tablesAcross(view: View): Captioned[] {
+  const { leading, others } = shownTrends(view);
+  const several = view.series.filter((series) => series.length > 1);
+  return [
+    ...several.map((series) => seriesTable(view, series)),
+    ...bootTables(view),
+    ...engineTables(view),
+    ...[...others, ...leading].map((series) => trendTable(view, series)),
+    ...publishedTables(view),
+  ];
+}

@@ -1,0 +1,49 @@
+import type { Engine } from "../engines/engine.js";
+import { engineFor } from "../engines/index.js";
+import type { Arm, Plan } from "../records/format.js";
+import type { Note } from "../study/notes.js";
+import type { Layout, LocalArm } from "../study/arms.js";
+import { type Mitigation, membersOf } from "../study/catalogue.js";
+import { protocol } from "../study/protocol.js";
+import type { Workload } from "../workloads/workload.js";
+
+export interface Choices extends Pick<Plan, "study" | "seed">, Layout {
+  engine: Engine;
+  workload: Workload;
+  mitigations: Mitigation[];
+}
+
+async function recorded(engine: Engine, arm: LocalArm): Promise<Arm> {
+  const { name, on, flags, launcher, binary } = arm;
+  const other = binary && (await engineFor(engine, arm));
+  return { name, on, flags, launcher, binaryHash: other?.hash, recipe: other?.build?.recipe };
+}
+
+/** It holds no path and no block count. */
+export async function makePlan(choices: Choices): Promise<Plan> {
+  const { study, seed, engine, workload, mitigations, arms, comparisons, notes } = choices;
+  const members = membersOf(mitigations);
+  return {
+    study,
+    seed,
+    engine: { name: engine.name, version: engine.version, hash: engine.hash, ...engine.build },
+    suite: workload.suite,
+    scoring: workload.scoring,
+    tests: workload.tests,
+    missing: workload.missing,
+    unit: workload.unit,
+    metrics: workload.metrics,
+    protocol,
+    notes: [
+      ...(engine.notes ?? []),
+      ...members
+        .filter(({ process, proof }) => engine.isBrowser && process && proof)
+        .map(({ name }): Note => ({ kind: "all-processes", name })),
+      ...workload.notes,
+      ...notes,
+      ...members.filter(({ note }) => note).map(({ name }): Note => ({ kind: "mitigation", name })),
+    ],
+    arms: await Promise.all(arms.map((arm) => recorded(engine, arm))),
+    comparisons,
+  };
+}

@@ -1,0 +1,160 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { type Result, analyse } from "../analyse/results.js";
+import { engineFor } from "../engines/index.js";
+import { differencesBetween } from "../study/differences.js";
+import { readRecords, startRecording } from "../records/folder.js";
+import {
+  type Entry,
+  type Host,
+  type RecordFile,
+  type Sitting,
+  entriesOf,
+  formatVersion,
+} from "../records/format.js";
+import { identitiesIn, identityOf } from "../records/identity.js";
+import { type Hazard, noteIn } from "../study/notes.js";
+import { figureOf, nameOf, wholeSuite } from "../report/phrases.js";
+import { describeWarning } from "../report/warnings.js";
+import { BadInput, Failure } from "../system/errors.js";
+import { withLock } from "../system/lock.js";
+import { Progress, say } from "../system/progress.js";
+import { type Bench, runBlock, testsWorthRunning } from "../measure/blocks.js";
+import { withOwnCpu } from "../system/cpu-locks.js";
+import { allowedCpus } from "../system/cpus.js";
+import { debugBuild, findHazards } from "../system/hazards.js";
+import { describeHost } from "../system/host.js";
+import { type Job, cpuPairFor, invocationsOf, isPinned } from "../measure/job.js";
+import { withSibling } from "../measure/sibling.js";
+import { blocksLeft, countedFor } from "./stopping.js";
+import { type Watch, withWatch } from "../measure/watch.js";
+
+async function prepare(
+  job: Job,
+  pinnedCpu: number | null,
+): Promise<[Sitting, Pick<Bench, "commands" | "cpus">]> {
+  const { plan, proofs, engine, arms } = job;
+  const invocations = [...(await invocationsOf(job, pinnedCpu))];
+  const [baseline = { flags: [], launcher: [] }] = arms;
+  const cpu = pinnedCpu ?? allowedCpus()[0];
+  const engines = await Promise.all(arms.map((arm) => engineFor(engine, arm)));
+  const isSeenTo = ({ name }: Hazard): boolean =>
+    name === "smt-sibling" && Boolean(noteIn(plan, "sibling"));
+  const hazards = findHazards(cpu, allowedCpus()).filter((hazard) => !isSeenTo(hazard));
+  if (engines.some(({ isDebugBuild }) => isDebugBuild)) hazards.push(debugBuild);
+  const cpus = cpuPairFor(job, pinnedCpu);
+  const started = new Date().toISOString();
+  const sitting: Sitting = {
+    type: "sitting",
+    version: formatVersion,
+    id: `${started.replace(/[-:.]/g, "")}-${randomBytes(3).toString("hex")}`,
+    started,
+    planHash: identityOf(plan),
+    plan,
+    host: await describeHost(cpu),
+    pinnedCpu,
+    spareCpu: cpus?.spare,
+    blobs: Object.fromEntries(invocations.map(([arm, { blobHash }]) => [arm, blobHash])),
+    engineFlags: await (await engineFor(engine, baseline)).flagsInForce(baseline.flags),
+    proofs,
+    hazards: [...hazards, ...(engine.hazards?.() ?? [])],
+    stop: job.stop,
+    arguments: job.arguments,
+  };
+  const commands = new Map(invocations.map(([arm, { argv }]) => [arm, argv]));
+  return [sitting, { commands, cpus }];
+}
+
+function provisional(results: Result[], total?: number): string {
+  const effects = results.flatMap(wholeSuite).filter(({ proof }) => proof !== "unavailable");
+  const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`);
+  const count = `${results[0]?.blocks}${total ? ` of ${total}` : ""}`;
+  return `After block ${count}, provisional: ${figures.join("; ")}`;
+}
+
+/** What `folder` holds of this host and kernel. It refuses one that holds another plan. */
+export function historyIn(folder: string, { plan, stop }: Job, host: Host): RecordFile[] {
+  const earlier = readRecords(folder);
+  const identityOfFile = identitiesIn(earlier);
+  const other = earlier.find((file) => identityOfFile(file) !== identityOf(plan));
+  if (other) {
+    const differences = differencesBetween(other.sitting.plan, plan).slice(0, 8);
+    throw new BadInput(
+      `${folder} holds another plan:\n- ${differences.join("\n- ")}\nGive --out another folder.`,
+    );
+  }
+  return countedFor(stop, host, earlier);
+}
+
+async function addBlocks(
+  job: Job,
+  folder: string,
+  earlier: RecordFile[],
+  cpu: number | null,
+): Promise<void> {
+  const { plan, workload, stop, limits } = job;
+  const [prepared, { commands, cpus }] = await prepare(job, cpu);
+  // A folder of version 1 keeps its own hash, which alone links its sittings once they are anonymised.
+  const sitting = { ...prepared, planHash: earlier[0]?.sitting.planHash ?? prepared.planHash };
+  for (const hazard of sitting.hazards ?? []) say(`Warning: ${describeWarning(hazard)}`);
+  const file: RecordFile = { sitting, entries: [] };
+  const history = [...earlier, file];
+  const finished = (): number => entriesOf("block-end", history).length;
+
+  const runBlocks = async (watch: Watch, checkSibling: () => Promise<void>): Promise<void> => {
+    if (stop.core && !watch.probe?.knowsStates) {
+      const cause = cpu === null ? "the arms are not in lockstep" : "this CPU's width is not known";
+      throw new Failure(`no turn can aim at a state of the core, since ${cause}`);
+    }
+    const append = startRecording(folder, sitting);
+    say(`${finished() > 0 ? `Resuming after block ${finished()}` : "Recording"} in ${folder}`);
+    const progress = new Progress("Measuring", 1);
+    const record = (entry: Entry): void => {
+      append(entry);
+      file.entries.push(entry);
+    };
+    const { seed } = plan;
+    const bench: Bench = {
+      workload,
+      seed,
+      commands,
+      cpus,
+      limits,
+      watch,
+      history,
+      record,
+      progress,
+      checkSibling,
+    };
+    try {
+      for (let left; (left = blocksLeft(stop, history)) > 0;) {
+        const tests = testsWorthRunning(bench).length;
+        if (tests === 0) break;
+        progress.expect(left * tests);
+        await runBlock(bench, finished() + 1);
+        progress.note(provisional(analyse(history), stop.blocks));
+      }
+    } finally {
+      progress.stop();
+    }
+  };
+  await withSibling(cpu, noteIn(plan, "sibling")?.workload, limits, (check) =>
+    withWatch({ cpu, host: sitting.host, limits, aim: stop.core }, (watch) =>
+      runBlocks(watch, check),
+    ),
+  );
+}
+
+/** Runs the blocks that `folder` lacks. Returns false if it lacked none. */
+export function measure(job: Job, folder: string): Promise<boolean> {
+  const refuse = (): never => {
+    throw new BadInput(`another spectax is recording in ${folder}`);
+  };
+  return withLock(join(folder, ".lock"), refuse, async () => {
+    const earlier = historyIn(folder, job, await describeHost());
+    if (blocksLeft(job.stop, earlier) === 0) return false;
+    const add = (cpu: number | null): Promise<void> => addBlocks(job, folder, earlier, cpu);
+    await (isPinned(job) ? withOwnCpu(add, job.limits.signal) : add(null));
+    return true;
+  });
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { variants } from "../engines/d8/tree.js";
+import { scorings } from "../records/format.js";
+import { lookUp } from "../system/names.js";
+import { inProject } from "../system/paths.js";
+import { readYaml } from "../system/yaml.js";
+
+const words = z.array(z.string());
+const switchSchema = z.strictObject({ on: words.default([]), off: words.default([]) });
+
+/** Stands in for the study's engine in some arms. */
+const binarySchema = z.union([
+  z.strictObject({ build: z.enum(variants) }),
+  z.strictObject({ path: z.string() }),
+]);
+export type Binary = z.infer<typeof binarySchema>;
+
+const engineSwitchSchema = switchSchema.extend({
+  binaries: z.strictObject({ on: binarySchema, off: binarySchema }).partial().optional(),
+  variable: z.string().optional(),
+  unavailable: z.string().optional(),
+  alwaysStated: z.boolean().optional(),
+  proof: z.string().optional(),
+});
+export type EngineSwitch = z.infer<typeof engineSwitchSchema>;
+
+const entrySchema = z.strictObject({
+  summary: z.string(),
+  engines: z.record(z.string(), engineSwitchSchema).optional(),
+  process: switchSchema.optional(),
+  proof: z.string().optional(),
+  implies: words.optional(),
+  detachedFrom: z.string().optional(),
+  insteadOf: z.string().optional(),
+  needs: z.strictObject({ scoring: z.enum(scorings), because: z.string() }).optional(),
+  note: z.string().optional(),
+});
+
+const setSchema = entrySchema.pick({ summary: true, engines: true }).extend({ holds: words });
+
+/** A set is a mitigation that has `members`, and may add flags of its own to theirs. */
+export type Mitigation = z.infer<typeof entrySchema> & { name: string; members?: Mitigation[] };
+
+export function readCatalogue(): Record<string, Mitigation> {
+  const path = inProject("flags", "mitigations.yaml");
+  const entries = Object.entries(readYaml(path, z.record(z.string(), entrySchema)));
+  return Object.fromEntries(entries.map(([name, entry]) => [name, { name, ...entry }]));
+}
+
+export function readSets(): Record<string, Mitigation> {
+  const catalogue = readCatalogue();
+  const sets = readYaml(inProject("flags", "sets.yaml"), z.record(z.string(), setSchema));
+  return Object.fromEntries(
+    Object.entries(sets).map(([name, { holds, ...set }]) => {
+      const members = holds.map((member) => lookUp("mitigation", member, catalogue));
+      return [name, { name, ...set, members }];
+    }),
+  );
+}
+
+export const readAll = (): Record<string, Mitigation> => ({ ...readCatalogue(), ...readSets() });
+
+/** Mitigations or sets, in the order given, each once. */
+export function selectMitigations(names: string[], all = readAll()): Mitigation[] {
+  return [...new Set(names.map((name) => lookUp("mitigation", name, all)))];
+}
+
+/** The single mitigations among these, with those of any set, each once. */
+export function membersOf(mitigations: Mitigation[]): Mitigation[] {
+  const members = mitigations.flatMap((each) => each.members ?? each);
+  return [...new Map(members.map((member) => [member.name, member])).values()];
+}
+
+/** The single mitigations that an engine has, on some host and in some version. */
+export const mitigationsIn = (engine: string): Mitigation[] =>
+  Object.values(readCatalogue()).filter(({ engines, process }) => process ?? engines?.[engine]);
+
+/** The most of the patches' mitigations that can be on at once, with each kind of poisoning. */
+export function patchedTogether(): Record<string, Mitigation[]> {
+  const real = patchedMitigations().filter(({ detachedFrom }) => !detachedFrom);
+  const usual = real.filter(({ insteadOf }) => !insteadOf);
+  const others = real
+    .filter(({ insteadOf }) => insteadOf)
+    .map((one) => [
+      `all, with ${one.name}`,
+      usual.map((each) => (each.name === one.insteadOf ? one : each)),
+    ]);
+  return { all: usual, ...(Object.fromEntries(others) as Record<string, Mitigation[]>) };
+}
+
+/** The mitigations that the patches add to d8, each by a flag of its name. */
+export function patchedMitigations(): Mitigation[] {
+  return Object.values(readCatalogue()).filter(({ name, engines }) =>
+    engines?.d8?.on.includes(`--spectre-${name}`),
+  );
+}

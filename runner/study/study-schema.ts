@@ -1,0 +1,83 @@
+// The study file. flags/study.schema.json is made from this, and describes its plain spelling.
+
+import { z } from "zod";
+import { coreStates, scorings } from "../records/format.js";
+import { BadInput } from "../system/errors.js";
+import { parseDuration, parsePercentage, parseSeconds } from "../system/quantities.js";
+import { designs } from "./designs.js";
+import { checkFlag } from "./switches.js";
+import { filled, listOf, mapping, oneOf, parsed, text, whole, yesOrNo } from "./user-schema.js";
+
+export function checkFigurePattern(pattern: string): string {
+  // The empty alternative always matches, and so counts the groups.
+  if (new RegExp(`(?:${new RegExp(pattern).source})|`).exec("")?.length === 2) return pattern;
+  throw new BadInput(`/${pattern}/ needs exactly one group in parentheses, around the number`);
+}
+
+const sideSchema = mapping({
+  flags: listOf(parsed(checkFlag)).default([]).describe("The engine's flags, one word each"),
+  env: z
+    .record(z.string().regex(/^\w+$/), text.meta({ type: ["string", "number", "boolean"] }), {
+      error: "it should be a mapping of NAME: value",
+    })
+    .default({})
+    .describe("Variables. The other side runs without those that it does not set"),
+  binary: filled.optional().describe("A binary in place of the engine's"),
+});
+export type Side = z.infer<typeof sideSchema>;
+
+export const idleSibling = "idle";
+
+const mostParts = 64;
+const percentage = parsed(parsePercentage, { pattern: "%$" });
+
+/** What may differ between the parts of a study. */
+const subject = {
+  engine: filled.describe("NAME or NAME=PATH"),
+  suite: filled.describe("NAME or NAME:TEST,TEST"),
+  source: filled.describe("The suite's folder, or a git URL with an optional #REVISION"),
+  script: filled.describe("Your own JavaScript, in place of a suite"),
+  command: filled.describe("A native program and its arguments, in place of a suite"),
+  "time-figure": parsed(checkFigurePattern).describe("Finds a time that the command prints"),
+  "rate-figure": parsed(checkFigurePattern).describe("Finds a rate that the command prints"),
+  mitigations: listOf(filled, (line) => line.split(",")).describe("By default, those defined here"),
+  design: oneOf("design", designs),
+  scoring: oneOf("scoring", scorings),
+};
+
+export const studySchema = mapping({
+  version: z.literal("1", "this spectax reads version 1").meta({ type: "integer", const: 1 }),
+  summary: text,
+  ...subject,
+  parts: z
+    .array(mapping(subject).partial(), { error: "it should be a list" })
+    .min(1, "it is empty")
+    .max(mostParts, `a study has at most ${mostParts}`)
+    .describe("Measured one after another, and reported together"),
+  define: z
+    .record(
+      z.string(),
+      mapping({
+        summary: text.default(""),
+        on: sideSchema.prefault({}),
+        off: sideSchema.prefault({}),
+      }),
+      { error: "it should be a mapping of names" },
+    )
+    .describe("Your own mitigations, by name"),
+  blocks: whole(1),
+  budget: parsed(parseDuration).describe("Such as 10m"),
+  precision: percentage.describe("Half the widest interval's width, such as 1%"),
+  core: oneOf("state of the core", coreStates).describe(
+    "The state that turns, precision and a limit aim at",
+  ),
+  sibling: filled.describe("idle, or a command that keeps the core's other hardware thread busy"),
+  "per-boot": yesOrNo.describe("Each boot counts its blocks afresh, for comparing kernels"),
+  "max-overhead": percentage,
+  seed: whole(0),
+  timeout: parsed(parseSeconds, { type: ["string", "number"] }),
+})
+  .partial()
+  .meta({ title: "A spectax study" });
+
+export const studyJsonSchema = (): object => z.toJSONSchema(studySchema, { io: "input" });

@@ -1,0 +1,62 @@
+// The project's own small C programs.
+
+import { basename, join } from "node:path";
+import { attempt, onPath, outputOf } from "../programs.js";
+import { makeOnce } from "../files.js";
+import { hashOfFile } from "../hash.js";
+import { inCache, inProject } from "../paths.js";
+import { ensurePackages } from "./conda.js";
+import { pin } from "./pin.js";
+import { requireLinuxX64 } from "./system-packages.js";
+import { ensureToolchain } from "./toolchain.js";
+
+async function pinnedCompiler(): Promise<string[]> {
+  requireLinuxX64("with no C compiler that can link it, spectax's launcher");
+  const { clang, sysroot } = await ensureToolchain();
+  const runtime = ["-fuse-ld=lld", "--rtlib=compiler-rt", "--unwindlib=none"];
+  return [clang.path, "--target=x86_64-unknown-linux-gnu", `--sysroot=${sysroot}`, ...runtime];
+}
+
+/** A static glibc needs one, which the toolchain lacks. */
+async function ensureUnwinder(): Promise<string> {
+  const { unwinder } = pin.ifMissing;
+  const prefix = await ensurePackages({ name: "unwinder", specifications: [unwinder] });
+  const [, version = ""] = unwinder.split("==");
+  return join(prefix, "lib", "gcc", "x86_64-conda-linux-gnu", version, "libgcc_eh.a");
+}
+
+/** With the host's compiler if that can do it, which spares a download. Many lack a static libc. */
+export async function compileC(args: string[]): Promise<void> {
+  const [own] = onPath("cc", "gcc", "clang");
+  if (own && (await attempt([own, ...args])).ok) return;
+  const compiler = await pinnedCompiler();
+  await outputOf([
+    ...compiler,
+    ...args,
+    ...(args.includes("-static") ? [await ensureUnwinder()] : []),
+  ]);
+}
+
+/** A program that is sent to other hosts, or is itself measured, is static. */
+export type Linking = "dynamic" | "static";
+
+const nameOf = (source: string): string =>
+  `${basename(source, ".c")}-${hashOfFile(source).slice(0, 16)}`;
+
+export const placeOfProgram = (source: string, linking: Linking): string =>
+  inCache("tools", linking === "static" ? "static" : "", nameOf(source));
+
+/** Returns the program made from one C file. */
+export function ensureProgram(source: string, linking: Linking): Promise<string> {
+  const options = ["-O2", "-pthread", ...(linking === "static" ? ["-static"] : [])];
+  return makeOnce(placeOfProgram(source, linking), (draft) =>
+    compileC([...options, "-o", draft, source]),
+  );
+}
+
+export const launcherSource = inProject("runner", "system", "launcher.c");
+export const tracerSource = inProject("runner", "prove", "x64", "tracer.c");
+export const probeSource = inProject("runner", "measure", "core-probe.c");
+
+export const ensureLauncher = (): Promise<string> => ensureProgram(launcherSource, "dynamic");
+export const ensureTracer = (): Promise<string> => ensureProgram(tracerSource, "dynamic");

@@ -1,0 +1,74 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import { ensureGit } from "../system/tools/git.js";
+import { outputOf } from "../system/programs.js";
+import { BadInput, Failure, messageOf } from "../system/errors.js";
+import { makeOnce } from "../system/files.js";
+import { hashOf } from "../system/hash.js";
+import { splitOnce } from "../system/names.js";
+import { inCache, inPackage, inProject } from "../system/paths.js";
+import { say } from "../system/progress.js";
+import type { Manifest } from "../study/manifests.js";
+
+export const isGitUrl = (source: string): boolean => /^(\w+:\/\/|[\w.-]+@[\w.-]+:)/.test(source);
+
+/** With the user's own git configuration, which may hold a proxy or credentials. */
+function ensureClone(url: string, revision: string): Promise<string> {
+  return makeOnce(inCache("suites", hashOf([url, revision]).slice(0, 16)), async (draft) => {
+    const program = await ensureGit();
+    const git = (...args: string[]): Promise<string> =>
+      outputOf([program, "-C", draft, "-c", "core.autocrlf=false", ...args]);
+    say(`Cloning ${url} at ${revision}`);
+    await outputOf([program, "init", "--quiet", draft]);
+    try {
+      await git("fetch", "--quiet", "--depth=1", "--", url, revision);
+    } catch (error) {
+      throw new Failure(`${messageOf(error)}\nGive --source a folder, or URL#REVISION.`);
+    }
+    await git("checkout", "--quiet", "FETCH_HEAD");
+  });
+}
+
+/** The folder of a suite's files. `chosen` is the user's: a folder, or URL or URL#REVISION. */
+export async function sourceOf(
+  { name, source, hasPages }: Manifest,
+  chosen?: string,
+): Promise<string> {
+  if (chosen !== undefined && !source && !hasPages) {
+    throw new BadInput(`${name} is part of spectax, and takes no source`);
+  }
+  if (chosen === undefined) {
+    if (!source) return inProject("suites", name, hasPages ? "pages" : "");
+    if ("git" in source) return ensureClone(source.git, source.commit);
+    return inPackage(source.package, source.folder);
+  }
+  if (isGitUrl(chosen)) {
+    const [url, revision = source && "git" in source ? source.commit : "HEAD"] = splitOnce(
+      chosen,
+      "#",
+    );
+    return ensureClone(url, revision);
+  }
+  if (statSync(chosen, { throwIfNoEntry: false })?.isDirectory()) return resolve(chosen);
+  throw new BadInput(`the source ${chosen} is neither a folder nor a git URL`);
+}
+
+/**
+ * The files of a source. It leaves out what is hidden, links that lead outside, and what a study
+ * among them may bring: its file, log and results.
+ */
+export function filesIn(folder: string, above: string[] = []): string[] {
+  const real = realpathSync(folder);
+  const isResults = [".lock", "part-1/.lock"].some((lock) => existsSync(join(folder, lock)));
+  if (isResults || above.includes(real)) return [];
+  const top = (above[0] ?? real) + sep;
+  return readdirSync(folder)
+    .filter((name) => !/^\.|\.(ya?ml|log)$/.test(name))
+    .map((name) => join(folder, name))
+    .filter((path) => existsSync(path) && realpathSync(path).startsWith(top))
+    .flatMap((path) => {
+      const stats = statSync(path);
+      return stats.isDirectory() ? filesIn(path, [...above, real]) : stats.isFile() ? [path] : [];
+    })
+    .sort();
+}
