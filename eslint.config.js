@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
+import { layerRules } from "./scripts/layer-rules.js";
 
 const shellGlobals = ["gc", "load", "print", "read", "readline", "Realm", "version", "WebAssembly"];
 const suiteGlobals = ["run", "BenchmarkSuite", "JetStream", "DefaultBenchmark", "AsyncBenchmark"];
@@ -19,6 +20,7 @@ export default ts.config(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },
+  layerRules,
   { files: ["**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
   {

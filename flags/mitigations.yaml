@@ -16,12 +16,12 @@ index-masking:
   engines:
     d8: { on: [--spectre-index-masking], off: [--no-spectre-index-masking] }
     spidermonkey:
-      { variable: JIT_OPTION_spectreIndexMasking, alwaysStated: true, proof: marked-bounds }
+      { variable: JIT_OPTION_spectreIndexMasking, alwaysStated: true, proof: stock-bounds }
     firefox:
       on: [--javascript.options.spectre.index_masking=true]
       off: [--javascript.options.spectre.index_masking=false]
       alwaysStated: true
-      proof: marked-bounds
+      proof: stock-bounds
   proof: masked-accesses
 
 pointer-poisoning:
@@ -29,12 +29,12 @@ pointer-poisoning:
   engines:
     d8: { on: [--spectre-pointer-poisoning], off: [--no-spectre-pointer-poisoning] }
     spidermonkey:
-      { variable: JIT_OPTION_spectreObjectMitigations, alwaysStated: true, proof: marked-shape }
+      { variable: JIT_OPTION_spectreObjectMitigations, alwaysStated: true, proof: stock-shape }
     firefox:
       on: [--javascript.options.spectre.object_mitigations=true]
       off: [--javascript.options.spectre.object_mitigations=false]
       alwaysStated: true
-      proof: marked-shape
+      proof: stock-shape
   proof: poisoned-accesses
 
 load-poisoning:
@@ -49,23 +49,23 @@ string-poisoning:
   summary: Each string pointer is made data-dependent on the test of its kind
   engines:
     spidermonkey:
-      { variable: JIT_OPTION_spectreStringMitigations, alwaysStated: true, proof: marked-string }
+      { variable: JIT_OPTION_spectreStringMitigations, alwaysStated: true, proof: stock-string }
     firefox:
       on: [--javascript.options.spectre.string_mitigations=true]
       off: [--javascript.options.spectre.string_mitigations=false]
       alwaysStated: true
-      proof: marked-string
+      proof: stock-string
 
 value-masking:
   summary: A double is clamped as it is boxed, so that it cannot pass for a pointer
   engines:
     spidermonkey:
-      { variable: JIT_OPTION_spectreValueMasking, alwaysStated: true, proof: marked-boxing }
+      { variable: JIT_OPTION_spectreValueMasking, alwaysStated: true, proof: stock-boxing }
     firefox:
       on: [--javascript.options.spectre.value_masking=true]
       off: [--javascript.options.spectre.value_masking=false]
       alwaysStated: true
-      proof: marked-boxing
+      proof: stock-boxing
 
 pointer-xor:
   summary: Buffer pointers are stored XORed with a key
@@ -79,12 +79,12 @@ call-fence:
   engines:
     d8: { on: [--spectre-call-fence], off: [--no-spectre-call-fence] }
     spidermonkey:
-      { variable: JIT_OPTION_spectreJitToCxxCalls, alwaysStated: true, proof: marked-call }
+      { variable: JIT_OPTION_spectreJitToCxxCalls, alwaysStated: true, proof: stock-call }
     firefox:
       on: [--javascript.options.spectre.jit_to_cxx_calls=true]
       off: [--javascript.options.spectre.jit_to_cxx_calls=false]
       alwaysStated: true
-      proof: marked-call
+      proof: stock-call
   proof: call-fence
 
 branch-fence:
@@ -163,7 +163,7 @@ wasm-bounds-checks:
   summary: WebAssembly checks each memory access, in place of relying on guard regions
   engines:
     d8: { on: [--wasm-enforce-bounds-checks] }
-    node: { on: [--wasm-enforce-bounds-checks], proof: marked-wasm-check }
+    node: { on: [--wasm-enforce-bounds-checks], proof: stock-wasm-check }
   proof: checked-wasm-memory
   note: wasm-bounds-checks touches WebAssembly alone, of which Octane has none.
 
@@ -178,7 +178,7 @@ untrusted-code:
   summary: The poisoning that V8 itself shipped until 9.5
   engines:
     node: { on: [--untrusted-code-mitigations], off: [--no-untrusted-code-mitigations] }
-  proof: marked-bounds
+  proof: stock-bounds
   note: untrusted-code does not reach the builtins, which were compiled without it.
 
 site-isolation:

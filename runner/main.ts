@@ -2,17 +2,19 @@
 // The command line. Each command is loaded on demand, so that none waits for another's libraries.
 
 import { Command, Option } from "commander";
+import { runProgram } from "./commands/exit.js";
+import { checked, names, repeated } from "./commands/options.js";
 import type { PackOptions } from "./commands/pack.js";
 import type { ReportOptions } from "./commands/report.js";
 import type { RunOptions } from "./commands/run.js";
 import type { VerifyOptions } from "./commands/verify.js";
-import { designs } from "./study/designs.js";
-import { checkFigurePattern } from "./study/study-schema.js";
-import { coreStates, scorings } from "./records/format.js";
 import { units } from "./report/view.js";
-import { runProgram } from "./commands/exit.js";
+import { designs } from "./study/designs.js";
+import { scorings } from "./study/plan.js";
+import { usualEngine } from "./study/study.js";
+import { checkFigurePattern } from "./study/study-schema.js";
+import { coreStates } from "./system/core-states.js";
 import { resolveName } from "./system/names.js";
-import { checked, names, repeated } from "./commands/options.js";
 import {
   parseDuration,
   parsePercentage,
@@ -93,12 +95,7 @@ program
     ) => {
       const given = Object.entries(rest).map(([key, value]) => [fieldNames[key] ?? key, value]);
       const fields = Object.fromEntries(given) as RunOptions["fields"];
-      // The default study's ladder is in an order that was chosen for its own mitigations.
-      if (study === undefined && fields.mitigations) fields.design ??= "alone";
-      const [name, options] = [study ?? "default", { fields, out, dryRun }];
-      if (hosts === undefined) await (await import("./commands/run.js")).run(name, options);
-      else
-        await (await import("./fleet/run-on-hosts.js")).runOnHosts(name, { ...options, hosts });
+      await (await import("./commands/run.js")).run(study, { fields, out, dryRun, hosts });
     },
   );
 
@@ -136,7 +133,7 @@ program
   .option("--anonymise", "remove host names, user names and paths")
   .option("--hosts <file>", "label the hosts")
   .action(async (folders: string[], options: PackOptions) => {
-    await (await import("./commands/pack.js")).pack(folders, options);
+    (await import("./commands/pack.js")).pack(folders, options);
   });
 
 program
@@ -157,7 +154,7 @@ program
 program
   .command("verify")
   .description("prove that each mitigation is in force when on, and not when off")
-  .option("--engine <name[=path]>", "the engine, and a binary to use for it", "d8")
+  .option("--engine <name[=path]>", "the engine, and a binary to use for it", usualEngine)
   .option("--mitigation <a,b>", "the mitigations (default: all)", names)
   .option("--json", "print JSON")
   .action(async (options: VerifyOptions) => {
@@ -176,7 +173,7 @@ program
   });
 
 // Listed for the help alone: its arguments are d8's, so they bypass the parser.
-program.command("d8").description("run the patched shell").argument("[args...]");
+const shell = program.command("d8").description("run the patched shell").argument("[args...]");
 
 program
   .command("build")
@@ -191,7 +188,7 @@ program
 
 await runProgram(async () => {
   const [first = "run", ...rest] = process.argv.slice(2);
-  if (first === "d8") {
+  if (first === shell.name()) {
     process.exitCode = await (await import("./commands/d8.js")).d8(rest);
     return;
   }

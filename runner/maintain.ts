@@ -3,6 +3,9 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
+import { runProgram } from "./commands/exit.js";
+import { checked } from "./commands/options.js";
+import { interruptibly } from "./commands/terminal.js";
 import { seriesFolder } from "./engines/d8/series.js";
 import {
   checkExtraWork,
@@ -19,8 +22,6 @@ import { benchmarkSpeed } from "./maintain/speed.js";
 import { checkTest262 } from "./maintain/test262.js";
 import { exportWorkTree, openWorkTree } from "./maintain/work-tree.js";
 import { studyJsonSchema } from "./study/study-schema.js";
-import { runProgram } from "./commands/exit.js";
-import { checked } from "./commands/options.js";
 import { inCache, inProject } from "./system/paths.js";
 import { wholeNumberFrom } from "./system/quantities.js";
 
@@ -80,7 +81,7 @@ program.command("check:embedder").action(checkEmbedder);
 
 program
   .command("census")
-  .option("--no-measure", "only remake the figures and tables")
+  .option("--no-measure", "only remake the charts and tables")
   .action(async (options: { measure: boolean }) => {
     // It needs the formatter, which only a checkout has.
     await (await import("./maintain/census.js")).takeCensus(options);
@@ -112,4 +113,4 @@ program.command("schema").action(() => {
   );
 });
 
-await runProgram(() => program.parseAsync());
+await runProgram(() => interruptibly("the command", () => program.parseAsync()));

@@ -12,7 +12,7 @@ declare const Realm: {
 };
 declare const performance: { now(): number; exactNow?(): number };
 
-interface Part {
+interface Subtest {
   setUp(): void;
   /** Comes before each iteration, untimed. */
   prepare?(): void;
@@ -25,7 +25,7 @@ interface Harness {
   now(): number;
   send(message: object): void;
   /** Obeys the runner until it closes standard input. */
-  serve(parts: Record<string, Part>): void;
+  serve(subtests: Record<string, Subtest>): void;
   /** Keeps the engine from ending before this work has. */
   wait(work: Promise<unknown> | void): void;
 }
@@ -66,3 +66,6 @@ declare const JetStream: {
   /** Runs scripts in a new realm, the last of them its timing loop, and returns the realm. */
   runCode(scripts: string[]): number;
 };
+
+/** For micro/kernels.js, whose text is hashed and so cannot follow a new name. */
+type Part = Subtest;

@@ -22,47 +22,47 @@ globalThis.spectax = (() => {
   }
 
   /**
-   * @param {Part} part
+   * @param {Subtest} subtest
    * @param {number} iterations
    */
-  function time(part, iterations) {
+  function time(subtest, iterations) {
     const start = now();
-    for (let i = 0; i < iterations; i++) kept[0] = part.run();
+    for (let i = 0; i < iterations; i++) kept[0] = subtest.run();
     return now() - start;
   }
 
   /**
-   * @param {Part} part
+   * @param {Subtest} subtest
    * @param {number} iterations
    */
-  async function timeEach(part, iterations) {
+  async function timeEach(subtest, iterations) {
     let ms = 0;
     for (let i = 0; i < iterations; i++) {
-      part.prepare?.();
+      subtest.prepare?.();
       const start = now();
-      kept[0] = await part.run();
+      kept[0] = await subtest.run();
       ms += now() - start;
     }
     return ms;
   }
 
-  /** @param {Record<string, Part>} parts */
-  function serve(parts) {
+  /** @param {Record<string, Subtest>} subtests */
+  function serve(subtests) {
     for (let line; (line = readLine());) {
       const { action, name, iterations } = parse(line);
-      const part = parts[name];
-      if (!part) throw new Error(`the test has no part named ${name}`);
-      if (action === "setUp") part.setUp();
-      if (action === "tearDown") part.tearDown();
-      if (action === "turn" && (part.isAsync || part.prepare)) {
+      const subtest = subtests[name];
+      if (!subtest) throw new Error(`the test has no subtest named ${name}`);
+      if (action === "setUp") subtest.setUp();
+      if (action === "tearDown") subtest.tearDown();
+      if (action === "turn" && (subtest.isAsync || subtest.prepare)) {
         // The shell's event loop has to run meanwhile.
-        const turn = timeEach(part, iterations).then((ms) => {
+        const turn = timeEach(subtest, iterations).then((ms) => {
           send({ ms });
-          serve(parts);
+          serve(subtests);
         });
         return wait(turn);
       }
-      send(action === "turn" ? { ms: time(part, iterations) } : {});
+      send(action === "turn" ? { ms: time(subtest, iterations) } : {});
     }
   }
 

@@ -2,7 +2,8 @@
 // fast one, so the time that each adds is also given as a share of one baseline, d8's.
 
 import { groups, least, mean, range } from "d3-array";
-import { columnOf, contrastOf, figuresOf } from "./costs.js";
+import { traitsOfEngine } from "../engines/index.js";
+import { columnOf, contrastOf, scoresOf } from "./costs.js";
 import type { Result } from "./results.js";
 import { type Estimate, estimateOverhead } from "./statistics.js";
 
@@ -20,6 +21,8 @@ export interface AddedTime {
   /** The same time, added to d8's baseline. */
   onD8: Estimate;
 }
+
+const isYardstick = ({ plan }: Result): boolean => traitsOfEngine(plan.engine.name).isYardstick;
 
 const blocksOf = ({ samples }: Result): Result["samples"][number]["blocks"] =>
   samples[0]?.blocks ?? [];
@@ -62,10 +65,10 @@ function yardstickFor(others: Result[], results: Result[]): Result | undefined {
   const namesIn = ({ proofs }: Result): string[] => proofs.map(({ mitigation }) => mitigation);
   const candidates = results.filter(
     (each) =>
-      each.plan.engine.name === "d8" &&
+      isYardstick(each) &&
       each.host.id === host.id &&
       each.plan.suite === plan.suite &&
-      figuresOf(plan).every((test) => figuresOf(each.plan).includes(test)),
+      scoresOf(plan).every((test) => scoresOf(each.plan).includes(test)),
   );
   const inCommon = (each: Result): number =>
     namesIn(each).filter((name) => others.flatMap(namesIn).includes(name)).length;
@@ -80,11 +83,11 @@ export function addedTimesOf(all: Result[]): AddedTime[][] {
       plan.scoring === "paired" && !plan.metrics && blocks > 0 && failures.length === 0,
   );
   const workOf = ({ host, plan }: Result): string =>
-    JSON.stringify([host.id, plan.suite, figuresOf(plan)]);
-  const others = results.filter(({ plan }) => plan.engine.name !== "d8");
+    JSON.stringify([host.id, plan.suite, scoresOf(plan)]);
+  const others = results.filter((result) => !isYardstick(result));
   return groups(others, workOf).flatMap(([, alike]) => {
     const d8 = yardstickFor(alike, results);
-    const tests = figuresOf((alike[0] as Result).plan);
+    const tests = scoresOf((alike[0] as Result).plan);
     return d8 ? [[d8, ...alike].flatMap((result) => addedBy(result, d8, tests))] : [];
   });
 }

@@ -2,10 +2,11 @@
 // moment, so nothing is paired, and each boot gives one value.
 
 import { difference, groups, mean, sort, sum } from "d3-array";
-import type { CoreState, Host } from "../records/format.js";
+import type { Host } from "../records/format.js";
 import { buildOf, kernelOf, parametersOf } from "../records/kernel.js";
+import type { CoreState } from "../system/core-states.js";
 import { hashOf } from "../system/hash.js";
-import { contrastOf, figuresOf } from "./costs.js";
+import { contrastOf, scoresOf } from "./costs.js";
 import { editionOf } from "./edition.js";
 import type { Effect } from "./effects.js";
 import type { Result } from "./results.js";
@@ -28,10 +29,10 @@ type Side = [Result, ...Result[]];
 /** Neither has a mitigation of the study's. */
 const plainArms = { baseline: 0.5, control: 0.5 };
 
-function logTimesByBoot(side: Side, figures: string[]): number[] {
+function logTimesByBoot(side: Side, scores: string[]): number[] {
   const boots = side.flatMap(({ boots }) => [...boots]);
-  return groups(boots, ([id]) => id).map(([, parts]) => {
-    const times = parts.flatMap(([, blocks]) => contrastOf(blocks, figures, plainArms));
+  return groups(boots, ([id]) => id).map(([, own]) => {
+    const times = own.flatMap(([, blocks]) => contrastOf(blocks, scores, plainArms));
     return sum(times) / times.filter(Number.isFinite).length;
   });
 }
@@ -52,17 +53,17 @@ function compare(on: Side, off: Side): BootComparison {
   ];
   const isShown = JSON.stringify(host.vulnerabilities) !== JSON.stringify(other.vulnerabilities);
   const failures = [...on, ...off].flatMap((each) => each.failures);
-  const all = figuresOf(plan);
+  const all = scoresOf(plan);
 
   const effects = [null, ...(all.length > 1 ? all : [])].map((test): BootEffect => {
-    const figures = test === null ? all : [test];
+    const scores = test === null ? all : [test];
     const failure = failures.find(
       (each) =>
         each.arm in plainArms &&
-        plan.tests.some((t) => t.name === each.test && t.figures.some((f) => figures.includes(f))),
+        plan.tests.some((t) => t.name === each.test && t.figures.some((f) => scores.includes(f))),
     );
     const timesOf = (side: Side): number[] =>
-      failure ? [] : logTimesByBoot(side, figures).filter(Number.isFinite);
+      failure ? [] : logTimesByBoot(side, scores).filter(Number.isFinite);
     const [timesOn, timesOff] = [timesOf(on), timesOf(off)];
     return {
       host: host.id,
@@ -108,9 +109,9 @@ export function compareBoots(results: Result[]): BootComparison[] {
     });
 }
 
-/** The log of the time that the study's plain arms took, over these figures. */
-export function logTimeOf({ samples, core }: Result, figures: string[], state?: CoreState): number {
+/** The log of the time that the study's plain arms took, over these scores. */
+export function logTimeOf({ samples, core }: Result, scores: string[], state?: CoreState): number {
   const time = state ? core.costs?.[state] : samples.find(({ metric }) => metric === "time");
   const blocks = time?.blocks ?? [];
-  return mean(contrastOf(blocks, figures, plainArms)) ?? NaN;
+  return mean(contrastOf(blocks, scores, plainArms)) ?? NaN;
 }

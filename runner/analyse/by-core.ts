@@ -1,7 +1,9 @@
 // An effect in each state of the core.
 
 import { sum } from "d3-array";
-import type { CoreState, EntryOf, Host, Plan, RecordFile } from "../records/format.js";
+import type { EntryOf, Host, RecordFile } from "../records/format.js";
+import type { Plan } from "../study/plan.js";
+import type { CoreState } from "../system/core-states.js";
 import { type CoreProof, proveCore } from "./core-proof.js";
 import { type StateCosts, costsByCore } from "./core-states.js";
 import { contrastOf, samplesOfFinishedBlocks } from "./costs.js";

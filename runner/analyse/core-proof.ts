@@ -1,9 +1,11 @@
 // Proves the core's probe as a flag is proved: on this host, the control's speed must follow it.
 
 import { mean, sum } from "d3-array";
-import type { EntryOf, Host, Plan, Proof } from "../records/format.js";
+import type { EntryOf, Host, Proof } from "../records/format.js";
+import type { Plan } from "../study/plan.js";
+import { isSharedAt } from "../system/core-states.js";
 import { percent } from "../system/text.js";
-import { isSharedAt, sharedFractionOf } from "./core-states.js";
+import { sharedFractionOf } from "./core-states.js";
 import { fullWidthOf } from "./microarchitecture.js";
 
 export type CoreProof = Pick<Proof, "proof" | "evidence">;

@@ -1,16 +1,14 @@
 // What each arm costs with the core alone, and with it shared. docs/core.md has the method.
 
 import { groups, mean, range, sum } from "d3-array";
-import { type CoreState, type EntryOf, coreStates } from "../records/format.js";
+import type { EntryOf } from "../records/format.js";
+import { type CoreState, coreStates, isSharedAt } from "../system/core-states.js";
 import type { BlockCosts } from "./costs.js";
-
-/** A shared core reads at most three quarters of its width, and one that is alone over nine tenths. */
-export const isSharedAt = (fullWidth: number, width: number): boolean => width < 0.85 * fullWidth;
 
 export const sharedFractionOf = (fullWidth: number, widths: number[] = []): number =>
   mean(widths, (width) => Number(isSharedAt(fullWidth, width))) ?? NaN;
 
-/** Below this share of a part's time, a state's cost would be guessed from mixed turns. */
+/** Below this share of a subtest's time, a state's cost would be guessed from mixed turns. */
 const leastShare = 0.03;
 const ridge = 0.005;
 
@@ -87,14 +85,14 @@ function costsIn(state: CoreState, blocks: EntryOf<"turns">[][], fullWidth: numb
   };
   for (const [test, ofTest] of groups(samples, ({ test }) => test)) {
     const arms = groups(ofTest, ({ arm }) => arm).map(([arm, ofArm]) => {
-      const parts = groups(ofArm, ({ part }) => part);
-      return { arm, parts: parts.map(([, own]) => pseudoValuesOf(momentsByBlock(own))) };
+      const subtests = groups(ofArm, (each) => each.part);
+      return { arm, subtests: subtests.map(([, own]) => pseudoValuesOf(momentsByBlock(own))) };
     });
     momentsByBlock(ofTest).forEach(([aa, ab, bb], n) => {
-      // Not d3's mean, which would pass over a part that lacks the state.
-      const meanOf = (parts: number[][]): number =>
-        parts.reduce((total, values) => total + (values[n] ?? NaN), 0) / parts.length;
-      costs.blocks[n]?.set(test, new Map(arms.map(({ arm, parts }) => [arm, meanOf(parts)])));
+      // Not d3's mean, which would pass over a subtest that lacks the state.
+      const meanOf = (subtests: number[][]): number =>
+        subtests.reduce((total, values) => total + (values[n] ?? NaN), 0) / subtests.length;
+      costs.blocks[n]?.set(test, new Map(arms.map(({ arm, subtests }) => [arm, meanOf(subtests)])));
       costs.times[n]?.set(test, { within: aa + ab, all: aa + 2 * ab + bb });
     });
   }

@@ -1,7 +1,8 @@
 import { mean, sum } from "d3-array";
-import { type EntryOf, type Plan, type RecordFile, entriesOf } from "../records/format.js";
+import { type EntryOf, type RecordFile, entriesOf } from "../records/format.js";
+import type { Plan } from "../study/plan.js";
 
-/** The logarithm of what one block took, by figure and then by arm. */
+/** The logarithm of what one block took, by score and then by arm. */
 export type BlockCosts = Map<string, Map<string, number>>;
 
 /** What one plan gave on one host, in one metric. */
@@ -12,14 +13,14 @@ export interface Samples {
   failures: EntryOf<"failure">[];
 }
 
-export const figuresOf = ({ tests }: Plan): string[] => tests.flatMap(({ figures }) => figures);
+export const scoresOf = ({ tests }: Plan): string[] =>
+  tests.flatMap(({ figures: scores }) => scores);
 
 export const metricsOf = ({ metrics }: Plan): string[] => Object.keys(metrics ?? { time: "" });
 
 type Sample = EntryOf<"turns" | "score" | "load">;
 
-const figureOf = (sample: Sample): string =>
-  sample.type === "score" ? sample.figure : sample.test;
+const scoreOf = (sample: Sample): string => (sample.type === "score" ? sample.figure : sample.test);
 
 /** A sum and not a median, which would discard the cost of garbage collection. */
 function logCostOf(sample: Sample, metric: string): number {
@@ -37,18 +38,18 @@ function slotOf<Key, Value>(map: Slots<Key, Value>, key: Key, make: () => Value)
   return map.get(key) as Value;
 }
 
-/** A test's parts weigh equally. Plain loops, since a fleet has millions of samples. */
+/** A test's subtests weigh equally. Plain loops, since a fleet has millions of samples. */
 function costsOf(samples: Sample[], metric: string): BlockCosts {
-  const parts = new Map<string, Map<string, number[]>>();
+  const logsByScore = new Map<string, Map<string, number[]>>();
   for (const sample of samples) {
-    const arms = slotOf(parts, figureOf(sample), () => new Map<string, number[]>());
+    const arms = slotOf(logsByScore, scoreOf(sample), () => new Map<string, number[]>());
     slotOf(arms, sample.arm, () => []).push(logCostOf(sample, metric));
   }
   const costs: BlockCosts = new Map();
-  for (const [figure, arms] of parts) {
+  for (const [score, arms] of logsByScore) {
     const means = new Map<string, number>();
     for (const [arm, logs] of arms) means.set(arm, mean(logs) ?? NaN);
-    costs.set(figure, means);
+    costs.set(score, means);
   }
   return costs;
 }
@@ -81,28 +82,28 @@ export function costsOfFinishedBlocks(
 const columns = new WeakMap<BlockCosts[], Map<string, Map<string, number[]>>>();
 
 /** One arm's log cost in each block. It is kept, since every effect and trend reads it again. */
-export function columnOf(blocks: BlockCosts[], figure: string, arm: string): number[] {
-  const byFigure = slotOf(columns, blocks, () => new Map<string, Map<string, number[]>>());
-  const byArm = slotOf(byFigure, figure, () => new Map<string, number[]>());
-  return slotOf(byArm, arm, () => blocks.map((costs) => costs.get(figure)?.get(arm) ?? NaN));
+export function columnOf(blocks: BlockCosts[], score: string, arm: string): number[] {
+  const byScore = slotOf(columns, blocks, () => new Map<string, Map<string, number[]>>());
+  const byArm = slotOf(byScore, score, () => new Map<string, number[]>());
+  return slotOf(byArm, arm, () => blocks.map((costs) => costs.get(score)?.get(arm) ?? NaN));
 }
 
 /**
- * Each block's weighted sum of the arms' log costs. The figures weigh equally, as in a geometric
- * mean of scores. A block that lacks one gives NaN.
+ * Each block's weighted sum of the arms' log costs. The scores weigh equally, as in a geometric
+ * mean. A block that lacks one gives NaN.
  */
 export function contrastOf(
   blocks: BlockCosts[],
-  figures: string[],
+  scores: string[],
   weights: Record<string, number>,
 ): number[] {
   const totals = blocks.map(() => 0);
-  for (const figure of figures) {
+  for (const score of scores) {
     for (const [arm, weight] of Object.entries(weights)) {
-      const column = columnOf(blocks, figure, arm);
+      const column = columnOf(blocks, score, arm);
       for (let n = 0; n < totals.length; n++)
         totals[n] = (totals[n] ?? NaN) + weight * (column[n] ?? NaN);
     }
   }
-  return totals.map((total) => (Number.isFinite(total) ? total / figures.length : NaN));
+  return totals.map((total) => (Number.isFinite(total) ? total / scores.length : NaN));
 }

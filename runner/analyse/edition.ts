@@ -1,11 +1,13 @@
 // May these machines share a trend? Only if all that decides the cost is the same.
 
 import { z } from "zod";
-import { type Arm, type Plan, type RecordedRecipe, recipeSchema } from "../records/format.js";
-import { conditionsOf, protocolOf, workOf } from "../records/identity.js";
+import { traitsOfEngine } from "../engines/index.js";
+import { conditionsOf, protocolOf, workOf } from "../study/identity.js";
+import { type Arm, type Plan, type RecordedRecipe, recipeSchema } from "../study/plan.js";
 import { hashOf } from "../system/hash.js";
 import { inProject } from "../system/paths.js";
 import { readYaml } from "../system/yaml.js";
+import { traitsOfWorkload } from "../workloads/index.js";
 
 /** A binary, by its recipe; or else by its bytes, unless it is a stock engine that its version names. */
 interface Binary {
@@ -23,7 +25,7 @@ export interface Edition {
   work: string;
 }
 
-/** An arm's part in an edition. */
+/** What an arm adds to an edition. */
 export interface Switches extends Binary {
   flags: string[];
   launcher: string[];
@@ -45,8 +47,8 @@ function binaryOf(hash: string, recorded?: RecordedRecipe): Binary {
 
 export function editionOf(plan: Plan, tests = plan.tests): Edition {
   const { name, version, hash, recipe } = plan.engine;
-  // Anyone may have patched a d8, and a command's program has no version.
-  const isStock = name !== "d8" && plan.suite !== "command";
+  const isStock =
+    traitsOfEngine(name).isKnownByVersion && !traitsOfWorkload(plan.suite).isUsersProgram;
   return {
     engine: { name, version, ...(isStock ? {} : binaryOf(hash, recipe)) },
     baseline: switchesOf(plan, "baseline"),
@@ -68,7 +70,7 @@ export function switchesOf({ arms, engine }: Plan, armName: string): Switches {
   const stated = flags.filter(hasEffect);
   return {
     // An engine's flags come in the order of the study's mitigations. A program's order may matter.
-    flags: engine.name === "native" ? stated : stated.toSorted(),
+    flags: traitsOfEngine(engine.name).hasOrderedFlags ? stated : stated.toSorted(),
     launcher: launcher.filter(hasEffect).toSorted(),
     ...(binaryHash && binaryOf(binaryHash, recipe)),
   };

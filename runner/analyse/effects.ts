@@ -1,8 +1,9 @@
 import { difference, least } from "d3-array";
-import type { Comparison, Plan, Proof, Scoring, Sitting } from "../records/format.js";
+import type { Proof, Sitting } from "../records/format.js";
+import type { Comparison, Plan, Scoring } from "../study/plan.js";
 import { type ByCore, type CoreSamples, splitByCore } from "./by-core.js";
 import { type BySpeed, splitBySpeed } from "./by-speed.js";
-import { type Samples, contrastOf, figuresOf } from "./costs.js";
+import { type Samples, contrastOf, scoresOf } from "./costs.js";
 import { type Estimate, type Share, estimateOverhead, estimateShare } from "./statistics.js";
 
 export interface Effect
@@ -69,37 +70,39 @@ export function effectsOf(
   comparisons = plan.comparisons,
 ): Effect[] {
   const { host } = sitting;
-  const allFigures = figuresOf(plan);
+  const allScores = scoresOf(plan);
   const total = plan.comparisons.find(({ kind }) => kind === "total");
   const totalFailed = failures.some(({ arm }) => [total?.withArm, total?.withoutArm].includes(arm));
-  const totals = total && !totalFailed ? contrastOf(blocks, allFigures, weightsOf(total)) : [];
-  const controlTimes = contrastOf(blocks, allFigures, { control: 1 });
+  const totals = total && !totalFailed ? contrastOf(blocks, allScores, weightsOf(total)) : [];
+  const controlTimes = contrastOf(blocks, allScores, { control: 1 });
   // Only then does the control run at the same moments as the other arms.
   const isInLockstep = plan.scoring === "paired" && plan.metrics === undefined;
   const lack = blocks.length === 0 ? "no block has finished" : `some loads gave no ${metric}`;
 
-  const effectOf = (comparison: Comparison, figure: string | null): Effect => {
+  const effectOf = (comparison: Comparison, score: string | null): Effect => {
     const { kind, mitigation, among, without } = comparison;
     const weights = weightsOf(comparison);
     const arms = Object.keys(weights);
     const { proof, evidence } = proofOf(sitting, comparison);
-    const tests = plan.tests.filter(({ figures }) => figure === null || figures.includes(figure));
+    const tests = plan.tests.filter(
+      ({ figures: scores }) => score === null || scores.includes(score),
+    );
     // What survives a failure is not a fair sample, so it gives no figure.
     const failure = failures.find(
       ({ test, arm }) => arms.includes(arm) && tests.some((t) => t.name === test),
     );
     let reason = failure ? `${failure.test} failed in the ${failure.arm} arm` : null;
     if (proof === "unavailable" || proof === "contradicted") reason = evidence;
-    const [figures, family] = figure ? [[figure], allFigures.length] : [allFigures, 1];
-    const byBlock = reason ? [] : contrastOf(blocks, figures, weights);
+    const [scores, family] = score ? [[score], allScores.length] : [allScores, 1];
+    const byBlock = reason ? [] : contrastOf(blocks, scores, weights);
     const values = byBlock.filter(Number.isFinite);
-    const hasShare = figure === null && ["step", "interaction"].includes(kind) && reason === null;
-    const isHeadline = figure === null && ["step", "total"].includes(kind);
+    const hasShare = score === null && ["step", "interaction"].includes(kind) && reason === null;
+    const isHeadline = score === null && ["step", "total"].includes(kind);
     return {
       host: host.id,
       engine: plan.engine.name,
       suite: plan.suite,
-      test: figure,
+      test: score,
       metric,
       scoring: plan.scoring,
       kind,
@@ -115,14 +118,14 @@ export function effectsOf(
           ? estimateShare(byBlock, totals)
           : null,
       bySpeed: isHeadline && isInLockstep ? splitBySpeed(byBlock, controlTimes) : null,
-      byCore: reason ? null : splitByCore(core, figures, weights, family),
-      partial: figure === null && plan.missing !== undefined,
+      byCore: reason ? null : splitByCore(core, scores, weights, family),
+      partial: score === null && plan.missing !== undefined,
       reason: reason ?? (values.length === 0 ? lack : null),
     };
   };
 
-  return [null, ...allFigures].flatMap((figure) =>
-    comparisons.map((comparison) => effectOf(comparison, figure)),
+  return [null, ...allScores].flatMap((score) =>
+    comparisons.map((comparison) => effectOf(comparison, score)),
   );
 }
 

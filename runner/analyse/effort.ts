@@ -1,7 +1,7 @@
 // How long a way of measuring needs for a given precision.
 
-import fQuantile from "@stdlib/stats-base-dists-f-quantile";
 import { variance } from "d3-array";
+import jStat from "jstat";
 import { confidence } from "./statistics.js";
 
 export interface Effort {
@@ -25,6 +25,6 @@ export function timesLonger(
   const ratio = secondsToReach(1, rival) / secondsToReach(1, own);
   const tail = (1 - confidence) / 2;
   const bound = (p: number): number =>
-    ratio / fQuantile(p, rival.logRatios.length - 1, own.logRatios.length - 1);
+    ratio / jStat.centralF.inv(p, rival.logRatios.length - 1, own.logRatios.length - 1);
   return { ratio, low: bound(1 - tail), high: bound(tail) };
 }

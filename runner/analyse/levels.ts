@@ -1,5 +1,5 @@
 import { mean } from "d3-array";
-import { type Samples, columnOf, figuresOf } from "./costs.js";
+import { type Samples, columnOf, scoresOf } from "./costs.js";
 
 /** One arm's own figure, as a geometric mean over blocks. It holds for this host and its load. */
 export interface Level {
@@ -28,12 +28,12 @@ export function scaleOf({ plan, metric }: Samples): {
 /** Over several tests, it is their geometric mean. */
 function levelOf(samples: Samples, test: string | null, arm: string): Level {
   const { plan, metric, blocks, failures } = samples;
-  const logCost = (figure: string): number => {
-    const owner = plan.tests.find(({ figures }) => figures.includes(figure))?.name;
+  const logCost = (score: string): number => {
+    const owner = plan.tests.find(({ figures: scores }) => scores.includes(score))?.name;
     if (failures.some((each) => each.test === owner && each.arm === arm)) return NaN;
-    return mean(columnOf(blocks, figure, arm)) ?? NaN;
+    return mean(columnOf(blocks, score, arm)) ?? NaN;
   };
-  const logs = (test === null ? figuresOf(plan) : [test]).map(logCost);
+  const logs = (test === null ? scoresOf(plan) : [test]).map(logCost);
   const { unit, valueOf } = scaleOf(samples);
   const value = logs.every(Number.isFinite) ? valueOf(mean(logs) ?? NaN) : null;
   return { test, metric, arm, value, unit };
@@ -41,7 +41,7 @@ function levelOf(samples: Samples, test: string | null, arm: string): Level {
 
 export function levelsOf(samples: Samples): Level[] {
   const { plan } = samples;
-  const all = figuresOf(plan);
+  const all = scoresOf(plan);
   // Only scores have a mean that their suite defines.
   const rows = scaleOf(samples).unit === "score" && all.length > 1 ? [null, ...all] : all;
   return rows.flatMap((test) => plan.arms.map(({ name }) => levelOf(samples, test, name)));

@@ -1,4 +1,4 @@
-import type { CoreState } from "../records/format.js";
+import type { CoreState } from "../system/core-states.js";
 import { inState } from "./by-core.js";
 import type { Effect } from "./effects.js";
 import { studentsFactor } from "./statistics.js";

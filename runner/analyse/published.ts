@@ -3,9 +3,10 @@
 import { readFileSync } from "node:fs";
 import { cumsum, groups, sort } from "d3-array";
 import { csvParse } from "d3-dsv";
+import { traitsOfEngine } from "../engines/index.js";
 import type { Host, Line } from "../records/format.js";
 import { inProject } from "../system/paths.js";
-import { type Samples, contrastOf, figuresOf } from "./costs.js";
+import { type Samples, contrastOf, scoresOf } from "./costs.js";
 import { generationOf, lineNameOf } from "./microarchitecture.js";
 import { type Mean, estimateMean } from "./statistics.js";
 
@@ -120,9 +121,9 @@ export function besidePublished(
   host: Host,
   { plan, blocks, failures }: Samples,
 ): BesidePublished | null {
-  const isWholeOctane = plan.suite === "octane" && plan.tests.length === testsOfOctane;
-  if (plan.engine.name !== "firefox" || !isWholeOctane) return null;
-  const figures = figuresOf(plan);
+  const isPublished = traitsOfEngine(plan.engine.name).publishedOn === plan.suite;
+  if (!isPublished || plan.tests.length !== testsOfOctane) return null;
+  const scores = scoresOf(plan);
   const failed = failures.map(({ arm }) => arm);
 
   const measuredWith = (on: string[]): Mean => {
@@ -130,7 +131,7 @@ export function besidePublished(
     if (arm === undefined || failed.includes(arm) || failed.includes("baseline"))
       return estimateMean([]);
     const { value, low, high } = estimateMean(
-      contrastOf(blocks, figures, { [arm]: 1, baseline: -1 }),
+      contrastOf(blocks, scores, { [arm]: 1, baseline: -1 }),
     );
     const decrease = (log: number | null): number | null =>
       log === null ? null : -Math.expm1(-log);

@@ -3,7 +3,6 @@ import { isAnonymous, withAnonymousKernel } from "../records/anonymise.js";
 import {
   type EntryOf,
   type Host,
-  type Plan,
   type Proof,
   type RecordFile,
   entriesOf,
@@ -11,7 +10,8 @@ import {
 import { identitiesIn } from "../records/identity.js";
 import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
-import type { Hazard } from "../study/notes.js";
+import type { Plan } from "../study/plan.js";
+import type { Hazard } from "../system/hazard.js";
 import { type CoreSamples, coreSamplesOf } from "./by-core.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
 import { editionOf, nameOfEdition } from "./edition.js";

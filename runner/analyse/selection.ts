@@ -1,7 +1,8 @@
 // Keeps only the studies, engines, suites, tests and mitigations that a reader asks for.
 
-import type { Plan, RecordFile } from "../records/format.js";
+import type { RecordFile } from "../records/format.js";
 import { noteIn } from "../study/notes.js";
+import type { Plan } from "../study/plan.js";
 import { BadInput } from "../system/errors.js";
 import { resolveName, splitOnce } from "../system/names.js";
 import { addedBy } from "./effects.js";
@@ -12,7 +13,7 @@ export type Selection = Partial<Record<"study" | "engine" | "suite" | "mitigatio
 const stepsOf = ({ comparisons }: Plan): string[] =>
   comparisons.filter(({ kind }) => kind === "step").map(({ mitigation }) => mitigation);
 
-/** A plan with only some of its parts, or none if it has none of them. */
+/** A plan with only what was chosen, or none if it has none of that. */
 type Narrowing = (plan: Plan) => Plan | undefined;
 
 function resolveAll(kind: string, given: string[], present: string[]): string[] {

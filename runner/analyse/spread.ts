@@ -1,7 +1,7 @@
 // What lies behind a ratio: the two arms' own figures, and each block's reading.
 
 import { mean } from "d3-array";
-import { type Samples, contrastOf, figuresOf } from "./costs.js";
+import { type Samples, contrastOf, scoresOf } from "./costs.js";
 import { type Effect, comparisonOf, weightsOf } from "./effects.js";
 import type { Level } from "./levels.js";
 import type { Result } from "./results.js";
@@ -12,9 +12,9 @@ const samplesOf = ({ samples }: Result, { metric }: Effect): Samples =>
 /** Each block's overhead. An effect that has no figure has none. */
 export function overheadsByBlock(result: Result, effect: Effect): number[] {
   if (effect.overhead === null) return [];
-  const figures = effect.test === null ? figuresOf(result.plan) : [effect.test];
+  const scores = effect.test === null ? scoresOf(result.plan) : [effect.test];
   const weights = weightsOf(comparisonOf(result.plan, effect));
-  return contrastOf(samplesOf(result, effect).blocks, figures, weights)
+  return contrastOf(samplesOf(result, effect).blocks, scores, weights)
     .filter(Number.isFinite)
     .map(Math.expm1);
 }

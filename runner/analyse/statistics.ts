@@ -1,5 +1,5 @@
-import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { deviation, mean, sum, variance } from "d3-array";
+import jStat from "jstat";
 
 export const confidence = 0.95;
 
@@ -18,7 +18,7 @@ export interface Mean {
 
 /** With `family` above one, it is widened (Bonferroni) so that all of a family hold together. */
 export const studentsFactor = (freedom: number, family = 1): number =>
-  tQuantile(1 - (1 - confidence) / family / 2, freedom);
+  jStat.studentt.inv(1 - (1 - confidence) / family / 2, freedom);
 
 /** Student's interval on the mean of one value for each block. */
 export function estimateMean(values: number[], family = 1, freedom = values.length - 1): Mean {
@@ -83,10 +83,10 @@ export interface Share {
 }
 
 /**
- * Fieller's interval for mean(parts) / mean(totals), paired by block: the ratios r for which
- * Student's test would let `part - r * total` be zero. Null unless the total is clearly not zero.
+ * Fieller's interval for mean(steps) / mean(totals), paired by block: the ratios r for which
+ * Student's test would let `step - r * total` be zero. Null unless the total is clearly not zero.
  */
-export function estimateShare(parts: number[], totals: number[]): Share | null {
+export function estimateShare(steps: number[], totals: number[]): Share | null {
   const n = totals.length;
   if (n < 2) return null;
   const t = studentsFactor(n - 1);
@@ -96,8 +96,8 @@ export function estimateShare(parts: number[], totals: number[]): Share | null {
     const covariance = sum(x, (value, i) => (value - meanX) * ((y[i] ?? NaN) - meanY)) / (n - 1);
     return meanX * meanY - (t * t * covariance) / n;
   };
-  const [a, b, c] = [term(totals, totals), term(parts, totals), term(parts, parts)];
+  const [a, b, c] = [term(totals, totals), term(steps, totals), term(steps, steps)];
   if (!(a > 0)) return null;
   const root = Math.sqrt(Math.max(b * b - a * c, 0));
-  return { value: centre(parts) / centre(totals), low: (b - root) / a, high: (b + root) / a };
+  return { value: centre(steps) / centre(totals), low: (b - root) / a, high: (b + root) / a };
 }

@@ -1,11 +1,11 @@
 // Sorts the results' figures into trends: one for each comparison, edition and line of CPUs.
 
 import { groups, min, sort } from "d3-array";
-import { type CoreState, coreStates } from "../records/format.js";
+import { type CoreState, coreStates } from "../system/core-states.js";
 import { hashOf } from "../system/hash.js";
 import { type BootComparison, logTimeOf } from "./boots.js";
 import { inState } from "./by-core.js";
-import { figuresOf } from "./costs.js";
+import { scoresOf } from "./costs.js";
 import { type Edition, type Switches, editionOf, nameOfEdition, switchesOf } from "./edition.js";
 import { type Effect, comparisonOf } from "./effects.js";
 import {
@@ -73,7 +73,9 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
   );
   return groups(measured, ({ test }) => test).flatMap(([test, own]) => {
     if (test !== null && isUsersOwn(plan)) return [];
-    const tests = plan.tests.filter(({ figures }) => test === null || figures.includes(test));
+    const tests = plan.tests.filter(
+      ({ figures: scores }) => test === null || scores.includes(test),
+    );
     const edition = editionOf(plan, tests);
     const name = nameOfEdition(edition);
     const work =
@@ -83,7 +85,7 @@ function pointsOf(result: Result, effects: readonly Effect[], machine: Machine):
     const topic = hashOf([plan.engine.name, plan.suite, plan.scoring, work, baseline]);
     const subject = `${topic} ${lineNameOf(machine)}`;
     const series = `${hashOf([edition, test])} ${lineNameOf(machine)}`;
-    const logTime = logTimeOf(result, figuresIn({ result, effect: { test } }));
+    const logTime = logTimeOf(result, scoresIn({ result, effect: { test } }));
     return own.map((effect) => {
       const { kind, mitigation, with: on, without } = effect;
       const { withArm, withoutArm } =
@@ -159,7 +161,7 @@ function withStates(points: Placed[]): Trend {
       .map((point) => ({
         ...point,
         effect: inState(point.effect, state),
-        logTime: logTimeOf(point.result, figuresIn(point), state),
+        logTime: logTimeOf(point.result, scoresIn(point), state),
       }));
     return own.length > 0 ? { ...trendOf(own, state), since: whole.since } : null;
   });
@@ -169,11 +171,11 @@ function withStates(points: Placed[]): Trend {
   };
 }
 
-const figuresIn = ({
+const scoresIn = ({
   result,
   effect: { test },
 }: Pick<Point, "result"> & { effect: Pick<Effect, "test"> }): string[] =>
-  test === null ? figuresOf(result.plan) : [test];
+  test === null ? scoresOf(result.plan) : [test];
 
 /** Each trend of all turns is followed by those of its states. */
 export function trendsOf(

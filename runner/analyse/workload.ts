@@ -1,10 +1,11 @@
-import type { Plan } from "../records/format.js";
 import { noteIn } from "../study/notes.js";
+import type { Plan } from "../study/plan.js";
+import { traitsOfWorkload } from "../workloads/index.js";
 
 /** A script or a command, which only its test's name and hash tell from another. */
-export const isUsersOwn = ({ suite }: Plan): boolean => suite === "script" || suite === "command";
+export const isUsersOwn = ({ suite }: Plan): boolean => traitsOfWorkload(suite).isUsersOwn;
 
-/** Names the work, so that a part of a suite never passes for the whole. */
+/** Names the work, so that some of a suite's tests never pass for the whole. */
 export function workloadOf(plan: Plan): string {
   if (isUsersOwn(plan)) return plan.tests[0]?.name ?? plan.suite;
   const subset = noteIn(plan, "subset");

@@ -4,10 +4,11 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { ensureD8 } from "../engines/d8/build.js";
 import { ensureBlob } from "../engines/d8/d8.js";
+import { interruptibly } from "./terminal.js";
 
 /** Runs the patched shell, having made the blob that it will look for. Returns its exit status. */
 export async function d8(args: string[]): Promise<number> {
-  const stored = await ensureD8();
+  const stored = await interruptibly("the build", () => ensureD8());
   const ownArgs = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const flags = ownArgs.filter((arg) => /^--?(no[-_]?)?spectre[-_]/.test(arg));
   const namesBlob = flags.some((flag) => /spectre[-_]blob/.test(flag));

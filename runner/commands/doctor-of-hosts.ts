@@ -1,33 +1,13 @@
-import { randomBytes } from "node:crypto";
 import { greatest, groups } from "d3-array";
 import { cpuNameOf, machineFor } from "../analyse/machines.js";
-import { engines, findEngine, parseEngine } from "../engines/index.js";
-import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
+import { engineKinds } from "../engines/index.js";
+import { type Visit, examineHosts } from "../fleet/examine-hosts.js";
 import { readHosts } from "../fleet/hosts-file.js";
-import { type Kit, addShell, makeKit } from "../fleet/assignment.js";
-import { RemoteRun } from "../fleet/remote-run.js";
-import { lineOf } from "../report/warnings.js";
 import { shortKernelOf } from "../records/kernel.js";
-import type { FleetHost } from "../records/roster.js";
+import { lineOf } from "../report/warnings.js";
+import type { Examination } from "../run/examine.js";
 import { exitStatus } from "../system/errors.js";
 import { alignColumns, listOf, printable } from "../system/text.js";
-import type { Examination } from "./doctor.js";
-
-type Visit = { host: FleetHost } & (
-  { found: Examination; problem?: undefined } | { problem: string; found?: undefined }
-);
-
-/** The shells that are here travel, as they would with a study. The browsers are each host's own. */
-async function selectionsFor(kit: Kit, asked: string[]): Promise<string[]> {
-  const selections = [];
-  for (const selection of asked) {
-    const { name } = parseEngine(selection);
-    const shell =
-      engines[name]?.isBrowser || selection === "node" ? undefined : await findEngine(selection);
-    selections.push(shell ? `${name}=${await addShell(kit.bundle, shell)}` : selection);
-  }
-  return selections;
-}
 
 function factsOf({ host, engines: found, hazards }: Examination): Record<string, string> {
   const toggles = found.flatMap(({ mitigations }) => mitigations);
@@ -75,10 +55,10 @@ export function markDifferences(rows: Record<string, string>[]): Record<string, 
 
 function describeVisits(visits: Visit[]): string {
   const seen = visits.flatMap(({ host, found }) => (found ? { host, found } : []));
-  const marked = markDifferences(seen.map(({ found }) => factsOf(found)));
+  const starred = markDifferences(seen.map(({ found }) => factsOf(found)));
   const rows = seen.map(({ host, found }, n) => {
     const machine = machineFor({ ...found.host, given: host.given });
-    return [host.title, cpuNameOf(machine), ...Object.values(marked[n] ?? {})];
+    return [host.title, cpuNameOf(machine), ...Object.values(starred[n] ?? {})];
   });
   const remarks = [
     ...visits.flatMap(({ host, problem }) => (problem ? `${host.title}: ${problem}` : [])),
@@ -95,7 +75,7 @@ function describeVisits(visits: Visit[]): string {
     ),
   ];
   const table = [
-    alignColumns([["Host", "CPU", ...Object.keys(marked[0] ?? {})], ...rows]),
+    alignColumns([["Host", "CPU", ...Object.keys(starred[0] ?? {})], ...rows]),
     "* differs from the other hosts",
   ];
   return printable(
@@ -107,30 +87,9 @@ export async function doctorOfHosts(
   file: string,
   options: { engine?: string; json?: boolean },
 ): Promise<void> {
-  const hosts = readHosts(file);
-  const kit = await makeKit();
-  const selections = await selectionsFor(
-    kit,
-    options.engine ? [options.engine] : Object.keys(engines),
-  );
-  const id = `doctor${randomBytes(4).toString("hex")}`;
-  process.setMaxListeners(hosts.length + 10);
-  const visit = async (host: FleetHost): Promise<Visit> => {
-    const own = selections.map((each) =>
-      host.browsers[each] ? `${each}=${host.browsers[each]}` : each,
-    );
-    try {
-      const order = { arch: process.arch, task: "examine" as const, engines: own };
-      return {
-        host,
-        found: (await new RemoteRun(host, ".", id).examine(kit, order)) as Examination,
-      };
-    } catch (error) {
-      process.exitCode = exitStatus.failed;
-      return { host, problem: describeOutcome(outcomeOfError(error)) };
-    }
-  };
-  const visits = await Promise.all(hosts.map(visit));
+  const engines = options.engine ? [options.engine] : Object.keys(engineKinds);
+  const visits = await examineHosts(readHosts(file), engines);
+  if (visits.some(({ problem }) => problem)) process.exitCode = exitStatus.failed;
   const asData = visits.map(({ host, found, problem = null }) => ({
     title: host.title,
     problem,

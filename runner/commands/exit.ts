@@ -1,5 +1,7 @@
 import { CommanderError } from "commander";
 import { Failure, exitStatus, isSystemError } from "../system/errors.js";
+import { inTask } from "../system/task.js";
+import { taskOfTerminal } from "./terminal.js";
 
 /** Runs a program's main function, and turns what it throws into a message and an exit status. */
 export async function runProgram(main: () => Promise<unknown>): Promise<void> {
@@ -8,7 +10,7 @@ export async function runProgram(main: () => Promise<unknown>): Promise<void> {
     if (error.code !== "EPIPE") throw error;
   });
   try {
-    await main();
+    await inTask(taskOfTerminal(), main);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? exitStatus.done : exitStatus.badInput;

@@ -1,54 +1,52 @@
-// What job.sh starts on a host: it carries out one order, and says how that ended.
+// What job.sh starts on a host: it carries out one assignment, and says how that ended.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { examineHost } from "./doctor.js";
-import { prepareJobs } from "../run/prepare.js";
+import type { Assignment } from "../fleet/assignment.js";
+import { examineHost } from "../run/examine.js";
 import { measureParts } from "../run/measure.js";
-import { type Study, withAbsolutePaths } from "../study/study-file.js";
+import { prepareJobs } from "../run/prepare.js";
+import { blameNothing, resolveStudy } from "../study/study.js";
+import { withAbsolutePaths } from "../study/study-file.js";
 import { Failure, exitStatus } from "../system/errors.js";
-import { runProgram } from "./exit.js";
 import { writeWhole } from "../system/files.js";
 import { inCache } from "../system/paths.js";
-import type { Order } from "../fleet/assignment.js";
+import { runProgram } from "./exit.js";
+import { interruptibly } from "./terminal.js";
 
 const [place = ""] = process.argv.slice(2);
 const root = inCache();
 
-async function carryOut(order: Order): Promise<void> {
-  if (order.arch !== process.arch) {
+async function carryOut(assignment: Assignment): Promise<void> {
+  if (assignment.arch !== process.arch) {
     throw new Failure(
-      `this host is ${process.arch}, and what it was sent is for ${order.arch}. Run spectax there, and copy the results.`,
+      `this host is ${process.arch}, and what it was sent is for ${assignment.arch}. Run spectax there, and copy the results.`,
     );
   }
-  if (order.task === "examine") {
-    const selections = order.engines.map(
+  if (assignment.task === "examine") {
+    const selections = assignment.engines.map(
       (engine) => withAbsolutePaths({ engine }, root).engine ?? engine,
     );
     return writeWhole("examined.json", JSON.stringify(await examineHost(selections)));
   }
-  const studies = order.parts.map((fields): Study => {
-    const blame: Study["blame"] = async (_, work) => work();
-    return {
-      ...withAbsolutePaths(fields, root),
-      parts: undefined,
-      name: order.name,
-      folder: root,
-      blame,
-    };
+  const parts = assignment.parts.map((fields) => {
+    return { fields: withAbsolutePaths(fields, root), folder: root, blame: blameNothing };
   });
-  const jobs = await prepareJobs(
-    studies,
-    { isDryRun: false, wereNamed: order.wereNamed },
-    order.arguments,
+  const study = {
+    ...resolveStudy(assignment.name, parts, assignment.wereNamed),
+    arguments: assignment.arguments,
+  };
+  const stopped = await interruptibly("the study", async () =>
+    measureParts(await prepareJobs(study), "results"),
   );
-  const stopped = await measureParts(jobs, "results");
   if (stopped) throw stopped;
 }
 
 let status: number | string = exitStatus.failed;
 try {
-  await runProgram(() => carryOut(JSON.parse(readFileSync(join(root, place), "utf8")) as Order));
+  await runProgram(() =>
+    carryOut(JSON.parse(readFileSync(join(root, place), "utf8")) as Assignment),
+  );
   status = process.exitCode ?? exitStatus.done;
 } finally {
   writeWhole("ending.json", JSON.stringify({ order: place, status }));

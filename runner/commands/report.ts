@@ -1,16 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { analyse } from "../analyse/results.js";
-import type { Selection } from "../analyse/selection.js";
-import { renderReport } from "../report/index.js";
-import type { Unit } from "../report/view.js";
-import { say } from "../system/progress.js";
-import { type Gathering, gather } from "../run/gather.js";
+import { readHosts } from "../fleet/hosts-file.js";
+import { type ReportChoices, reportOn } from "../run/gather.js";
+import { say } from "../system/task.js";
 
-export interface ReportOptions extends Gathering, Selection {
+export interface ReportOptions extends Omit<ReportChoices, "hosts"> {
   format: string;
-  unit: Unit;
-  published?: boolean;
+  hosts?: string;
   out?: string;
 }
 
@@ -20,16 +16,15 @@ function write(path: string, text: string): void {
 }
 
 export async function report(folders: string[], options: ReportOptions): Promise<void> {
-  const { format, unit, published, out, study, engine, suite, mitigation } = options;
-  const { records, missing } = await gather(folders, options);
-  const results = analyse(records, { study, engine, suite, mitigation });
-  const rendered = await renderReport(format, results, { unit, published, missing });
+  const { format, out } = options;
+  const hosts = options.hosts === undefined ? [] : readHosts(options.hosts);
+  const rendered = await reportOn(folders, format, { ...options, hosts });
   if (typeof rendered === "string") {
     if (out === undefined) process.stdout.write(rendered);
     else write(out, rendered);
     return;
   }
-  if (rendered.size === 0) say("There is no figure to draw.");
+  if (rendered.size === 0) say("There is no chart to draw.");
   for (const [name, text] of rendered) {
     const path = join(out ?? "figures", name);
     write(path, text);

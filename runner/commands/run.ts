@@ -1,15 +1,14 @@
-import { type Result, analyse } from "../analyse/results.js";
-import { describeHost } from "../system/host.js";
-import type { Job } from "../measure/job.js";
-import { measureParts, placesOf } from "../run/measure.js";
-import { type StudyFields, findStudy } from "../study/study-file.js";
-import { readRecords } from "../records/folder.js";
-import { readRoster } from "../records/roster.js";
-import { BadInput } from "../system/errors.js";
-import { applyLimit, present, requireNoFailure } from "../run/conclude.js";
+import { readHosts } from "../fleet/hosts-file.js";
+import { runOnHosts } from "../fleet/run-on-hosts.js";
+import type { FleetHost } from "../records/roster.js";
+import { renderReport } from "../report/index.js";
+import { type Conclusion, LimitNotMet } from "../run/conclude.js";
 import { dryRun } from "../run/dry-run.js";
-import { prepareJobs } from "../run/prepare.js";
-import { folderOf } from "../run/results-folder.js";
+import { runHere } from "../run/run.js";
+import type { Study } from "../study/study.js";
+import { findStudy } from "../study/study-file.js";
+import type { StudyFields } from "../study/study-schema.js";
+import { interruptibly } from "./terminal.js";
 
 export interface RunOptions {
   /** What the command line says in place of the study's file. */
@@ -20,46 +19,48 @@ export interface RunOptions {
   hosts?: string;
 }
 
-/** Measures what the folder lacks, then reports on all that it holds. Returns this host's. */
-export async function measureAndReport(jobs: Job[], folder = folderOf(jobs)): Promise<Result[]> {
-  if (readRoster(folder)) throw new BadInput(`${folder} holds a study that was run with --hosts`);
-  const stopped = await measureParts(jobs, folder);
-  const results = analyse(placesOf(jobs, folder).flatMap(([, place]) => readRecords(place)));
-  // A study that was stopped may have had no room even for its folder.
-  const unwritten = await present(results, folder).catch((error: unknown) => {
-    throw stopped ?? error;
-  });
-  const stop = stopped ?? unwritten;
-  if (stop) throw stop;
-  const { id } = await describeHost();
-  const own = results.filter(({ host }) => host.id.startsWith(id));
-  requireNoFailure(own);
-  return own;
-}
-
 /** The arguments that another person could repeat the study with. */
-export function repeatableArguments(): string[] {
+function repeatableArguments(): string[] {
   const given = process.argv
     .slice(2)
     .filter((word, n, all) => !/^--out(=|$)/.test(word) && all[n - 1] !== "--out");
   return given[0] === "run" ? given : ["run", ...given];
 }
 
-export async function run(given: string, options: RunOptions): Promise<void> {
-  const study = findStudy(given, options.fields);
-  const isDryRun = options.dryRun === true;
-  // In a dry run for other hosts, what this one cannot toggle is no failure.
-  const wereNamed = "mitigations" in options.fields && options.hosts === undefined;
-  const jobs = await prepareJobs(
-    study.parts ?? [study],
-    { isDryRun, wereNamed },
-    repeatableArguments(),
-  );
-  if (isDryRun) {
-    for (const [job, place] of placesOf(jobs, options.out ?? folderOf(jobs)))
-      await dryRun(job, place);
-    return;
+/** Prints what was measured, and then throws what fell short. */
+export async function present({
+  results,
+  missing,
+  page,
+  verdict,
+  shortfall,
+}: Conclusion): Promise<void> {
+  process.stdout.write((await renderReport("text", results, { missing })) as string);
+  if (page) console.log(`\nReport: ${page}`);
+  if (verdict) console.log(verdict);
+  if (shortfall instanceof LimitNotMet) process.exitCode = shortfall.status;
+  else if (shortfall) throw shortfall;
+}
+
+async function printDryRun(study: Study, out?: string, hosts?: FleetHost[]): Promise<void> {
+  if (hosts) {
+    console.log(
+      `# Each of ${hosts.length} hosts would run the arms that it can toggle. These are this one's.`,
+    );
   }
-  const results = await measureAndReport(jobs, options.out);
-  if (study["max-overhead"] !== undefined) applyLimit(study["max-overhead"], results, study.core);
+  // For other hosts, what this one cannot toggle is no failure.
+  const lines = await dryRun({ ...study, wereNamed: study.wereNamed && !hosts }, out);
+  console.log(lines.join("\n"));
+}
+
+export async function run(given: string | undefined, options: RunOptions): Promise<void> {
+  const { fields, out } = options;
+  const study = { ...findStudy(given, fields), arguments: repeatableArguments() };
+  const hosts = options.hosts === undefined ? undefined : readHosts(options.hosts);
+  if (options.dryRun) return printDryRun(study, out, hosts);
+  await present(
+    await interruptibly("the study", () =>
+      hosts ? runOnHosts(study, hosts, out) : runHere(study, out),
+    ),
+  );
 }

@@ -1,6 +1,6 @@
 import { describeOutcome, outcomeOfError } from "../fleet/follow.js";
+import { runsIn } from "../fleet/standings.js";
 import { BadInput, exitStatus } from "../system/errors.js";
-import { runsIn } from "./status.js";
 
 export async function stop(folder: string): Promise<void> {
   const runs = runsIn(folder);

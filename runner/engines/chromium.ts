@@ -1,12 +1,20 @@
-import { isolatePages } from "./browser/kinds.js";
-import { isRoot } from "../system/tools/system-packages.js";
 import { itemsOf, mergeSwitches, parseItem } from "../study/switches.js";
 import { BadInput } from "../system/errors.js";
 import { splitOnce } from "../system/names.js";
-import { say } from "../system/progress.js";
+import { isRoot } from "../system/platform.js";
+import { say } from "../system/task.js";
 import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser/hosted.js";
-import type { Engine } from "./engine.js";
-import { fromPath, hashOfProgram, mentions, requireExecutable, versionOf } from "./stock.js";
+import { isolatePages } from "./browser/kinds.js";
+import type { Engine, EngineKind } from "./engine.js";
+import {
+  fromPath,
+  hashOfProgram,
+  mentions,
+  packaged,
+  requireExecutable,
+  versionOf,
+} from "./stock.js";
+import { browserTraits } from "./traits.js";
 
 const usualFlags = [
   "--headless",
@@ -32,7 +40,7 @@ function unknownIn(binary: string, flags: string[]): string | undefined {
   return undefined;
 }
 
-export async function openChromium(path: string): Promise<Engine> {
+async function openChromium(path: string): Promise<Engine> {
   const binary = programBehind(requireExecutable(path), "chromium", "chromium-browser", "chrome");
   const version = await versionOf(binary, /^(?:Google )?Chrom\D*([\d.]+)/m);
   if (!version) throw new BadInput(`${binary} is not Chromium: it gave no version`);
@@ -54,9 +62,8 @@ export async function openChromium(path: string): Promise<Engine> {
     name: "chromium",
     version,
     hash: hashOfProgram(binary),
-    isBrowser: true,
+    traits: browserTraits,
     notes: [{ kind: "own-v8" }, ...(whyRoot ? [{ kind: "no-sandbox" as const }] : [])],
-    singleThreadedFlags: [],
     objectionTo: (flags) =>
       Promise.resolve(
         whyRoot && flags.includes("--no-sandbox")
@@ -74,3 +81,9 @@ export async function openChromium(path: string): Promise<Engine> {
     flagsInForce: (flags) => Promise.resolve(switchesFor(flags)),
   };
 }
+
+export const chromiumKind: EngineKind = {
+  summary: "The full browser, headless, with its own V8",
+  traits: browserTraits,
+  ...packaged(["chromium", "chromium-browser", "google-chrome"], "chromium", openChromium),
+};

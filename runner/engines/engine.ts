@@ -1,6 +1,10 @@
+import type { Settings } from "../study/arms.js";
 import type { Binary } from "../study/catalogue.js";
-import type { Build } from "../records/format.js";
-import type { Hazard, Note } from "../study/notes.js";
+import type { Note } from "../study/notes.js";
+import type { Build } from "../study/plan.js";
+import type { Bundle } from "../system/bundle.js";
+import type { Hazard } from "../system/hazard.js";
+import type { EngineTraits } from "./traits.js";
 
 /** How to start an engine with certain flags. Scripts follow `argv`. */
 export interface Invocation {
@@ -10,20 +14,19 @@ export interface Invocation {
 
 export interface Engine {
   name: string;
+  traits: EngineTraits;
   version: string;
   /** The SHA-256 of its binary. */
   hash: string;
   /** How spectax built it, if it did. */
   build?: Build;
   isDebugBuild?: boolean;
-  /** Its command is a host, which serves the pages and starts the browser. It is never pinned. */
-  isBrowser?: boolean;
+  /** It is not here yet, and gives only command lines. */
+  isPlaceholder?: boolean;
   /** What would spoil a measurement of it now. */
   hazards?(): Hazard[];
   /** For every report of it. */
   notes?: Note[];
-  /** Flags for runs that are pinned to one CPU, where a waiting arm's threads would steal time. */
-  singleThreadedFlags: string[];
   /** Why it cannot take these flags, if it cannot. */
   objectionTo(flags: string[]): Promise<string | undefined>;
   /** This engine from another binary, or why there is none. */
@@ -32,11 +35,15 @@ export interface Engine {
   invoke(flags: string[], controls?: string[]): Promise<Invocation>;
   /** The value of every flag when it is given these. */
   flagsInForce(flags: string[]): Promise<string[]>;
+  /** Adds what a host needs to run these arms. Returns its place, unless every host is sent it anyway. */
+  bundle?(bundle: Bundle, arms: Settings[]): Promise<string | undefined>;
 }
 
 export interface EngineKind {
   summary: string;
-  isBrowser?: boolean;
+  traits: EngineTraits;
+  /** Ends a sentence that starts with its name. */
+  whenAbsent: string;
   /** Builds or installs it if need be. `mitigations` may decide which version that is. */
   open(path?: string, mitigations?: string[]): Promise<Engine>;
   /** Opens it only if it is here already. */

@@ -1,12 +1,20 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { preferenceIn } from "./browser/kinds.js";
-import { isRoot } from "../system/tools/system-packages.js";
 import { mergeSwitches } from "../study/switches.js";
 import { BadInput } from "../system/errors.js";
+import { isRoot } from "../system/platform.js";
 import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser/hosted.js";
-import type { Engine } from "./engine.js";
-import { fromPath, hashOfProgram, mentions, requireExecutable, versionOf } from "./stock.js";
+import { preferenceIn } from "./browser/kinds.js";
+import type { Engine, EngineKind } from "./engine.js";
+import {
+  fromPath,
+  hashOfProgram,
+  mentions,
+  packaged,
+  requireExecutable,
+  versionOf,
+} from "./stock.js";
+import { type EngineTraits, browserTraits } from "./traits.js";
 
 /** A flag with a dot in its name is a preference. */
 const usualFlags = [
@@ -25,7 +33,9 @@ const usualFlags = [
   "--datareporting.policy.dataSubmissionEnabled=false",
 ];
 
-export async function openFirefox(path: string): Promise<Engine> {
+const traits: EngineTraits = { ...browserTraits, publishedOn: "octane" };
+
+async function openFirefox(path: string): Promise<Engine> {
   const binary = programBehind(requireExecutable(path), "firefox", "firefox-esr");
   const version = await versionOf(binary, /^Mozilla Firefox (.+)$/m);
   if (!version) throw new BadInput(`${binary} is not Firefox: it gave no version`);
@@ -46,9 +56,8 @@ export async function openFirefox(path: string): Promise<Engine> {
     name: "firefox",
     version,
     hash: hashOfProgram(binary, libraries),
-    isBrowser: true,
+    traits,
     notes: isRoot() && !givesUpRoot ? [{ kind: "as-root" }] : [],
-    singleThreadedFlags: [],
     objectionTo(flags) {
       const unknown = flags.flatMap((flag) => preferenceIn(flag)?.name ?? []).find(isUnknown);
       return Promise.resolve(unknown && `this Firefox has no preference ${unknown}`);
@@ -60,3 +69,9 @@ export async function openFirefox(path: string): Promise<Engine> {
     flagsInForce: (flags) => Promise.resolve(switchesFor(flags)),
   };
 }
+
+export const firefoxKind: EngineKind = {
+  summary: "The full browser, headless",
+  traits,
+  ...packaged(["firefox-esr", "firefox"], "firefox-esr", openFirefox),
+};

@@ -2,15 +2,17 @@
 
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
-import { installPackages } from "../system/tools/system-packages.js";
-import { startOf } from "../system/loader.js";
-import { attempt, isExecutable, onPath } from "../system/programs.js";
 import { BadInput, Failure } from "../system/errors.js";
 import { hashOf, hashOfFile } from "../system/hash.js";
+import { startOf } from "../system/loader.js";
 import { memoise } from "../system/memoise.js";
+import { attempt, isExecutable, onPath } from "../system/programs.js";
+import { installPackages } from "../system/tools/system-packages.js";
 import type { Engine, EngineKind } from "./engine.js";
 
 export const quickly = { timeout: 30_000 };
+
+export const notOnPath = "is not on PATH. A study that needs it installs it.";
 
 export function requireExecutable(path: string): string {
   if (isExecutable(path)) return resolve(path);
@@ -46,9 +48,10 @@ export function packaged(
   programs: string[],
   debianPackage: string,
   open: (path: string) => Promise<Engine>,
-): Pick<EngineKind, "open" | "find"> {
-  const found = (): string | undefined => onPath(...programs)[0];
+): Pick<EngineKind, "whenAbsent" | "open" | "find"> {
+  const found = (): string | undefined => onPath(...programs);
   return {
+    whenAbsent: notOnPath,
     async open(given) {
       if ((given ?? found()) === undefined) await installPackages([debianPackage]);
       const path = given ?? found();

@@ -1,7 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { z } from "zod";
-import { commandLine } from "../system/programs.js";
-import { Child, type Limits } from "../system/child.js";
+import { Child } from "../system/child.js";
+import type { Limits } from "../system/fault.js";
+import { inProject } from "../system/paths.js";
+import { commandLine } from "../system/text.js";
+
+export const harness = inProject("suites", "harness.js");
 
 export interface Request {
   name: string;

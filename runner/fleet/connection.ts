@@ -6,9 +6,11 @@ import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { FleetHost } from "../records/roster.js";
-import { describeEnding, lastLines } from "../system/programs.js";
 import { Failure, messageOf } from "../system/errors.js";
+import { memoise } from "../system/memoise.js";
 import { inProject } from "../system/paths.js";
+import { describeEnding, lastLines } from "../system/programs.js";
+import { endOnStop, throwIfStopped } from "../system/task.js";
 
 export type Action = "check" | "receive" | "start" | "poll" | "stop" | "examine";
 
@@ -33,16 +35,17 @@ function commandFor({ ssh, sshConfig }: FleetHost, scriptBytes: number): string[
 }
 
 async function connect(host: FleetHost, words: string[], data: () => Readable): Promise<Buffer> {
+  throwIfStopped();
   const script = readFileSync(inProject("runner", "fleet", "host.sh"));
   const [program = "", ...args] = commandFor(host, script.length);
   const child = spawn(program, args);
-  const silence = setTimeout(() => {
+  const end = (): void => {
     child.kill("SIGKILL");
     // A jump host's ssh would hold them open.
     for (const stream of child.stdio) stream?.destroy();
-  }, patienceMs);
-  const end = (): boolean => child.kill();
-  process.on("exit", end);
+  };
+  const silence = setTimeout(end, patienceMs);
+  endOnStop(child, end);
 
   const output: Buffer[] = [];
   let said = "";
@@ -68,8 +71,8 @@ async function connect(host: FleetHost, words: string[], data: () => Readable): 
     throw new Failure(`cannot run ${program}: ${messageOf(error)}`);
   } finally {
     clearTimeout(silence);
-    process.off("exit", end);
   }
+  throwIfStopped();
 
   const whole = Buffer.concat(output);
   const start = whole.indexOf(marker);
@@ -81,8 +84,8 @@ async function connect(host: FleetHost, words: string[], data: () => Readable): 
     : new Failure(cause);
 }
 
-/** By destination. A login node would refuse a connection for each of many nodes at once. */
-const queues = new Map<string | undefined, Promise<unknown>>();
+/** A task's, by destination. A login node would refuse a connection for each of many nodes at once. */
+const queuesOfTask = memoise<void, Map<string | undefined, Promise<unknown>>>(() => new Map());
 
 /** Returns what the action printed. */
 export function ask(
@@ -91,6 +94,7 @@ export function ask(
   args: string[] = [],
   data = (): Readable => Readable.from([]),
 ): Promise<Buffer> {
+  const queues = queuesOfTask();
   const turn = queues.get(host.ssh) ?? Promise.resolve();
   const answer = turn.then(() => connect(host, [action, host.folder, ...args], data));
   queues.set(

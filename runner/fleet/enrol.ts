@@ -1,12 +1,12 @@
 // Keeps a results folder to one study, and its roster to the hosts that the study went to.
 
 import { randomBytes } from "node:crypto";
-import type { StudyFields } from "../study/study-file.js";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, type Roster, isOwn, readRoster, writeRoster } from "../records/roster.js";
+import type { StudyFields } from "../study/study-schema.js";
 import { BadInput } from "../system/errors.js";
 import { hashOf } from "../system/hash.js";
-import { say } from "../system/progress.js";
+import { say } from "../system/task.js";
 import { listOf } from "../system/text.js";
 import { RemoteRun } from "./remote-run.js";
 

@@ -1,14 +1,14 @@
 // Sees one host through a study.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { readAllRecords } from "../records/folder.js";
 import { entriesOf } from "../records/format.js";
 import { Failure, exitStatus } from "../system/errors.js";
-import { say } from "../system/progress.js";
+import { pause, say } from "../system/task.js";
 import { countOf, printable } from "../system/text.js";
+import type { Assignment } from "./assignment.js";
 import { Unreachable } from "./connection.js";
-import type { Kit, Order } from "./assignment.js";
-import { type Polled, type RemoteRun, placeOfOrder } from "./remote-run.js";
+import type { Kit } from "./kit.js";
+import { type Polled, type RemoteRun, placeOfAssignment } from "./remote-run.js";
 
 export interface Outcome {
   state: "finished" | "failed" | "stopped" | "unreachable";
@@ -61,7 +61,7 @@ const blocksOf = (run: RemoteRun): number =>
 async function watch(run: RemoteRun): Promise<Polled> {
   const began = performance.now();
   for (let misses = 0, said = ""; ;) {
-    await sleep(pauseAfter(performance.now() - began));
+    await pause(pauseAfter(performance.now() - began));
     let polled;
     try {
       polled = await run.poll();
@@ -81,11 +81,11 @@ async function watch(run: RemoteRun): Promise<Polled> {
 async function seeThrough(
   run: RemoteRun,
   kit: Kit,
-  order: Order,
+  assignment: Assignment,
   isPerBoot: boolean,
 ): Promise<Outcome> {
   const isFinished = (): boolean =>
-    run.ending?.order === placeOfOrder(order) && run.ending.status === exitStatus.done;
+    run.ending?.order === placeOfAssignment(assignment) && run.ending.status === exitStatus.done;
   if (isFinished() && !isPerBoot) return { state: "finished" };
   let polled = await run.poll();
   if (isUnderWay(polled)) {
@@ -101,7 +101,7 @@ async function seeThrough(
 
   for (;;) {
     const before = blocksOf(run);
-    await run.start(kit, order, polled);
+    await run.start(kit, assignment, polled);
     polled = await watch(run);
     const wasCutOff = polled.reason === "TIMEOUT" || run.ending?.status === movedBySlurm;
     // Without a new block, another job would only meet the same end.
@@ -112,10 +112,10 @@ async function seeThrough(
 export async function follow(
   run: RemoteRun,
   kit: Kit,
-  order: Order,
+  assignment: Assignment,
   isPerBoot: boolean,
 ): Promise<Outcome> {
-  const outcome = await seeThrough(run, kit, order, isPerBoot).catch(outcomeOfError);
+  const outcome = await seeThrough(run, kit, assignment, isPerBoot).catch(outcomeOfError);
   say(`${run.host.title}: ${describeOutcome(outcome)}`);
   return outcome;
 }

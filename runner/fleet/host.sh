@@ -81,13 +81,13 @@ state() {
 # Then: job.sh, its four arguments, and options for sbatch. It does nothing if a run is under way.
 start() {
   enter "$1" "$2"
-  job=$root/$3 runner=$4 brought=$5 node=$6 order=$7
+  job=$root/$3 runner=$4 sent_node=$5 node=$6 assignment=$7
   shift 7
   exec 9>>lock
   flock -w 2 9 || { [ $? = 1 ] && return; }
   if [ "$way" = direct ]; then
     rm -f ending.json pid
-    setsid sh "$job" "$root" "$runner" "$brought" "$node" "$order" </dev/null >/dev/null 2>&1 &
+    setsid sh "$job" "$root" "$runner" "$sent_node" "$node" "$assignment" </dev/null >/dev/null 2>&1 &
     # Until it has a session of its own, the end of this one could take it along.
     for _ in 1 2 3 4 5 6 7 8 9 10; do [ -e pid ] || sleep 0.2; done
     return
@@ -98,7 +98,7 @@ start() {
   # Blocks from another node would not add to those that this one has finished.
   if [ -s slurm-node ] && [ -d results ]; then set -- "$@" "--nodelist=$(cat slurm-node)"; fi
   sbatch "$@" --job-name="$name" --nodes=1 --exclusive --requeue --chdir="$PWD" --output=/dev/null \
-    "$job" "$root" "$runner" "$brought" "$node" "$order" 9>&- >/dev/null
+    "$job" "$root" "$runner" "$sent_node" "$node" "$assignment" 9>&- >/dev/null
 }
 
 # Gives the state, the records' names, an empty line, and an archive of what differs from the
@@ -128,7 +128,7 @@ stop() {
 # As `start`, but in the foreground.
 examine() {
   enter "$1" "$2"
-  job=$root/$3 runner=$4 brought=$5 node=$6 order=$7
+  job=$root/$3 runner=$4 sent_node=$5 node=$6 assignment=$7
   shift 7
   if [ "$way" = slurm ]; then
     set -- srun "$@" --job-name="$name" --nodes=1 --ntasks=1 --immediate=60 --quiet
@@ -136,7 +136,7 @@ examine() {
     set --
   fi
   trap 'cd .. && rm -rf "$OLDPWD"' EXIT
-  "$@" sh "$job" "$root" "$runner" "$brought" "$node" "$order" </dev/null >&2 || { cat log >&2 && exit 1; }
+  "$@" sh "$job" "$root" "$runner" "$sent_node" "$node" "$assignment" </dev/null >&2 || { cat log >&2 && exit 1; }
   cat examined.json
 }
 

@@ -2,11 +2,13 @@
 
 import { dirname, resolve } from "node:path";
 import { range } from "d3-array";
+import { split as splitWords } from "shlex";
 import { z } from "zod";
-import { pathFrom } from "../study/study-file.js";
-import { filled, listOf, mapping, oneOf, whole } from "../study/user-schema.js";
+import { engineKinds, traitsOfEngine } from "../engines/index.js";
 import { lines } from "../records/format.js";
 import type { FleetHost } from "../records/roster.js";
+import { pathFrom } from "../study/study-file.js";
+import { filled, listOf, mapping, oneOf, whole } from "../study/user-schema.js";
 import { BadInput } from "../system/errors.js";
 import { hashOf } from "../system/hash.js";
 import { slugOf } from "../system/names.js";
@@ -14,14 +16,14 @@ import { type UserFile, readText, readUserYaml } from "../system/user-yaml.js";
 
 const mostHosts = 1000;
 
+const enginesOfHosts = Object.keys(engineKinds).filter((name) => !traitsOfEngine(name).travels);
+
 /** Each goes to a host as a line. */
 const word = filled.regex(/^\P{Cc}*$/u, "it has a line break or another control character");
 
-/** As a shell would split it, with nothing expanded. */
+/** As a shell would split it, with nothing expanded. A backslash or a lone quote is plain text. */
 const wordsOf = (line: string): string[] =>
-  (line.match(/(?:[^\s'"]|'[^']*'|"[^"]*"|['"])+/g) ?? []).map((each) =>
-    each.replace(/(['"])(.*?)\1/g, "$2"),
-  );
+  splitWords(line.replace(/'[^']*'|"[^"]*"|(['"\\])/g, (all, plain) => (plain ? `\\${all}` : all)));
 
 const settings = mapping({
   ssh: word,
@@ -31,7 +33,7 @@ const settings = mapping({
   sbatch: listOf(word, wordsOf),
   folder: word,
   node: word,
-  browsers: z.partialRecord(oneOf("browser", ["chromium", "firefox"]), word),
+  browsers: z.partialRecord(oneOf("browser", enginesOfHosts), word),
   label: word,
   microarchitecture: word,
   year: whole(1990),

@@ -9,13 +9,14 @@ import { extract } from "tar-stream";
 import { z } from "zod";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, folderOfHost } from "../records/roster.js";
-import { lastLines } from "../system/programs.js";
+import { type Bundle, bundled } from "../system/bundle.js";
 import { Failure, messageOf } from "../system/errors.js";
 import { readIfPossible, writeWhole } from "../system/files.js";
 import { hashOf } from "../system/hash.js";
-import { type Bundle, bundled } from "./bundle.js";
+import { lastLines } from "../system/programs.js";
+import type { Assignment } from "./assignment.js";
 import { type Action, ask } from "./connection.js";
-import type { Kit, Order } from "./assignment.js";
+import type { Kit } from "./kit.js";
 import { send, sumsOf } from "./send.js";
 
 export interface Polled {
@@ -28,9 +29,11 @@ export interface Polled {
 
 /** Nothing else that a host sends is written here. */
 const collected = /^(ending\.json|log|results\/(part-\d+\/)?records\/\w[\w-]*\.jsonl)$/;
+/** Its `order` is the assignment's place. A host may hold one that an earlier release wrote. */
 const endingSchema = z.object({ order: z.string(), status: z.int() });
 
-export const placeOfOrder = (order: Order): string => `orders/${hashOf(order).slice(0, 16)}.json`;
+export const placeOfAssignment = (assignment: Assignment): string =>
+  `orders/${hashOf(assignment).slice(0, 16)}.json`;
 
 async function filesOf(compressed: Buffer): Promise<Map<string, Buffer>> {
   const archive = extract();
@@ -45,7 +48,7 @@ function refuseAnswer(error: unknown): never {
 }
 
 /** Hosts that share a folder, as a cluster's nodes do, are sent the kit once. */
-const kitsSent = new Map<string, Promise<void>>();
+const sendings = new WeakMap<Kit, Map<string, Promise<void>>>();
 
 export class RemoteRun {
   /** Mirrors the run's folder on the host. */
@@ -98,16 +101,16 @@ export class RemoteRun {
   }
 
   /** Gives back the records that the host has lost, so that it does not measure them again. */
-  async start(kit: Kit, order: Order, { files }: Polled): Promise<void> {
+  async start(kit: Kit, assignment: Assignment, { files }: Polled): Promise<void> {
     const lost = [...this.copies()].filter(([name]) => !files.includes(name));
     const returned = lost.map(([name, file]) => [join("runs", this.name, name), file] as const);
-    const args = await this.equip(kit, order, new Map(returned));
+    const args = await this.equip(kit, assignment, new Map(returned));
     mkdirSync(this.folder, { recursive: true });
     await this.ask("start", args);
   }
 
-  async examine(kit: Kit, order: Order): Promise<unknown> {
-    const answer = await this.ask("examine", await this.equip(kit, order, new Map()));
+  async examine(kit: Kit, assignment: Assignment): Promise<unknown> {
+    const answer = await this.ask("examine", await this.equip(kit, assignment, new Map()));
     return json(Readable.from([answer])).catch(refuseAnswer);
   }
 
@@ -116,14 +119,16 @@ export class RemoteRun {
   }
 
   /** Returns the arguments of an action that runs job.sh. */
-  private async equip(kit: Kit, order: Order, extra: Bundle): Promise<string[]> {
+  private async equip(kit: Kit, assignment: Assignment, extra: Bundle): Promise<string[]> {
     const { ssh, sshConfig, folder, node = "", slurm = [] } = this.host;
     const key = JSON.stringify([ssh, sshConfig, folder]);
+    const kitsSent = sendings.get(kit) ?? new Map<string, Promise<void>>();
+    sendings.set(kit, kitsSent);
     const sending = kitsSent.get(key) ?? send(this.host, kit.bundle);
     kitsSent.set(key, sending);
     await sending;
-    const place = placeOfOrder(order);
-    await send(this.host, extra.set(place, bundled(Buffer.from(JSON.stringify(order)))));
+    const place = placeOfAssignment(assignment);
+    await send(this.host, extra.set(place, bundled(Buffer.from(JSON.stringify(assignment)))));
     return [
       join(kit.runner, "runner", "fleet", "job.sh"),
       kit.runner,

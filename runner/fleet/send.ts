@@ -7,8 +7,8 @@ import { createGzip } from "node:zlib";
 import { sum } from "d3-array";
 import { pack } from "tar-stream";
 import type { FleetHost } from "../records/roster.js";
-import { say } from "../system/progress.js";
-import type { Bundle, BundledFile } from "./bundle.js";
+import type { Bundle, BundledFile } from "../system/bundle.js";
+import { say } from "../system/task.js";
 import { ask } from "./connection.js";
 
 /** As sha256sum writes it. */

@@ -4,12 +4,13 @@ import { deviation, zip } from "d3-array";
 import { splitByCore } from "../analyse/by-core.js";
 import { contrastOf } from "../analyse/costs.js";
 import { type Estimate, estimateOverhead } from "../analyse/statistics.js";
-import { selectSuite } from "../workloads/suite.js";
-import type { Test } from "../workloads/workload.js";
-import { type Entry, coreStates } from "../records/format.js";
+import type { Entry } from "../records/format.js";
 import { figureOf } from "../report/phrases.js";
+import { coreStates } from "../system/core-states.js";
 import { Failure } from "../system/errors.js";
 import { alignColumns, percent } from "../system/text.js";
+import { selectSuite } from "../workloads/suite.js";
+import type { Test } from "../workloads/workload.js";
 import {
   type Method,
   type Rig,
@@ -29,11 +30,11 @@ const extraOverBaseline = { extra: 1, baseline: -1 };
 
 /** Then a window holds exactly its share of extra work, wherever it starts. */
 function inWholePeriods(test: Test): Test {
-  const parts = Object.entries(test.parts).map(([name, work]) => [
+  const subtests = Object.entries(test.subtests).map(([name, work]) => [
     name,
     "window" in work ? { ...work, window: Math.ceil(work.window / period) * period } : work,
   ]);
-  return { ...test, parts: Object.fromEntries(parts) as Test["parts"] };
+  return { ...test, subtests: Object.fromEntries(subtests) as Test["subtests"] };
 }
 
 export function checkExtraWork(options: Omit<TrialOptions, "mitigation">): Promise<void> {
@@ -81,7 +82,7 @@ export function compareTurnLengths(options: TrialOptions): Promise<void> {
   return withRig(options, async (rig, mitigated) => {
     const inTurnsOf = (turnMs: number): Method =>
       asStudy({ ...rig, workload: { ...rig.workload, turnMs } });
-    const official = await selectSuite(octaneOf(options), "official");
+    const official = await selectSuite({ selection: octaneOf(options), scoring: "official" });
     const methods = {
       "turns of 2 ms": inTurnsOf(2),
       "turns of 10 ms": inTurnsOf(10),

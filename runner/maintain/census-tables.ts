@@ -1,4 +1,4 @@
-// The parts of the manual that are made from the reference records. Each stands between
+// The passages of the manual that are made from the reference records. Each stands between
 // `<!-- census: NAME -->` and `<!-- /census -->`.
 
 import { groups, sort } from "d3-array";
@@ -7,16 +7,17 @@ import { headlinesOf } from "../analyse/headline.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import { type Result, sittingsOf } from "../analyse/results.js";
 import { bySeries } from "../analyse/trends.js";
-import { coreStates } from "../records/format.js";
-import { answersAcross, limitsOfAnswers } from "../report/answer.js";
+import { traitsOfEngine } from "../engines/index.js";
+import { answersByLine, limitsOfAnswers } from "../report/answer.js";
 import { cellInState, shareOf } from "../report/core.js";
 import { markdownTable } from "../report/markdown.js";
 import { figureOf, wholeSuite } from "../report/phrases.js";
 import { trendTable } from "../report/trend-tables.js";
 import { type View, machineOf } from "../report/view.js";
-import { commandLine } from "../system/programs.js";
+import { findStudy } from "../study/study-file.js";
+import { coreStates } from "../system/core-states.js";
 import { lookUp } from "../system/names.js";
-import { percent } from "../system/text.js";
+import { commandLine, percent } from "../system/text.js";
 
 const cpuOf = (view: View, result: Result): string => cpuNameOf(machineOf(view, result));
 
@@ -28,7 +29,7 @@ const inOrder = (view: View, results: Result[]): Result[] =>
   );
 
 function answer(view: View): string {
-  const sentences = answersAcross(view).map(([conclusion, rest]) => `**${conclusion}**${rest}`);
+  const sentences = answersByLine(view).map(([conclusion, rest]) => `**${conclusion}**${rest}`);
   return [...sentences, ...limitsOfAnswers(view)].join("\n\n");
 }
 
@@ -48,11 +49,14 @@ function generations(view: View): string {
 
 /** Those of the default study in the edition that was measured last. */
 function sittings(view: View): string {
+  const [usual] = findStudy("default", {}).parts;
   const all = view.series
     .flat()
     .filter(
       ({ plan }) =>
-        plan.study === "default" && plan.suite === "octane" && plan.engine.name === "d8",
+        plan.study === usual?.study &&
+        plan.suite === usual.suite &&
+        plan.engine.name === usual.engine,
     );
   const [newest] = sort(all.flatMap(sittingsOf), ({ started }) => started).slice(-1);
   const own = all.filter(({ edition }) => edition === newest?.edition).flatMap(sittingsOf);
@@ -92,7 +96,7 @@ function records(view: View): string {
     JSON.stringify([
       result.host.id,
       commandOf(result),
-      result.plan.engine.name === "d8" && result.edition,
+      !traitsOfEngine(result.plan.engine.name).isKnownByVersion && result.edition,
     ]);
   const rows = groups(inOrder(view, view.series.flat()), keyOf).map(([, own]) => {
     const [first] = own as [Result];
@@ -102,10 +106,10 @@ function records(view: View): string {
   return markdownTable([["CPU", "Command, after spectax", "Blocks", "Editions"], ...rows]);
 }
 
-const parts = { answer, generations, sittings, records };
+const passages = { answer, generations, sittings, records };
 
 export const withTablesRemade = (page: string, view: View): string =>
   page.replace(
     /(?<=^<!-- census: (\w+) -->\n)[^]*?(?=^<!-- \/census -->)/gm,
-    (_, name: string) => `\n${lookUp("part of the census", name, parts)(view)}\n\n`,
+    (_, name: string) => `\n${lookUp("passage of the census", name, passages)(view)}\n\n`,
   );

@@ -4,27 +4,25 @@ import { readFileSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { format, resolveConfig } from "prettier";
 import { analyse } from "../analyse/results.js";
-import { pack } from "../commands/pack.js";
-import { prepareJobs } from "../run/prepare.js";
 import { report } from "../commands/report.js";
-import { measureAndReport } from "../commands/run.js";
-import { findStudy } from "../study/study-file.js";
+import { present } from "../commands/run.js";
 import { readAllRecords } from "../records/folder.js";
 import { viewOf } from "../report/index.js";
+import { packInto } from "../run/gather.js";
+import { runHere } from "../run/run.js";
+import { findStudy } from "../study/study-file.js";
 import { writeWhole } from "../system/files.js";
 import { inProject } from "../system/paths.js";
-import { say } from "../system/progress.js";
+import { say } from "../system/task.js";
 import { withTablesRemade } from "./census-tables.js";
 
 const reference = inProject("reports", "reference");
 
 async function addSitting(): Promise<void> {
-  const intent = { isDryRun: false, wereNamed: false };
-  const jobs = await prepareJobs([findStudy("default", {})], intent, ["run"]);
   // One that was interrupted resumes here. One that is done moves aside for the next.
   const folder = inProject("results", "census");
-  await measureAndReport(jobs, folder);
-  await pack([folder], { out: reference, anonymise: true });
+  await present(await runHere({ ...findStudy("default", {}), arguments: ["run"] }, folder));
+  packInto(reference, [folder], { anonymise: true });
   renameSync(folder, `${folder}-${new Date().toISOString().replace(/[-:]|\..*/g, "")}`);
 }
 
@@ -48,5 +46,5 @@ export async function takeCensus({ measure }: { measure: boolean }): Promise<voi
   rmSync(figures, { recursive: true, force: true });
   await report([reference], { format: "svg", unit: "overhead", out: figures });
   for (const [path, text] of await remadePages()) writeWhole(path, text);
-  say("The reference records, their figures and the manual's tables now agree. Commit them.");
+  say("The reference records, their charts and the manual's tables now agree. Commit them.");
 }

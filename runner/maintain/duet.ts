@@ -3,12 +3,12 @@
 import { sum, zip } from "d3-array";
 import { z } from "zod";
 import type { BlockCosts } from "../analyse/costs.js";
+import { type Request, Worker } from "../engines/worker.js";
 import type { CpuPair } from "../measure/arm-processes.js";
 import { takeTurns } from "../measure/turns.js";
-import { type Request, Worker } from "../engines/worker.js";
-import type { Test } from "../workloads/workload.js";
 import { Failure } from "../system/errors.js";
 import { type Random, seededRandom, shuffled } from "../system/random.js";
+import type { Test } from "../workloads/workload.js";
 import type { Method, Rig } from "./trials.js";
 
 const answer = z.object({ ms: z.number().default(0) });
@@ -35,7 +35,7 @@ async function playDuet(
   };
   try {
     const logRatios = [];
-    for (const [name, work] of Object.entries(test.parts)) {
+    for (const [name, work] of Object.entries(test.subtests)) {
       await both({ name, action: "setUp" });
       const round = (iterations: number): Promise<Map<string, number>> =>
         both({ name, action: "turn", iterations });

@@ -1,10 +1,10 @@
 // Sets this engine's hardening beside that of another build of the patches, in one lockstep run.
 
-import { estimateOverhead, estimateShare } from "../analyse/statistics.js";
 import { contrastOf } from "../analyse/costs.js";
+import { estimateOverhead, estimateShare } from "../analyse/statistics.js";
 import { openD8 } from "../engines/d8/d8.js";
-import type { LocalArm } from "../study/arms.js";
 import { figureOf } from "../report/phrases.js";
+import type { LocalArm } from "../study/arms.js";
 import { alignColumns } from "../system/text.js";
 import { type TrialOptions, alternate, asStudy, withArms } from "./trials.js";
 

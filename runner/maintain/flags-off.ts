@@ -1,17 +1,19 @@
 // Checks that the baseline pays nothing for the engine patches.
 
+import { present } from "../commands/run.js";
 import { ensureD8 } from "../engines/d8/build.js";
-import { measureAndReport } from "../commands/run.js";
 import { openD8 } from "../engines/d8/d8.js";
 import type { Engine } from "../engines/engine.js";
-import { engineFor } from "../engines/index.js";
+import { engineFor } from "../engines/launch.js";
+import { wholeSuite } from "../report/phrases.js";
+import { conclude } from "../run/conclude.js";
+import { makePlan } from "../run/plan.js";
+import { measureJobs } from "../run/run.js";
 import { armsFor } from "../study/arms.js";
 import { comparisonsFor } from "../study/designs.js";
-import { makePlan } from "../run/plan.js";
-import { selectSuite } from "../workloads/suite.js";
-import { wholeSuite } from "../report/phrases.js";
 import { Failure } from "../system/errors.js";
 import { listOf, percent } from "../system/text.js";
+import { selectSuite } from "../workloads/suite.js";
 import { builtinCode, differingBuiltins } from "./builtin-code.js";
 import { differingTiers, generatedCode } from "./generated-code.js";
 
@@ -67,14 +69,14 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
   const on = ["--spectre-pad-builtins"];
   const padding = { name: "padded-builtins", summary: "", engines: { d8: { on, off: [] } } };
   const mitigations = [patches, padding];
-  const arms = armsFor("d8", mitigations, engine.singleThreadedFlags, "ladder");
-  const reference = await engineFor(engine, { flags: [], launcher: [], binary: binaries.off });
+  const arms = armsFor("d8", mitigations, engine.traits.singleThreadedFlags, "ladder");
+  const reference = await engineFor(engine, { binary: binaries.off });
   const evidence = {
     [patches.name]: `${await compareBuiltins(reference, engine)}; ${await compareGeneratedCode(reference, engine)}`,
     [padding.name]: await comparePadded(engine, on),
   };
 
-  const workload = await selectSuite("octane", "paired");
+  const workload = await selectSuite({ selection: "octane", scoring: "paired" });
   const plan = await makePlan({
     study: "flags-off",
     seed: 1,
@@ -97,7 +99,9 @@ export async function checkFlagsOff(blocks: number, out?: string): Promise<void>
     stop: { blocks },
     limits: { patience: 300_000 },
   };
-  const effects = (await measureAndReport([job], out)).flatMap(wholeSuite);
+  const conclusion = await conclude(await measureJobs([job], out));
+  await present(conclusion);
+  const effects = conclusion.own.flatMap(wholeSuite);
   const [effect, control] = [subject, "control"].map((name) =>
     effects.find(({ mitigation }) => mitigation === name),
   );

@@ -1,11 +1,11 @@
 // What each of V8's compilers makes of one fixed set of programs.
 
 import { groups } from "d3-array";
-import { selectSuite } from "../workloads/suite.js";
+import { withTiers } from "../prove/probes.js";
 import { parseListing } from "../prove/x64/coverage/listing.js";
 import { loggedCode } from "../prove/x64/coverage/logged-code.js";
-import { withTiers } from "../prove/probes.js";
 import { outputOf } from "../system/programs.js";
+import { selectSuite } from "../workloads/suite.js";
 import { wrapped } from "./trials.js";
 
 const tiers: Record<string, string> = {
@@ -29,9 +29,12 @@ export async function generatedCode(argv: string[], tests: string): Promise<Map<
   const probes = withTiers(
     ...["accesses.js", "wasm-accesses.js", "wasm-casts.js", "compile-probes.js"],
   );
-  const octane = wrapped(await selectSuite(`octane:${tests}`, "paired"), "fixed-work.js");
+  const octane = wrapped(
+    await selectSuite({ selection: `octane:${tests}`, scoring: "paired" }),
+    "fixed-work.js",
+  );
   const runs = octane.tests.map((test) => {
-    const work = ["-e", `work = ${JSON.stringify(test.parts)}`];
+    const work = ["-e", `work = ${JSON.stringify(test.subtests)}`];
     return [...d8, ...work, ...octane.argumentsFor([test])];
   });
 

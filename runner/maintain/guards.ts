@@ -2,11 +2,11 @@
 
 import { groups, sort } from "d3-array";
 import { openD8 } from "../engines/d8/d8.js";
-import { listTests } from "../workloads/inspect.js";
-import { selectSuite } from "../workloads/suite.js";
 import { type Placed, countCoverage } from "../prove/x64/coverage/count.js";
 import { Failure } from "../system/errors.js";
 import { alignColumns, percent } from "../system/text.js";
+import { selectSuite } from "../workloads/suite.js";
+import { findSuite } from "../workloads/suite-tests.js";
 
 const requiredShare = 0.99;
 
@@ -41,11 +41,9 @@ export async function checkGuards(options: Options): Promise<void> {
   const engine = await openD8(options.d8);
   const poisoning = `--spectre-${options.loadPoisoning ? "load" : "pointer"}-poisoning`;
   const { argv } = await engine.invoke(["--spectre-index-masking", poisoning, "--single-threaded"]);
-  let folder: string | undefined;
-  const suite = await selectSuite(options.suite, "official", {
-    source: options.source,
-    list: (lister, source) => listTests(engine, lister, (folder = source)),
-  });
+  const choice = { selection: options.suite, scoring: "official" as const, source: options.source };
+  const suite = await selectSuite(choice, () => Promise.resolve(engine));
+  const { folder } = await findSuite(choice);
   if (suite.missing) console.log(`The source lacks files of ${suite.missing.join(", ")}.`);
 
   const checks: Placed[] = [];

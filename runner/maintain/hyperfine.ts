@@ -5,9 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { BlockCosts } from "../analyse/costs.js";
-import { installPackages, missingPackages } from "../system/tools/system-packages.js";
-import { commandLine, outputOf } from "../system/programs.js";
+import { outputOf } from "../system/programs.js";
 import { seededRandom, shuffled } from "../system/random.js";
+import { commandLine } from "../system/text.js";
+import { installPackages, missingPackages } from "../system/tools/system-packages.js";
 import { type Method, type Rig, wrapped } from "./trials.js";
 
 const exported = z.object({
@@ -37,7 +38,11 @@ export async function withHyperfine(rig: Rig): Promise<Method> {
   return async (block) => {
     const costs: BlockCosts = new Map();
     for (const test of shuffled(workload.tests, seededRandom("hyperfine", block))) {
-      const rest = ["-e", `work = ${JSON.stringify(test.parts)}`, ...workload.argumentsFor([test])];
+      const rest = [
+        "-e",
+        `work = ${JSON.stringify(test.subtests)}`,
+        ...workload.argumentsFor([test]),
+      ];
       const arms = shuffled([...rig.commands], seededRandom("hyperfine", block, test.name));
       costs.set(test.name, await timeOnce(arms.map(([arm, argv]) => [arm, [...argv, ...rest]])));
     }

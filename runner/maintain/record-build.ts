@@ -4,10 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { groups, mean, sort } from "d3-array";
 import { ensureD8 } from "../engines/d8/build.js";
 import { type Expected, expectedFile } from "../engines/d8/expected.js";
-import { chosenClang } from "../system/tools/toolchain.js";
 import { hashOfRecipe, recipeFor } from "../engines/d8/tree.js";
 import { BadInput } from "../system/errors.js";
 import { inCache } from "../system/paths.js";
+import { chosenClang } from "../system/tools/toolchain.js";
 
 const leastListedSeconds = 4;
 

@@ -5,10 +5,11 @@ import { shareOfState } from "../analyse/by-core.js";
 import type { BlockCosts } from "../analyse/costs.js";
 import { type Effort, secondsToReach, timesLonger } from "../analyse/effort.js";
 import { estimateOverhead } from "../analyse/statistics.js";
-import { selectSuite } from "../workloads/suite.js";
-import { type Entry, coreStates } from "../records/format.js";
+import type { Entry } from "../records/format.js";
 import { figureOf } from "../report/phrases.js";
+import { coreStates } from "../system/core-states.js";
 import { alignColumns, percent } from "../system/text.js";
+import { selectSuite } from "../workloads/suite.js";
 import { inDuets } from "./duet.js";
 import { withHyperfine } from "./hyperfine.js";
 import {
@@ -54,7 +55,7 @@ export function benchmarkSpeed(options: TrialOptions): Promise<void> {
       hyperfine: await withHyperfine(rig),
       "whole suite": asStudy({
         ...rig,
-        workload: await selectSuite(octaneOf(options), "official"),
+        workload: await selectSuite({ selection: octaneOf(options), scoring: "official" }),
       }),
     };
     const { lockstep, ...peers } = await alternate(methods, options.blocks);

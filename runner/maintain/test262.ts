@@ -5,11 +5,10 @@ import { join, relative, resolve } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 import { openD8 } from "../engines/d8/d8.js";
-import { Fault } from "../system/child.js";
-import { Worker } from "../engines/worker.js";
-import { patchedTogether } from "../study/catalogue.js";
-import { harness } from "../workloads/workload.js";
+import { patchedTogether } from "../engines/d8/patched-mitigations.js";
+import { Worker, harness } from "../engines/worker.js";
 import { BadInput, Failure } from "../system/errors.js";
+import { Fault } from "../system/fault.js";
 import { inProject } from "../system/paths.js";
 import { Progress } from "../system/progress.js";
 
@@ -96,7 +95,7 @@ export async function checkTest262(path: string, folders: string[]): Promise<voi
   for (const [mode, flags] of Object.entries(modes)) {
     const commands = [];
     for (const side of [[], ...hardened.map((each) => each.flags)]) {
-      commands.push(await engine.invoke([...engine.singleThreadedFlags, ...flags, ...side]));
+      commands.push(await engine.invoke([...engine.traits.singleThreadedFlags, ...flags, ...side]));
     }
     const progress = new Progress(`test262 ${mode}`, commands.length * tests.length);
     const [off = [], ...others] = await Promise.all(

@@ -4,23 +4,25 @@ import { readFileSync } from "node:fs";
 import { range } from "d3-array";
 import { type CoreSamples, coreSamplesOf } from "../analyse/by-core.js";
 import { type BlockCosts, contrastOf, costsOfFinishedBlocks } from "../analyse/costs.js";
-import { prepareJob } from "../run/prepare.js";
+import { fullWidthOf } from "../analyse/microarchitecture.js";
 import type { Engine } from "../engines/engine.js";
-import { runBlock } from "../measure/blocks.js";
-import { withOwnCpu } from "../system/cpu-locks.js";
 import type { CpuPair } from "../measure/arm-processes.js";
-import { describeHost } from "../system/host.js";
+import { runBlock } from "../measure/bench.js";
 import { type Job, cpuPairFor, invocationsOf } from "../measure/job.js";
 import { type Watch, withWatch } from "../measure/watch.js";
+import type { Entry } from "../records/format.js";
+import { prepareJob } from "../run/prepare.js";
 import type { LocalArm } from "../study/arms.js";
+import type { Part } from "../study/study.js";
 import { findStudy } from "../study/study-file.js";
+import { withOwnCpu } from "../system/cpu-locks.js";
+import { Failure } from "../system/errors.js";
+import { describeHost } from "../system/host.js";
+import { inProject } from "../system/paths.js";
+import { seededRandom, shuffled } from "../system/random.js";
+import { say } from "../system/task.js";
 import { selectSuite } from "../workloads/suite.js";
 import type { Workload } from "../workloads/workload.js";
-import type { Entry } from "../records/format.js";
-import { Failure } from "../system/errors.js";
-import { inProject } from "../system/paths.js";
-import { say } from "../system/progress.js";
-import { seededRandom, shuffled } from "../system/random.js";
 
 export interface TrialOptions {
   blocks: number;
@@ -56,10 +58,13 @@ function withRigOf<T>(job: Arms, use: (rig: Rig) => Promise<T>): Promise<T> {
     const invocations = [...(await invocationsOf(job, cpu))];
     const commands = new Map(invocations.map(([name, { argv }]) => [name, argv]));
     const { workload, limits } = job;
-    return withWatch({ cpu, host: await describeHost(cpu), limits }, (watch) => {
-      watch.probe?.pause();
-      return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu), watch });
-    });
+    return withWatch(
+      { cpu, fullWidth: fullWidthOf((await describeHost(cpu)).cpu), limits },
+      (watch) => {
+        watch.probe?.pause();
+        return use({ workload, limits, commands, cpus: cpuPairFor(job, cpu), watch });
+      },
+    );
   });
 }
 
@@ -71,7 +76,7 @@ export async function withRig<T>(
     suite: octaneOf(options),
     mitigations: [options.mitigation],
   });
-  const job = await prepareJob(study, { isDryRun: false, wereNamed: true });
+  const job = await prepareJob(study.parts[0] as Part, study);
   const arm = job.arms.find(({ on }) => on.length > 0)?.name ?? "";
   return withRigOf(job, (rig) => use(rig, arm));
 }
@@ -83,7 +88,7 @@ export async function withArms<T>(
   tests: string,
   use: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  const workload = await selectSuite(octaneOf({ tests }), "paired");
+  const workload = await selectSuite({ selection: octaneOf({ tests }), scoring: "paired" });
   return withRigOf({ engine, arms, workload, limits: { patience: 300_000 } }, use);
 }
 
@@ -105,7 +110,7 @@ export function asStudy(rig: Rig, kept: Entry[] = []): Method {
         throw new Failure(`${entry.test} failed in the ${entry.arm} arm: ${entry.message}`);
       entries.push(entry);
     };
-    const progress = { advance() {}, note() {} };
+    const progress = { advance() {} };
     // The probe is lockstep's alone, and must not burden another method.
     const probe = rig.workload.method === "lockstep" ? rig.watch?.probe : undefined;
     probe?.resume();

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Git, gitIn } from "../system/tools/git.js";
 import { type PatchKind, patchKinds, patchRoots, readSeries } from "../engines/d8/series.js";
 import { ensureSource, pristine } from "../engines/d8/source.js";
 import { BadInput, Failure } from "../system/errors.js";
 import { readIfPossible } from "../system/files.js";
 import { hashOf, hashOfFile } from "../system/hash.js";
+import { type Git, gitIn } from "../system/tools/git.js";
 
 /** Notes the commit and the series that last agreed, to tell which side has changed since. */
 const agreementFile = (tree: string): string => join(tree, ".git", "spectax-agreement");

@@ -1,10 +1,10 @@
-import { ensureLauncher } from "../system/tools/c-programs.js";
-import { outputOf } from "../system/programs.js";
-import { Failure } from "../system/errors.js";
-import type { Limits } from "../system/child.js";
-import { type Hold, borrowCpu } from "../system/cpu-locks.js";
-import { cpusOf, threadsOf, treeOf } from "../system/process-tree.js";
 import { Worker } from "../engines/worker.js";
+import { type Hold, borrowCpu } from "../system/cpu-locks.js";
+import { Failure } from "../system/errors.js";
+import type { Limits } from "../system/fault.js";
+import { ensureLauncher } from "../system/launcher.js";
+import { cpusOf, threadsOf, treeOf } from "../system/process-tree.js";
+import { outputOf } from "../system/programs.js";
 
 /** All that is timed runs on the pinned CPU. The rest may use the spare one too. */
 export interface CpuPair {
@@ -13,7 +13,7 @@ export interface CpuPair {
 }
 
 /** The processes of one test, one for each arm, and the CPUs that they may run on. */
-export class Crew {
+export class ArmProcesses {
   private readonly workers = new Map<string, Worker>();
   private loan: Hold | undefined;
 

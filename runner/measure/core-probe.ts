@@ -1,11 +1,15 @@
 // Knows the state of the pinned CPU's core, from a probe that runs there beside the arms.
 
 import { mean } from "d3-array";
-import { isSharedAt } from "../analyse/core-states.js";
-import { ensureLauncher, ensureProgram, probeSource } from "../system/tools/c-programs.js";
-import type { CoreState } from "../records/format.js";
+import { Child } from "../system/child.js";
+import { type CoreState, isSharedAt } from "../system/core-states.js";
 import { Failure } from "../system/errors.js";
-import { Child, Fault, type Limits } from "../system/child.js";
+import { Fault, type Limits } from "../system/fault.js";
+import { ensureLauncher } from "../system/launcher.js";
+import { inProject } from "../system/paths.js";
+import { ensureProgram } from "../system/tools/c-programs.js";
+
+export const probeSource = inProject("runner", "measure", "core-probe.c");
 
 /** A core is shared in bursts as short as 5 ms. A reading takes about 1% of this. */
 const periodMicroseconds = 2000;

@@ -1,12 +1,14 @@
 import type { Engine, Invocation } from "../engines/engine.js";
-import { launch } from "../engines/index.js";
+import { launch } from "../engines/launch.js";
+import type { Proof } from "../prove/proof.js";
 import type { LocalArm } from "../study/arms.js";
-import { type Workload, hasCountedWindows } from "../workloads/workload.js";
-import type { Plan, Proof, StoppingRule } from "../records/format.js";
-import type { Limits } from "../system/child.js";
+import type { Plan } from "../study/plan.js";
+import type { StoppingRule } from "../study/stopping-rule.js";
 import { allowedCpus, findSpareCpu } from "../system/cpus.js";
-import type { CpuPair } from "./arm-processes.js";
+import type { Limits } from "../system/fault.js";
 import { procHasOurPids } from "../system/process-tree.js";
+import { type Workload, hasCountedWindows } from "../workloads/workload.js";
+import type { CpuPair } from "./arm-processes.js";
 
 /** A proved plan, ready to measure. */
 export interface Job {
@@ -23,7 +25,7 @@ export interface Job {
 
 /** Official scoring keeps a program's threads, and a browser its processes. One CPU would hide them. */
 export const isPinned = ({ plan, engine }: Job): boolean =>
-  plan.scoring === "paired" && !engine.isBrowser;
+  plan.scoring === "paired" && engine.traits.canBePinned;
 
 export function cpuPairFor(
   { workload }: Pick<Job, "workload">,

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { Test } from "../workloads/workload.js";
-import { shuffled } from "../system/random.js";
 import { runToEnd } from "../system/child.js";
-import { type Block, Heat, commandOf } from "./running-arms.js";
+import { shuffled } from "../system/random.js";
+import type { Test } from "../workloads/workload.js";
+import { type Block, commandOf } from "./block.js";
+import { RunningArms } from "./running-arms.js";
 
 /** A metric that the browser or the kernel did not give is null. */
 const loadSchema = z.object({ time: z.number().positive() }).catchall(z.number().nullable());
@@ -23,7 +24,7 @@ async function loadOnce(block: Block, test: Test, arm: string): Promise<Record<s
 /** One browser at a time, so that none shares its memory or the CPUs with another. */
 export async function runLoadsBlock(block: Block, tests: Test[]): Promise<void> {
   for (const test of shuffled(tests, block.random())) {
-    const loads = await new Heat(block, test.name).each((arm) => loadOnce(block, test, arm));
+    const loads = await new RunningArms(block, test.name).each((arm) => loadOnce(block, test, arm));
     for (const [arm, values] of loads) {
       block.record({ type: "load", block: block.number, test: test.name, arm, values });
     }

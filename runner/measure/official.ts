@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Test } from "../workloads/workload.js";
-import { shuffled } from "../system/random.js";
-import { Fault } from "../system/child.js";
-import { type Block, commandOf, recordFault } from "./running-arms.js";
 import { type Worker, withWorker } from "../engines/worker.js";
+import { Fault } from "../system/fault.js";
+import { shuffled } from "../system/random.js";
+import type { Test } from "../workloads/workload.js";
+import { type Block, commandOf, recordFault } from "./block.js";
 
 const reportSchema = z.union([
   z.object({ name: z.string(), score: z.number().positive() }),
@@ -11,14 +11,14 @@ const reportSchema = z.union([
 ]);
 
 async function receiveScores(block: Block, arm: string, test: Test, worker: Worker): Promise<void> {
-  for (const figure of test.figures) {
+  for (const name of test.scores) {
     const report = await worker.receive(reportSchema);
-    if (report.name !== figure) {
-      throw worker.fault("bad-output", `it reported ${report.name} where ${figure} was due`);
+    if (report.name !== name) {
+      throw worker.fault("bad-output", `it reported ${report.name} where ${name} was due`);
     }
     if ("error" in report) throw worker.fault("error", report.error);
     const { score } = report;
-    block.record({ type: "score", block: block.number, test: test.name, arm, figure, score });
+    block.record({ type: "score", block: block.number, test: test.name, arm, figure: name, score });
   }
 }
 

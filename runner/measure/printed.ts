@@ -1,8 +1,10 @@
 // Measures a program by a figure that it prints.
 
+import { runToEnd } from "../system/child.js";
+import type { Limits } from "../system/fault.js";
 import type { PrintedFigure, Test } from "../workloads/workload.js";
-import { type Limits, runToEnd } from "../system/child.js";
-import { type Block, Heat, commandOf } from "./running-arms.js";
+import { type Block, commandOf } from "./block.js";
+import { RunningArms } from "./running-arms.js";
 
 /** The last match counts, since programs print their progress first. Higher is faster. */
 async function scoreOf(argv: string[], limits: Limits, figure: PrintedFigure): Promise<number> {
@@ -23,8 +25,8 @@ export async function runPrintedBlock(block: Block, tests: Test[]): Promise<void
   const { printed } = workload;
   if (!printed) throw new Error("the workload does not say where its figure is");
   for (const test of tests) {
-    const heat = new Heat(block, test.name);
-    const scores = await heat.each((arm) =>
+    const running = new RunningArms(block, test.name);
+    const scores = await running.each((arm) =>
       scoreOf(commandOf(block, arm, [test]), limits, printed),
     );
     for (const [arm, score] of scores) {

@@ -1,33 +1,10 @@
 import pMap from "p-map";
-import type { Test, Workload } from "../workloads/workload.js";
-import type { Entry } from "../records/format.js";
+import { Fault } from "../system/fault.js";
 import { type Random, shuffled } from "../system/random.js";
-import { Fault, type Limits } from "../system/child.js";
-import type { CpuPair } from "./arm-processes.js";
-import type { Watch } from "./watch.js";
-
-/** What every way of timing needs for one block. */
-export interface Block extends Watch {
-  number: number;
-  workload: Workload;
-  /** Each arm's command, to which the workload adds. */
-  commands: Map<string, string[]>;
-  limits: Limits;
-  /** Given where lockstep may borrow a spare CPU. */
-  cpus?: CpuPair;
-  random(...key: string[]): Random;
-  hasFailed(test: string, arm: string): boolean;
-  record(entry: Entry): void;
-  /** Reports progress, in tests done by all arms. */
-  advance(activity: string, tests: number): void;
-}
-
-export function commandOf({ commands, workload }: Block, arm: string, tests: Test[]): string[] {
-  return [...(commands.get(arm) ?? []), ...workload.argumentsFor(tests)];
-}
+import { type Block, recordFault } from "./block.js";
 
 /** The arms that run one test in one block. An arm that fails is recorded and drops out. */
-export class Heat {
+export class RunningArms {
   readonly arms: Set<string>;
   readonly random: Random;
 
@@ -59,9 +36,4 @@ export class Heat {
     }
     return results;
   }
-}
-
-export function recordFault(block: Block, test: string, arm: string, fault: Fault): void {
-  const { kind, message, command } = fault;
-  block.record({ type: "failure", block: block.number, test, arm, kind, message, command });
 }

@@ -1,14 +1,19 @@
 // Keeps the other hardware threads of the pinned CPU's core idle, or loads them.
 
-import { ensureLauncher } from "../system/tools/c-programs.js";
 import { idleSibling } from "../study/study-schema.js";
-import { outputOf } from "../system/programs.js";
-import { Failure } from "../system/errors.js";
-import { readIfPossible } from "../system/files.js";
-import { Child, Fault, type Limits } from "../system/child.js";
-import { reserveCpu } from "../system/cpu-locks.js";
+import { Child } from "../system/child.js";
+import { type Hold, reserveCpu } from "../system/cpu-locks.js";
 import { allowedCpus, siblingsOf } from "../system/cpus.js";
+import { Failure } from "../system/errors.js";
+import { Fault, type Limits } from "../system/fault.js";
+import { readIfPossible } from "../system/files.js";
+import { ensureLauncher } from "../system/launcher.js";
 import { threadsOf } from "../system/process-tree.js";
+import { outputOf } from "../system/programs.js";
+import { despiteStop } from "../system/task.js";
+
+/** The whole process is moved, so one study at a time may do that. */
+let isRunnerMoved = false;
 
 async function moveRunnerTo([first, ...others]: number[]): Promise<void> {
   const cpus = [`--cpu=${first}`, ...others.map((cpu) => `--spare-cpu=${cpu}`)];
@@ -37,11 +42,14 @@ export async function withSibling(
   if (siblings.length === 0) {
     throw new Failure(`this host shows no other thread of CPU ${cpu}'s core, so drop --sibling`);
   }
+  if (isRunnerMoved) throw new Failure("another study of this process has a sibling");
   const allowed = allowedCpus();
   const elsewhere = allowed.filter((each) => ![cpu, ...siblings].includes(each));
-  const holds = await Promise.all(siblings.map(reserveCpu));
+  const holds: (Hold | undefined)[] = [];
   const loads: Child[] = [];
+  isRunnerMoved = true;
   try {
+    for (const sibling of siblings) holds.push(await reserveCpu(sibling));
     if (holds.includes(undefined)) throw new Failure(`another spectax is using CPU ${cpu}'s core`);
     await moveRunnerTo(elsewhere.length > 0 ? elsewhere : [cpu]);
     for (const sibling of workload === idleSibling ? [] : siblings) {
@@ -54,6 +62,6 @@ export async function withSibling(
   } finally {
     for (const load of loads) load.kill();
     for (const hold of holds) hold?.release();
-    await moveRunnerTo(allowed);
+    await despiteStop(() => moveRunnerTo(allowed)).finally(() => (isRunnerMoved = false));
   }
 }

@@ -2,8 +2,8 @@
 // collection is time on the CPU, and so is never taken for one.
 
 import { groups, median, sum } from "d3-array";
-import type { EntryOf } from "../records/format.js";
 import { readIfPossible } from "../system/files.js";
+import type { EntryOf } from "./entries.js";
 
 export type Stall = Pick<EntryOf<"stall">, "arm" | "cause" | "ms">;
 
@@ -24,7 +24,7 @@ function accountOf(threads: number[]): Account {
   return { ran: field(0), waited: field(1) };
 }
 
-/** The timed turns of one part of a test. */
+/** The timed turns of one subtest. */
 export class Ledger {
   private readonly accounts: Map<string, Account>;
   private readonly turns: (Account & { arm: string; ms: number })[] = [];

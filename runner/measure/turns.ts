@@ -1,7 +1,7 @@
 // The schedule of lockstep pairing, apart from the processes that follow it.
 
 import { least, mean, sum } from "d3-array";
-import type { Work } from "../records/format.js";
+import type { Work } from "../study/plan.js";
 
 /** Shorter turns understate costs: each begins with cold caches and predictors. */
 const usualTurnMs = 10;

@@ -4,7 +4,7 @@
 // the state that is wanted. The choice rests on the probe alone, never on an arm's time.
 
 import { least } from "d3-array";
-import type { CoreState } from "../records/format.js";
+import type { CoreState } from "../system/core-states.js";
 import type { CoreProbe } from "./core-probe.js";
 
 interface Waiting {

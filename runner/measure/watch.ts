@@ -1,10 +1,9 @@
 // What watches over the turns on a pinned CPU.
 
-import { fullWidthOf } from "../analyse/microarchitecture.js";
-import type { CoreState, Host } from "../records/format.js";
-import type { Limits } from "../system/child.js";
-import { CoreProbe } from "./core-probe.js";
+import type { CoreState } from "../system/core-states.js";
+import type { Limits } from "../system/fault.js";
 import { procHasOurPids } from "../system/process-tree.js";
+import { CoreProbe } from "./core-probe.js";
 import { Turnstile } from "./turnstile.js";
 
 export interface Watch {
@@ -16,18 +15,18 @@ export interface Watch {
 export interface Watched {
   /** Null if nothing is pinned. */
   cpu: number | null;
-  host: Host;
+  /** Of its core, if that is known. */
+  fullWidth?: number;
   limits: Limits;
   aim?: CoreState;
 }
 
 export async function withWatch<T>(
-  { cpu, host, limits, aim }: Watched,
+  { cpu, fullWidth, limits, aim }: Watched,
   use: (watch: Watch) => Promise<T>,
 ): Promise<T> {
   if (cpu === null) return use({});
-  const probe =
-    process.arch === "x64" ? await CoreProbe.on(cpu, limits, fullWidthOf(host.cpu)) : undefined;
+  const probe = process.arch === "x64" ? await CoreProbe.on(cpu, limits, fullWidth) : undefined;
   try {
     const turnstile = new Turnstile(probe, aim);
     return await use({ probe, turnstile, findsStalls: procHasOurPids() });

@@ -1,14 +1,14 @@
 import type { Mitigation } from "../study/catalogue.js";
 import { lookUp } from "../system/names.js";
 import { coarseClock, noSharedMemory, tiersOfAnyV8, tiersOfD8, withoutTiers } from "./behaviour.js";
-import { type RuleName, codeRules } from "./x64/code-rules.js";
-import { hardenedCode, sandboxedPointers } from "./x64/hardened-code.js";
-import { markedObservers } from "./x64/stock-code.js";
-import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./x64/masked-accesses.js";
 import type { Observer } from "./observer.js";
-import { detachedPoison, poisonedAccesses, poisonedLoads } from "./x64/poisoned-accesses.js";
 import { processModelObservers } from "./process-model.js";
 import { indirectBranch, storeBypass } from "./speculation-control.js";
+import { type RuleName, codeRules } from "./x64/code-rules.js";
+import { hardenedCode, sandboxedPointers } from "./x64/hardened-code.js";
+import { checkedWasmMemory, detachedMasks, maskedAccesses } from "./x64/masked-accesses.js";
+import { detachedPoison, poisonedAccesses, poisonedLoads } from "./x64/poisoned-accesses.js";
+import { stockObservers } from "./x64/stock-code.js";
 
 /** By the names that flags/mitigations.yaml gives as `proof`. */
 export const observers: Record<string, Observer> = {
@@ -30,7 +30,7 @@ export const observers: Record<string, Observer> = {
   "sandboxed-pointers": sandboxedPointers,
   "store-bypass": storeBypass,
   "indirect-branch": indirectBranch,
-  ...markedObservers,
+  ...stockObservers,
   ...processModelObservers,
 };
 

@@ -2,7 +2,7 @@
 
 import type { Engine } from "../engines/engine.js";
 import type { EngineSwitch, Mitigation } from "../study/catalogue.js";
-import type { Scoring } from "../records/format.js";
+import type { Scoring } from "../study/plan.js";
 import { observerOf } from "./observers.js";
 
 async function objectionTo(settings: EngineSwitch, engine: Engine): Promise<string | undefined> {

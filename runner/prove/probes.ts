@@ -1,10 +1,9 @@
 // Runs the scripts of in-engine/.
 
 import { z } from "zod";
-import { memoryOf, treeOf } from "../system/process-tree.js";
-import { type Worker, withWorker } from "../engines/worker.js";
-import { harness } from "../workloads/workload.js";
+import { type Worker, harness, withWorker } from "../engines/worker.js";
 import { inProject } from "../system/paths.js";
+import { memoryOf, treeOf } from "../system/process-tree.js";
 import { Unobservable } from "./observer.js";
 import { type Trace, trace } from "./x64/trace.js";
 
@@ -74,7 +73,7 @@ export function askEngine<T>(argv: string[], script: string, answer: z.ZodType<T
   );
 }
 
-/** The process that runs a part of ballast.js or frames.js, which in a browser is one of many. */
+/** The process that runs a subtest of ballast.js or frames.js, which in a browser is one of many. */
 export async function processOf(worker: Worker, name = "page"): Promise<number> {
   const sizes = (): Map<number, number> =>
     new Map(treeOf(worker.pid ?? NaN).map((pid) => [pid, memoryOf(pid, "Anonymous")]));

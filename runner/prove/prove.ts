@@ -1,16 +1,16 @@
 import pMap from "p-map";
 import type { Engine } from "../engines/engine.js";
-import { launch } from "../engines/index.js";
-import { Fault } from "../system/child.js";
+import { launch } from "../engines/launch.js";
 import { type Layout, type LocalArm, layOut } from "../study/arms.js";
 import { type Mitigation, membersOf } from "../study/catalogue.js";
 import type { Design } from "../study/designs.js";
-import type { Proof, Scoring } from "../records/format.js";
-import { describeProof } from "../report/phrases.js";
+import type { Scoring } from "../study/plan.js";
 import { Failure } from "../system/errors.js";
-import { type HostObstacle, obstacleTo } from "./obstacles.js";
+import { Fault } from "../system/fault.js";
 import { type Observation, type Observer, Unobservable } from "./observer.js";
 import { observerOf } from "./observers.js";
+import { type HostObstacle, obstacleTo } from "./obstacles.js";
+import type { Proof } from "./proof.js";
 import { contradictionBetween } from "./settings.js";
 
 type Verdict = Pick<Proof, "proof" | "evidence" | "excerpt">;
@@ -85,8 +85,7 @@ async function verdictOn(mitigation: Mitigation, setting: Setting): Promise<Verd
   const distinct = setting.arms.filter(({ name }) => name !== "control");
   // One at a time, so that no file which they need is made twice.
   for (const arm of distinct) await launch(setting.engine, arm);
-  const isHeavy = setting.reportOf !== undefined || setting.engine.isBrowser;
-  return judge(await pMap(distinct, sight, isHeavy ? { concurrency: 1 } : atOnce));
+  return judge(await pMap(distinct, sight, { concurrency: setting.engine.traits.provedAtOnce }));
 }
 
 export interface ProofOptions {
@@ -128,12 +127,4 @@ export async function prove(setting: Setting): Promise<Proof[]> {
   return [...verdicts].map(([mitigation, verdict]) => {
     return { engine: setting.engine.name, mitigation, ...verdict };
   });
-}
-
-/** A study goes on without an unavailable mitigation, unless the user asked for it by name. */
-export function requireSound(proofs: Proof[], wereNamed: boolean): void {
-  const faults = proofs
-    .filter(({ proof }) => proof === "contradicted" || (wereNamed && proof === "unavailable"))
-    .map(describeProof);
-  if (faults.length > 0) throw new Failure(faults.join("\n"));
 }

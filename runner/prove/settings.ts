@@ -1,7 +1,7 @@
 // What can be checked of a mitigation that has no observer: that its settings reach the engine.
 
 import type { Engine } from "../engines/engine.js";
-import { engineFor, launch } from "../engines/index.js";
+import { engineFor, launch } from "../engines/launch.js";
 import type { LocalArm } from "../study/arms.js";
 import { parseFlag } from "../study/switches.js";
 import { hashOf } from "../system/hash.js";

@@ -1,7 +1,7 @@
 // Observers of Linux's per-thread speculation controls.
 
-import { threadsOf } from "../system/process-tree.js";
 import { fieldOf, readIfPossible } from "../system/files.js";
+import { threadsOf } from "../system/process-tree.js";
 import type { Observation, Observer } from "./observer.js";
 import { processOf, withProbe } from "./probes.js";
 

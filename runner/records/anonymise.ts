@@ -1,7 +1,8 @@
 // Takes out of records what could name a person or a machine.
 
+import type { Plan } from "../study/plan.js";
 import { hashOf } from "../system/hash.js";
-import type { Entry, Host, Plan, RecordFile } from "./format.js";
+import type { Entry, Host, RecordFile } from "./format.js";
 import { parametersOf } from "./kernel.js";
 
 /** The kernel's parameters that bear on speculation, from its kernel-parameters.txt. */
@@ -18,7 +19,7 @@ const withoutPath = (word: string): string =>
 
 /** In prose and command lines, a word may be in quotes. The punctuation after it stays. */
 const withoutPaths = (text: string): string =>
-  text.replace(/(?<!\S)(?:'[^']*'|\\')+|\S+?(?=[.,;:]?(?!\S))/g, withoutPath);
+  text.replace(/(?<!\S)(?:'[^']*'|\\'|"'+")+|\S+?(?=[.,;:]?(?!\S))/g, withoutPath);
 
 /** Of a note or a hazard, in any of its fields. */
 const remarkWithoutPaths = <Remark>(remark: Remark): Remark =>

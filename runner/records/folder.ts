@@ -12,14 +12,14 @@ import {
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { z } from "zod";
+import { entrySchema } from "../measure/entries.js";
 import { BadInput, messageOf } from "../system/errors.js";
-import { faultOf } from "../system/schema.js";
 import { writeWhole } from "../system/files.js";
+import { faultOf } from "../system/schema.js";
 import {
   type Entry,
   type RecordFile,
   type Sitting,
-  entrySchema,
   formatVersion,
   sittingSchema,
 } from "./format.js";

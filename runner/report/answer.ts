@@ -9,7 +9,7 @@ import { cpuNameOf } from "../analyse/machines.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
-import { coreStates } from "../records/format.js";
+import { coreStates } from "../system/core-states.js";
 import { listOf, percent } from "../system/text.js";
 import { cellInState } from "./core.js";
 import { type Named, type Readable, figureOf, nameOf, readingOf } from "./phrases.js";
@@ -147,8 +147,8 @@ function evidenceOf(view: View, lead: Trend): string {
   return `${now}, but ${generations.length < fewestCores ? lack : reason}`;
 }
 
-/** One sentence for each maker, in two parts: the conclusion, and the rest. */
-export function answersAcross(view: View): [conclusion: string, rest: string][] {
+/** One sentence for each maker, in two halves: the conclusion, and the rest. */
+export function answersByLine(view: View): [conclusion: string, rest: string][] {
   const leads = headlinesOf(view.trends).map(({ lead }) => lead);
   const conclusionOf = (lead: Trend): string =>
     `${lineNameOf(lead)} CPUs, ${conclusions[lead.verdict]}:`;

@@ -1,17 +1,17 @@
 // What a report says of the core's two states.
 
 import { inState, shareOfState } from "../analyse/by-core.js";
-import { figuresOf } from "../analyse/costs.js";
+import { scoresOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
-import { type CoreState, coreStates } from "../records/format.js";
+import { type CoreState, coreStates } from "../system/core-states.js";
 import { percent } from "../system/text.js";
 import { figureOf, nameOf, wholeSuite } from "./phrases.js";
 import type { Captioned } from "./tables.js";
 import { type Unit, inUnit, measureOf } from "./view.js";
 
 export function shareOf({ core, plan }: Result, state: CoreState): number | null {
-  return core.costs && shareOfState(core.costs[state], figuresOf(plan));
+  return core.costs && shareOfState(core.costs[state], scoresOf(plan));
 }
 
 export function cellInState(unit: Unit, effect: Effect, state: CoreState): string {
@@ -22,7 +22,7 @@ export function cellInState(unit: Unit, effect: Effect, state: CoreState): strin
 export function coreTables(result: Result, unit: Unit): Captioned[] {
   const effects = wholeSuite(result).filter(({ byCore }) => byCore);
   if (effects.length === 0) return [];
-  const mark = result.core.proof === "unverified" ? " (unverified)" : "";
+  const qualifier = result.core.proof === "unverified" ? " (unverified)" : "";
   const headings = coreStates.map(
     (state) => `Core ${state}, ${percent(shareOf(result, state) ?? NaN)} of the time`,
   );
@@ -32,7 +32,7 @@ export function coreTables(result: Result, unit: Unit): Captioned[] {
   ]);
   return [
     [
-      `${measureOf(unit)} with the core's other hardware thread idle, and busy${mark}.`,
+      `${measureOf(unit)} with the core's other hardware thread idle, and busy${qualifier}.`,
       [["Mitigation", ...headings], ...rows],
     ],
   ];

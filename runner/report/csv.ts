@@ -2,8 +2,8 @@ import { csvFormat } from "d3-dsv";
 import { inState } from "../analyse/by-core.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
-import { type CoreState, coreStates } from "../records/format.js";
 import { kernelOf } from "../records/kernel.js";
+import { type CoreState, coreStates } from "../system/core-states.js";
 import { printable } from "../system/text.js";
 import { type View, inUnit, machineOf, measureOf } from "./view.js";
 

@@ -64,7 +64,7 @@ export function render(view: View): string {
       tag,
       ...text
         .split(/(\[-?[\d.]+%?, -?[\d.]+%?\])/)
-        .map((part, n) => (n % 2 ? element("span.whole", part) : part)),
+        .map((piece, n) => (n % 2 ? element("span.whole", piece) : piece)),
     );
 
   function elementOf(piece: Piece, depth: number): Element {
@@ -104,15 +104,15 @@ export function render(view: View): string {
         );
         return element("div.listings", ...listings);
       }
-      case "figure": {
-        const svg = piece.figure.draw(document);
+      case "chart": {
+        const svg = piece.chart.draw(document);
         // It grows on a wide page, and on a phone it scrolls before its text gets too small.
         const width = Number(svg.getAttribute("width"));
         svg.setAttribute("style", `min-width: ${width * 0.75}px; max-width: ${width * 1.25}px`);
         return element(
           "figure",
           element("div.wide", svg),
-          element("figcaption", piece.figure.caption),
+          element("figcaption", piece.chart.caption),
         );
       }
     }

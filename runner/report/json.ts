@@ -1,30 +1,30 @@
-import { confidence } from "../analyse/statistics.js";
-import { coreStates } from "../records/format.js";
-import { kernelOf } from "../records/kernel.js";
-import { publishedLines, publishedSource, readPublished } from "../analyse/published.js";
 import { ofLeadingEditions } from "../analyse/headline.js";
-import type { Level } from "../analyse/levels.js";
+import { publishedLines, publishedSource, readPublished } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
+import { confidence } from "../analyse/statistics.js";
 import type { Trend } from "../analyse/trends.js";
-import { warningsAcross } from "./several-machines.js";
+import { kernelOf } from "../records/kernel.js";
+import { coreStates } from "../system/core-states.js";
 import { shareOf } from "./core.js";
+import type { Report, ReportedLevel, ReportedTrend, TrendInState } from "./json-types.js";
 import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";
+import { warningsOfReport } from "./several-machines.js";
 import type { View } from "./view.js";
 import { describeWarning } from "./warnings.js";
 
-function levelsIn(results: Result[]): (Level & { host: string })[] {
+function levelsIn(results: Result[]): ReportedLevel[] {
   return results.flatMap(({ planHash, plan, host, levels }) => {
     const place = { host: host.id, plan: planHash, kernel: kernelOf(host), suite: plan.suite };
     return levels.map((level) => ({ ...place, ...level }));
   });
 }
 
-const generationsOf = ({ generations }: Trend): object[] =>
+const generationsOf = ({ generations }: Trend): TrendInState["generations"] =>
   generations.map((each) => ({ ...each, rank: undefined }));
 
-function statesOf({ byCore }: Trend): object | null {
-  const [alone, shared] = coreStates.map((state) => {
+function statesOf({ byCore }: Trend): ReportedTrend["byCore"] {
+  const [alone = null, shared = null] = coreStates.map((state) => {
     const own = byCore?.[state];
     if (!own) return null;
     return {
@@ -38,9 +38,9 @@ function statesOf({ byCore }: Trend): object | null {
 }
 
 /** Each kind has a list of its own, so that a program which counts one finds no others in it. */
-function trendsIn(all: Trend[]): Record<string, object[]> {
+function trendsIn(all: Trend[]): Pick<Report, "trends" | "runningTotalTrends" | "testTrends"> {
   const leading = new Set(ofLeadingEditions(all));
-  const listOf = (isIn: (trend: Trend) => boolean): object[] =>
+  const listOf = (isIn: (trend: Trend) => boolean): ReportedTrend[] =>
     all
       .filter((trend) => trend.state === null && isIn(trend))
       .map((trend) => ({
@@ -59,7 +59,7 @@ function trendsIn(all: Trend[]): Record<string, object[]> {
   };
 }
 
-const published = (): object => ({
+const published = (): Report["published"] => ({
   source: publishedSource,
   cpus: readPublished(),
   lines: publishedLines().map(({ cpus, ...line }) => ({
@@ -72,7 +72,7 @@ const published = (): object => ({
 export function render(view: View): string {
   const results = view.series.flat();
   const hasUnit = ({ plan }: Result): boolean => (plan.unit ?? plan.metrics) !== undefined;
-  const report = {
+  const report: Report = {
     version: 1,
     confidence,
     hosts: [...view.machines.values()].map((machine) => {
@@ -124,7 +124,7 @@ export function render(view: View): string {
     ...trendsIn(view.trends),
     addedTimes: view.addedTimes.flat(),
     missingHosts: view.missing,
-    warnings: warningsAcross(view),
+    warnings: warningsOfReport(view),
     ...(view.showsPublished && { published: published() }),
   };
   return `${JSON.stringify(report, null, 2)}\n`;

@@ -1,8 +1,8 @@
 import { printable } from "../system/text.js";
-import { tablesAcross, warningsAcross } from "./several-machines.js";
 import { coreTables } from "./core.js";
 import { describeNotes } from "./notes.js";
 import { labelOf } from "./phrases.js";
+import { comparisonTables, warningsOfReport } from "./several-machines.js";
 import { type Captioned, summaryTable } from "./tables.js";
 import { titleOf } from "./titles.js";
 import { type View, machineOf } from "./view.js";
@@ -57,7 +57,7 @@ export function render(view: View): string {
     return [[caption, summaryTable(result, view.unit)], ...coreTables(result, view.unit)];
   });
   const remarks = [
-    ...warningsAcross(view),
+    ...warningsOfReport(view),
     ...view.series
       .flat()
       .flatMap((each) => [...each.warnings.map(describeWarning), ...describeNotes(each.plan)]),
@@ -65,5 +65,5 @@ export function render(view: View): string {
   const comments = ["Needs \\usepackage{graphicx}.", ...new Set(remarks)].map(
     (comment) => `% ${printable(comment).replaceAll("\n", " ")}`,
   );
-  return `${[comments.join("\n"), ...[...summaries, ...tablesAcross(view)].map(tableOf)].join("\n\n")}\n`;
+  return `${[comments.join("\n"), ...[...summaries, ...comparisonTables(view)].map(tableOf)].join("\n\n")}\n`;
 }

@@ -1,4 +1,4 @@
-// The numbers in the figure that answers "does the cost persist?".
+// The numbers in the chart that answers "does the cost persist?".
 
 import { difference, greatest, groups, mean, sum } from "d3-array";
 import { inState } from "../analyse/by-core.js";
@@ -11,10 +11,10 @@ import { type Result, sittingsOf } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { listOf } from "../system/text.js";
 import { type GenerationBar, type Panel, drawGenerations } from "./charts/generations.js";
-import { type Figure, axisOf, kernelTrendsBeside, segmentsOf } from "./result-charts.js";
 import { nameOfTrend, stepOf, wholeSuite } from "./phrases.js";
 import { stepsOf } from "./published.js";
-import { marked, plainSubjectOfTrend } from "./titles.js";
+import { type Chart, axisOf, kernelTrendsBeside, segmentsOf } from "./result-charts.js";
+import { plainSubjectOfTrend, withQualifiers } from "./titles.js";
 import { type View, inUnit, valueIn } from "./view.js";
 
 const isWithin = (some: string[], all: string[]): boolean =>
@@ -96,13 +96,13 @@ function barsOf(view: View, headline: Headline, kernel?: Trend): GenerationBar[]
     };
     const top = greatest(wholes.filter(shown), (each) => each.with.length) as Trend;
     const steps = stepsIn(view, top, costOn(top, generation) as GenerationCost);
-    const mark = top.proof === "unverified" ? " (unverified)" : "";
+    const qualifier = top.proof === "unverified" ? " (unverified)" : "";
     const { low = null, high = null } = shown(top) ?? {};
     return {
       label: labelOf(generation.microarchitecture, generation.year),
       segments: segmentsOf(
         view,
-        steps.map((step) => ({ ...step, label: step.name + mark })),
+        steps.map((step) => ({ ...step, label: step.name + qualifier })),
       ),
       low,
       high,
@@ -152,14 +152,14 @@ function captionOf(view: View, headlines: Headline[], hasKernel: boolean): strin
     .join(" ");
 }
 
-export function mainFigure(view: View): Figure[] {
+export function mainChart(view: View): Chart[] {
   const headlines = headlinesOf(view.trends).filter(({ isOfMainWorkload }) => isOfMainWorkload);
   const places = [...view.machines.values()].map(lineNameOf);
   headlines.sort((a, b) => places.indexOf(lineNameOf(a.lead)) - places.indexOf(lineNameOf(b.lead)));
   const kernels = kernelTrendsOf(view, headlines);
   const isOneState = new Set(headlines.map(({ lead }) => lead.state)).size === 1;
   const measured = headlines.map((headline, n) => ({
-    title: marked(
+    title: withQualifiers(
       lineNameOf(headline.lead),
       isOneState ? [] : [headline.lead.state ?? "all turns"],
     ),

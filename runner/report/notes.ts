@@ -2,8 +2,8 @@
 
 import { type Mitigation, readCatalogue } from "../study/catalogue.js";
 import { type Manifest, readManifests } from "../study/manifests.js";
-import type { Plan } from "../records/format.js";
 import type { Note } from "../study/notes.js";
+import type { Plan } from "../study/plan.js";
 
 /** A mitigation's or a suite's own note stands in its description. */
 let described:

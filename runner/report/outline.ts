@@ -4,17 +4,22 @@ import { groups } from "d3-array";
 import type { Series } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
-import { commandLine } from "../system/programs.js";
-import { type Table } from "../system/text.js";
-import { bootTables, engineTables, machineTable, seriesTable, warningsAcross } from "./several-machines.js";
-import { answerOf, answersAcross, answersOnBoots, limitsOfAnswers } from "./answer.js";
+import { type Table, commandLine } from "../system/text.js";
+import { answerOf, answersByLine, answersOnBoots, limitsOfAnswers } from "./answer.js";
 import { coreTables } from "./core.js";
-import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./result-charts.js";
-import { mainFigure } from "./main-chart.js";
+import { mainChart } from "./main-chart.js";
 import { labelOf, remarksOn } from "./phrases.js";
 import { publishedTables } from "./published.js";
+import { type Chart, chartsOfResult, chartsOfSeries, chartsOfTrends } from "./result-charts.js";
+import {
+  bootTables,
+  engineTables,
+  machineTable,
+  seriesTable,
+  warningsOfReport,
+} from "./several-machines.js";
 import { type Captioned, describeLevels, detailsOf, summaryWithLevels } from "./tables.js";
-import { marked, marksOf, placeOf, plainSubjectOf, titleOf } from "./titles.js";
+import { placeOf, plainSubjectOf, qualifiersOf, titleOf, withQualifiers } from "./titles.js";
 import { shownTrends, trendTable } from "./trend-tables.js";
 import { type View, machineOf } from "./view.js";
 
@@ -25,11 +30,11 @@ export type Piece =
   | { kind: "list"; items: string[] }
   | { kind: "table"; rows: Table }
   | { kind: "code"; listings: { title?: string; lines: string[] }[] }
-  | { kind: "figure"; figure: Figure };
+  | { kind: "chart"; chart: Chart };
 
 export const reportTitle = "What Spectre mitigations cost";
 
-/** Beyond this many, each machine has its tables but no figures of its own. */
+/** Beyond this many, each machine has its tables but no charts of its own. */
 const mostDrawnMachines = 12;
 
 const method = [
@@ -47,7 +52,7 @@ const limitOfOneMachine =
 
 const paragraph = (text: string): Piece => ({ kind: "paragraph", text });
 const list = (items: string[]): Piece => ({ kind: "list", items });
-const drawn = (figure: Figure): Piece => ({ kind: "figure", figure });
+const drawn = (chart: Chart): Piece => ({ kind: "chart", chart });
 const captioned = ([caption, rows]: Captioned): Piece[] => [
   paragraph(caption),
   { kind: "table", rows },
@@ -67,7 +72,7 @@ function excerptsOf({ proofs }: Result): Piece[] {
   });
 }
 
-function piecesOfResult(view: View, result: Result, hasFigures: boolean): Piece[] {
+function piecesOfResult(view: View, result: Result, hasCharts: boolean): Piece[] {
   const remarks = remarksOn(result, view.unit).flatMap(([heading, items]) =>
     heading === "Proofs"
       ? section(heading, [list(items), ...excerptsOf(result)], true)
@@ -78,7 +83,7 @@ function piecesOfResult(view: View, result: Result, hasFigures: boolean): Piece[
     { kind: "table", rows: summaryWithLevels(result, view.unit) },
     paragraph(describeLevels(result)),
     ...coreTables(result, view.unit).flatMap(captioned),
-    ...(hasFigures ? figuresOfResult(view, result).map(drawn) : []),
+    ...(hasCharts ? chartsOfResult(view, result).map(drawn) : []),
     ...section("More tables", detailsOf(result, view.unit).flatMap(captioned), true),
     ...remarks,
   ];
@@ -89,7 +94,7 @@ const answersTo = (view: View, all: Series[]): Piece[] =>
 
 function sectionOfSeries(view: View, series: Series, isFolded: boolean): Piece[] {
   const [first] = series;
-  const hasFigures = series.length <= mostDrawnMachines;
+  const hasCharts = series.length <= mostDrawnMachines;
   const byMachine = series.flatMap((result) => {
     const troubles =
       result.failures.length > 0
@@ -97,18 +102,18 @@ function sectionOfSeries(view: View, series: Series, isFolded: boolean): Piece[]
         : result.warnings.length > 0
           ? " (with warnings)"
           : "";
-    const pieces = piecesOfResult(view, result, hasFigures);
+    const pieces = piecesOfResult(view, result, hasCharts);
     return series.length > 1
       ? section(placeOf(view, result, series) + troubles, pieces, true)
       : pieces;
   });
   const { plan } = first;
-  const marks = marksOf(view, first).filter((mark) => mark !== plan.study);
+  const qualifiers = qualifiersOf(view, first).filter((qualifier) => qualifier !== plan.study);
   return section(
-    marked(`${plan.study}: ${plainSubjectOf(plan)}`, marks),
+    withQualifiers(`${plan.study}: ${plainSubjectOf(plan)}`, qualifiers),
     [
       ...(isFolded ? answersTo(view, [series]) : []),
-      ...figuresOfSeries(view, series).map(drawn),
+      ...chartsOfSeries(view, series).map(drawn),
       ...(series.length > 1 ? captioned(seriesTable(view, series)) : []),
       ...byMachine,
     ],
@@ -116,9 +121,9 @@ function sectionOfSeries(view: View, series: Series, isFolded: boolean): Piece[]
   );
 }
 
-/** The first screen: for several machines, a sentence for each maker and one figure. */
+/** The first screen: for several machines, a sentence for each maker and one chart. */
 function openingOf(view: View): Piece[] {
-  const answers = answersAcross(view).map(([opening, text]): Piece => ({
+  const answers = answersByLine(view).map(([opening, text]): Piece => ({
     kind: "paragraph",
     opening,
     text,
@@ -128,46 +133,46 @@ function openingOf(view: View): Piece[] {
       ? answers
       : [...answersTo(view, view.series), ...answersOnBoots(view).map(paragraph)];
   const limits = view.machines.size > 1 ? limitsOfAnswers(view) : [limitOfOneMachine];
-  return [...own, ...limits.map(paragraph), ...mainFigure(view).map(drawn)];
+  return [...own, ...limits.map(paragraph), ...mainChart(view).map(drawn)];
 }
 
-function sectionsAcross(view: View): Piece[] {
+function comparisonSections(view: View): Piece[] {
   const { leading, others, byTest } = shownTrends(view);
   const tableOf = (series: Trend[]): Piece[] => captioned(trendTable(view, series));
-  const withFigure = (series: Trend[]): Piece[] => [
+  const withChart = (series: Trend[]): Piece[] => [
     ...tableOf(series),
-    ...figuresOfTrends(view, series).map(drawn),
+    ...chartsOfTrends(view, series).map(drawn),
   ];
   const boots = bootTables(view).flatMap(captioned);
   return [
-    ...section("Across generations", leading.flatMap(withFigure), true),
+    ...section("Across generations", leading.flatMap(withChart), true),
     ...section("Across generations, by test", byTest.flatMap(tableOf), true),
-    ...section("Other editions", others.flatMap(withFigure), true),
+    ...section("Other editions", others.flatMap(withChart), true),
     ...section("Across engines", engineTables(view).flatMap(captioned), true),
     ...section("Published figures", publishedTables(view).flatMap(captioned), true),
     ...section(
       "Across boots",
-      [...(answersAcross(view).length > 0 ? answersOnBoots(view).map(paragraph) : []), ...boots],
+      [...(answersByLine(view).length > 0 ? answersOnBoots(view).map(paragraph) : []), ...boots],
       view.machines.size > 1,
     ),
   ];
 }
 
 export function outlineOf(view: View): Piece[] {
-  const warnings = warningsAcross(view);
+  const warnings = warningsOfReport(view);
   const commands = groups(
     view.series.flat().filter((result) => result.arguments),
     (result) => commandLine(["spectax", ...(result.arguments ?? [])]),
   ).map(([line]) => line);
-  const isAcross = answersAcross(view).length > 0;
+  const hasTrendAnswers = answersByLine(view).length > 0;
   const repeating: Piece[] =
     commands.length > 0 ? [{ kind: "code", listings: [{ lines: commands }] }] : [];
   return [
     ...openingOf(view),
     ...section("Warnings", warnings.length > 0 ? [list(warnings)] : []),
     ...(view.series.flat().length > 1 ? [{ kind: "contents" } as const] : []),
-    ...sectionsAcross(view),
-    ...view.series.flatMap((series) => sectionOfSeries(view, series, isAcross)),
+    ...comparisonSections(view),
+    ...view.series.flatMap((series) => sectionOfSeries(view, series, hasTrendAnswers)),
     ...section("Machines", [{ kind: "table", rows: machineTable(view) }], true),
     ...section("Method", [list(method)], true),
     ...section("To repeat it", repeating, true),

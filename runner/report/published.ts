@@ -1,12 +1,12 @@
 // The thesis's figures in our words and tables.
 
+import { lineNameOf } from "../analyse/microarchitecture.js";
 import {
   type PublishedCpu,
   overheadsOf,
   publishedLines,
   publishedSource,
 } from "../analyse/published.js";
-import { lineNameOf } from "../analyse/microarchitecture.js";
 import { percent } from "../system/text.js";
 import type { Captioned } from "./tables.js";
 import { type View, measureOf, valueIn } from "./view.js";

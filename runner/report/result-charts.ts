@@ -1,7 +1,7 @@
-// Which figures a report has, and the numbers in each.
+// Which charts a report has, and the numbers in each.
 
 import { cumsum, groups, sort } from "d3-array";
-import { figuresOf } from "../analyse/costs.js";
+import { scoresOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import { generationsIn } from "../analyse/generations.js";
@@ -12,15 +12,16 @@ import type { Result } from "../analyse/results.js";
 import { overheadsByBlock } from "../analyse/spread.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Trend } from "../analyse/trends.js";
+import { readManifests } from "../study/manifests.js";
 import { drawHeatMap } from "./charts/heat-map.js";
 import { drawIntervals } from "./charts/intervals.js";
 import { type Line, type Lines, drawLines } from "./charts/lines.js";
 import { type Bar, drawStack, keysOf } from "./charts/stack.js";
 import { nameOf, nameOfTrend, wholeSuite } from "./phrases.js";
-import { marksOfTrend, placeOf, subjectOf, subjectOfTrend } from "./titles.js";
+import { placeOf, qualifiersOfTrend, subjectOf, subjectOfTrend } from "./titles.js";
 import { type Unit, type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
 
-export interface Figure {
+export interface Chart {
   /** Part of its file's name. */
   name: string;
   caption: string;
@@ -38,7 +39,7 @@ const pointAt = (x: string | number, { overhead, low, high }: Estimate): Line["p
   return { x, value: overhead, low, high };
 };
 
-const lineFigure = (name: string, caption: string, lines: Lines): Figure => {
+const lineChart = (name: string, caption: string, lines: Lines): Chart => {
   return { name, caption, draw: (document) => drawLines(lines, document) };
 };
 
@@ -56,13 +57,13 @@ export function segmentsOf(
 /** Undefined if the steps add up to no arm that was measured. */
 function barOf(view: View, result: Result, series: Series): Bar | undefined {
   const effects = wholeSuite(result);
-  const parts = effects.filter(
+  const terms = effects.filter(
     ({ kind, proof }) => ["step", "interaction"].includes(kind) && proof !== "unavailable",
   );
   const total =
-    effects.find(({ kind }) => kind === "total") ?? (parts.length === 1 ? parts[0] : undefined);
-  if (!total && parts.length > 0) return undefined;
-  const steps = parts.map(({ mitigation, proof, overhead }) => {
+    effects.find(({ kind }) => kind === "total") ?? (terms.length === 1 ? terms[0] : undefined);
+  if (!total && terms.length > 0) return undefined;
+  const steps = terms.map(({ mitigation, proof, overhead }) => {
     const label = proof === "unverified" ? `${mitigation} (unverified)` : mitigation;
     return { name: mitigation, label, overhead };
   });
@@ -82,7 +83,7 @@ function barOf(view: View, result: Result, series: Series): Bar | undefined {
   };
 }
 
-export function figuresOfSeries(view: View, series: Series): Figure[] {
+export function chartsOfSeries(view: View, series: Series): Chart[] {
   const bars = series.flatMap((result) => barOf(view, result, series) ?? []);
   const { length } = keysOf(bars);
   if (length === 0 || (length === 1 && bars.length === 1)) return [];
@@ -101,7 +102,7 @@ function againstSites(
   { unit, colourOf }: View,
   { plan, effects }: Result,
   metric: string,
-): Figure[] {
+): Chart[] {
   const points = effects.flatMap((effect) => {
     const series = plan.tests.find(({ name }) => name === effect.test)?.series;
     const isShown =
@@ -131,7 +132,7 @@ function againstSites(
     yAxis,
   };
   return [
-    lineFigure(
+    lineChart(
       `sites, ${metric}`,
       `${description}, with 95% intervals, which may be cut off at the frame.`,
       chart,
@@ -139,7 +140,7 @@ function againstSites(
   ];
 }
 
-export function figuresOfResult(view: View, result: Result): Figure[] {
+export function chartsOfResult(view: View, result: Result): Chart[] {
   return drawnMetrics.flatMap((metric) => {
     const axis = axisOf(view.unit, metric);
     const measured = result.effects.filter((effect) => effect.metric === metric);
@@ -150,7 +151,7 @@ export function figuresOfResult(view: View, result: Result): Figure[] {
     });
     if (!effects.some(({ kind, overhead }) => kind === "step" && overhead !== null)) return [];
     const suffix = result.plan.metrics ? `, ${metric}` : "";
-    const intervals: Figure = {
+    const intervals: Chart = {
       name: `intervals${suffix}`,
       caption: `${axis} over all tests, with 95% intervals and a tick for each block. The band is the control's: the noise floor.`,
       draw: (document) =>
@@ -161,7 +162,7 @@ export function figuresOfResult(view: View, result: Result): Figure[] {
           document,
         ),
     };
-    const heatMap: Figure = {
+    const heatMap: Chart = {
       name: `tests${suffix}`,
       caption: `${axis} by test. A cell is shaded only if its interval excludes zero.`,
       draw: (document) =>
@@ -172,13 +173,13 @@ export function figuresOfResult(view: View, result: Result): Figure[] {
           document,
         ),
     };
-    const hasTests = figuresOf(result.plan).length > 1;
+    const hasTests = scoresOf(result.plan).length > 1;
     return [intervals, ...(hasTests ? [heatMap] : []), ...againstSites(view, result, metric)];
   });
 }
 
 const isOfKernel = ({ kind, suite, test }: Trend): boolean =>
-  kind === "boot" && suite === "os" && test === null;
+  kind === "boot" && test === null && readManifests()[suite]?.timesKernel === true;
 
 /** What the kernel's mitigations cost on the same line of CPUs, for contrast. */
 export const kernelTrendsBeside = (view: View, trend: Trend): Trend[] =>
@@ -187,7 +188,7 @@ export const kernelTrendsBeside = (view: View, trend: Trend): Trend[] =>
     .filter((each) => lineNameOf(each) === lineNameOf(trend) && each.series !== trend.series);
 
 /** `series` are the trends of one workload, edition and line. */
-export function figuresOfTrends(view: View, series: Trend[]): Figure[] {
+export function chartsOfTrends(view: View, series: Trend[]): Chart[] {
   const isDrawn = ({ generations }: Trend): boolean => generations.length > 1;
   const own = series.filter(isDrawn);
   const [first] = own;
@@ -207,17 +208,19 @@ export function figuresOfTrends(view: View, series: Trend[]): Figure[] {
   const line = lineNameOf(first);
   const caption = `${line}: ${subjectOfTrend(view, first)}, by generation. An interval spans those of the generation's sittings.${boots}`;
   // The leading edition's file keeps its name when another edition is added.
-  const marks = marksOfTrend(view, first).filter((mark) => !mark.includes(first.edition.name));
+  const qualifiers = qualifiersOfTrend(view, first).filter(
+    (qualifier) => !qualifier.includes(first.edition.name),
+  );
   const words = [
     "trend",
     line,
     first.engine,
     first.workload,
-    ...marks,
+    ...qualifiers,
     ...(first.state ? [first.state] : []),
   ];
   return [
-    lineFigure(words.join(", "), caption, {
+    lineChart(words.join(", "), caption, {
       description: `Costs by ${line}'s generation`,
       lines,
       xs: generationsIn(shown).map(({ microarchitecture }) => microarchitecture),

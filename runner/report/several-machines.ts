@@ -151,14 +151,14 @@ function warningsOn(view: View, series: Series): string[] {
   ].filter((warning) => warning !== false);
 }
 
-export function warningsAcross(view: View): string[] {
+export function warningsOfReport(view: View): string[] {
   return [
     ...(view.missing.length > 0 ? [`There are no results from ${listOf(view.missing)}.`] : []),
     ...view.series.flatMap((series) => warningsOn(view, series)),
   ];
 }
 
-export function tablesAcross(view: View): Captioned[] {
+export function comparisonTables(view: View): Captioned[] {
   const { leading, others } = shownTrends(view);
   const several = view.series.filter((series) => series.length > 1);
   return [

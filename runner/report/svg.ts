@@ -3,9 +3,9 @@ import { workloadOf } from "../analyse/workload.js";
 import { slugOf } from "../system/names.js";
 import { printable } from "../system/text.js";
 import { columnWidth } from "./charts/frame.js";
-import { type Figure, figuresOfResult, figuresOfSeries, figuresOfTrends } from "./result-charts.js";
-import { mainFigure } from "./main-chart.js";
-import { marksOf, placeOf } from "./titles.js";
+import { mainChart } from "./main-chart.js";
+import { type Chart, chartsOfResult, chartsOfSeries, chartsOfTrends } from "./result-charts.js";
+import { placeOf, qualifiersOf } from "./titles.js";
 import { shownTrends } from "./trend-tables.js";
 import type { View } from "./view.js";
 
@@ -23,7 +23,7 @@ function xmlOf(node: Node): string {
   return `<${localName}${pairs.join("")}>${Array.from(childNodes, xmlOf).join("")}</${localName}>`;
 }
 
-function fileOf({ draw, caption }: Figure): string {
+function fileOf({ draw, caption }: Chart): string {
   const { document } = parseHTML("<html></html>");
   const svg = draw(document);
   for (const side of ["width", "height"]) {
@@ -39,28 +39,30 @@ function fileOf({ draw, caption }: Figure): string {
   return `${xmlOf(svg)}\n`;
 }
 
-/** A file for each figure. */
+/** A file for each chart. */
 export function render(view: View): Map<string, string> {
-  const named = (words: string[], figures: Figure[]): [string, Figure][] =>
-    figures.map((figure) => [slugOf([...words, figure.name].join(" ")), figure]);
+  const named = (words: string[], charts: Chart[]): [string, Chart][] =>
+    charts.map((chart) => [slugOf([...words, chart.name].join(" ")), chart]);
   const all = view.series.flatMap((series) => {
     const [{ plan }] = series;
-    const marks = marksOf(view, series[0]).filter((mark) => mark !== plan.study);
-    const words = [plan.study, plan.engine.name, workloadOf(plan), ...marks];
+    const qualifiers = qualifiersOf(view, series[0]).filter(
+      (qualifier) => qualifier !== plan.study,
+    );
+    const words = [plan.study, plan.engine.name, workloadOf(plan), ...qualifiers];
     const own = series.flatMap((result) => {
       const place = series.length > 1 ? [placeOf(view, result, series)] : [];
-      return named([...words, ...place], figuresOfResult(view, result));
+      return named([...words, ...place], chartsOfResult(view, result));
     });
-    return [...named(words, figuresOfSeries(view, series)), ...own];
+    return [...named(words, chartsOfSeries(view, series)), ...own];
   });
 
   const { leading, others } = shownTrends(view);
-  const trends = [...leading, ...others].flatMap((series) => figuresOfTrends(view, series));
+  const trends = [...leading, ...others].flatMap((series) => chartsOfTrends(view, series));
   const files = new Map<string, string>();
-  for (const [name, figure] of [...named([], [...mainFigure(view), ...trends]), ...all]) {
+  for (const [name, chart] of [...named([], [...mainChart(view), ...trends]), ...all]) {
     let file = `${name}.svg`;
     for (let n = 2; files.has(file); n++) file = `${name}-${n}.svg`;
-    files.set(file, fileOf(figure));
+    files.set(file, fileOf(chart));
   }
   return files;
 }

@@ -1,7 +1,7 @@
 // The tables of one result, which the formats for people share.
 
 import { extent, groups } from "d3-array";
-import { figuresOf, metricsOf } from "../analyse/costs.js";
+import { metricsOf, scoresOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Level } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
@@ -75,7 +75,7 @@ function behindTheRatios(result: Result, unit: Unit): Table {
 export function describeLevels({ levels, plan }: Result): string {
   const units = groups(levels, ({ unit }) => unit).map(([unit]) => unit);
   const unit = plan.metrics ? `in each metric's unit (${units.join("; ")})` : `(${units[0]})`;
-  const mean = figuresOf(plan).length > 1 ? ", as geometric means over the tests" : "";
+  const mean = scoresOf(plan).length > 1 ? ", as geometric means over the tests" : "";
   return `Without and with are the two arms' own figures ${unit}${mean}. They hold for this machine and its load.`;
 }
 
@@ -102,7 +102,7 @@ export function levelsBesideRatios(result: Result, unit: Unit): Captioned {
 
 /** Empty where it would repeat the summary. */
 function byTestTable({ plan, effects }: Result, metric: string, unit: Unit): Table {
-  const figures = figuresOf(plan);
+  const figures = scoresOf(plan);
   if (figures.length < 2) return [];
   const measured = effects.filter((each) => each.proof !== "unavailable" && each.metric === metric);
   const rowOf = (figure: string | null): Effect[] => measured.filter(({ test }) => test === figure);

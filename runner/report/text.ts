@@ -1,9 +1,9 @@
 import type { Result } from "../analyse/results.js";
 import { alignColumns, printable } from "../system/text.js";
-import { tablesAcross, warningsAcross } from "./several-machines.js";
-import { answersAcross, limitsOfAnswers } from "./answer.js";
+import { answersByLine, limitsOfAnswers } from "./answer.js";
 import { coreTables } from "./core.js";
 import { labelOf, remarksOn } from "./phrases.js";
+import { comparisonTables, warningsOfReport } from "./several-machines.js";
 import { type Captioned, detailsOf, levelsBesideRatios, summaryTable } from "./tables.js";
 import { placeOf, titleOf } from "./titles.js";
 import { shownTrends, trendTable } from "./trend-tables.js";
@@ -35,13 +35,13 @@ export function render(view: View): string {
       return [captioned([title, table]), ...byCore];
     }),
   );
-  const warnings = warningsAcross(view);
+  const warnings = warningsOfReport(view);
   const sections = [
     results.map((result) => renderResult(view, result)).join("\n\n\n"),
     ...shownTrends(view).byTest.map((series) => captioned(trendTable(view, series))),
     ...summaries,
-    ...tablesAcross(view).map(captioned),
-    ...answersAcross(view).map((parts) => parts.join("")),
+    ...comparisonTables(view).map(captioned),
+    ...answersByLine(view).map((halves) => halves.join("")),
     ...limitsOfAnswers(view),
     ...(warnings.length > 0 ? [listed(["Warnings", warnings])] : []),
   ];

@@ -6,8 +6,9 @@ import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { workloadOf } from "../analyse/workload.js";
-import type { Plan } from "../records/format.js";
+import { traitsOfEngine } from "../engines/index.js";
 import { kernelOf, shortKernelOf } from "../records/kernel.js";
+import type { Plan } from "../study/plan.js";
 import { countOf } from "../system/text.js";
 import { type View, machineOf } from "./view.js";
 
@@ -21,11 +22,11 @@ function telling(own: string[], all: string[][]): string[] {
   });
 }
 
-export const marked = (text: string, marks: string[]): string =>
-  marks.length > 0 ? `${text} (${marks.join(", ")})` : text;
+export const withQualifiers = (text: string, qualifiers: string[]): string =>
+  qualifiers.length > 0 ? `${text} (${qualifiers.join(", ")})` : text;
 
 const describe = (workload: string, engine: string): string =>
-  engine === "native" ? workload : `${workload} on ${engine}`;
+  traitsOfEngine(engine).isNamedInTitles ? `${workload} on ${engine}` : workload;
 
 export const plainSubjectOf = (plan: Plan): string => describe(workloadOf(plan), plan.engine.name);
 
@@ -36,7 +37,7 @@ function traitsOf([{ plan, planHash }]: Series): string[] {
 }
 
 /** What tells a result's question from the others on the same subject. */
-export function marksOf(view: View, result: Result): string[] {
+export function qualifiersOf(view: View, result: Result): string[] {
   const subject = plainSubjectOf(result.plan);
   const own = view.series.find((series) => series.includes(result)) as Series;
   const alike = view.series.filter(([{ plan }]) => plainSubjectOf(plan) === subject);
@@ -44,10 +45,10 @@ export function marksOf(view: View, result: Result): string[] {
 }
 
 export const subjectOf = (view: View, result: Result): string =>
-  marked(plainSubjectOf(result.plan), marksOf(view, result));
+  withQualifiers(plainSubjectOf(result.plan), qualifiersOf(view, result));
 
 /** What tells a trend's series from the maker's others on the same subject. */
-export function marksOfTrend({ trends }: View, trend: Trend): string[] {
+export function qualifiersOfTrend({ trends }: View, trend: Trend): string[] {
   const alike = trends.filter(
     (other) =>
       other.workload === trend.workload &&
@@ -70,7 +71,7 @@ export function plainSubjectOfTrend({ workload, engine, state, byCore }: Trend):
 }
 
 export const subjectOfTrend = (view: View, trend: Trend): string =>
-  marked(plainSubjectOfTrend(trend), marksOfTrend(view, trend));
+  withQualifiers(plainSubjectOfTrend(trend), qualifiersOfTrend(view, trend));
 
 export function kernelsOf({ series }: View, machineId: string): string[] {
   const hosts = series.flat().map(({ host }) => host);
@@ -79,9 +80,9 @@ export function kernelsOf({ series }: View, machineId: string): string[] {
 
 export function titleOf(view: View, result: Result): string {
   const { plan, host, blocks } = result;
-  const version = plan.engine.name === "native" ? "" : ` ${plan.engine.version}`;
+  const version = traitsOfEngine(plan.engine.name).isNamedInTitles ? ` ${plan.engine.version}` : "";
   return [
-    marked(plainSubjectOf(plan) + version, marksOf(view, result)),
+    withQualifiers(plainSubjectOf(plan) + version, qualifiersOf(view, result)),
     plan.scoring,
     countOf(blocks, "block"),
     ...(kernelsOf(view, host.id).length > 1 ? [`kernel ${shortKernelOf(host)}`] : []),

@@ -5,6 +5,7 @@ import { type GenerationCost, costOn, generationsIn } from "../analyse/generatio
 import { leadingEditions, ofLeadingEditions } from "../analyse/headline.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import { type Trend, bySeries } from "../analyse/trends.js";
+import { traitsOfEngine } from "../engines/index.js";
 import { listOf, percent } from "../system/text.js";
 import { figureOf, nameOfTrend } from "./phrases.js";
 import { type Captioned, withInterval } from "./tables.js";
@@ -27,7 +28,9 @@ function describeEdition(series: Trend[]): string {
   const { recipe, hash } = engine;
   const switches = [...baseline.flags, ...baseline.launcher];
   const facts = [
-    engine.name === "native" ? engine.version : `${engine.name} ${engine.version}`,
+    traitsOfEngine(engine.name).isNamedInTitles
+      ? `${engine.name} ${engine.version}`
+      : engine.version,
     ...(recipe
       ? [`patches ${recipe.patches.slice(0, 6)}`, `GN arguments ${recipe.gnArguments.slice(0, 6)}`]
       : []),

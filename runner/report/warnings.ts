@@ -2,7 +2,7 @@
 
 import { type Warning, fewestSoundBlocks } from "../analyse/results.js";
 import type { EntryOf } from "../records/format.js";
-import type { Hazard } from "../study/notes.js";
+import type { Hazard } from "../system/hazard.js";
 
 export interface WordedHazard {
   name: string;

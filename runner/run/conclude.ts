@@ -1,44 +1,77 @@
-// How every run ends: with its report, and its verdict against any limit.
+// How every run ends: with its page, and with what fell short.
 
-import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { judgeAgainst } from "../analyse/limit.js";
 import { type Result, headlineEffects } from "../analyse/results.js";
-import type { CoreState } from "../records/format.js";
 import { renderReport } from "../report/index.js";
 import { figureOf, nameOf } from "../report/phrases.js";
-import { Failure, Stopped, exitStatus, isFullDisk } from "../system/errors.js";
+import type { Study } from "../study/study.js";
+import { Failure, Stopped, exitStatus, isFullDisk, isSystemError } from "../system/errors.js";
+import { writeWhole } from "../system/files.js";
 
-/** Prints the result, and writes the page. Returns a stop if there was no room for that. */
-export async function present(
-  results: Result[],
-  folder: string,
-  missing?: string[],
-): Promise<Stopped | undefined> {
-  const rendered = async (format: string): Promise<string> =>
-    (await renderReport(format, results, { missing })) as string;
-  process.stdout.write(await rendered("text"));
-  try {
-    const page = resolve(folder, "report.html");
-    writeFileSync(page, await rendered("html"));
-    process.stdout.write(`\nReport: ${page}\n`);
-    return undefined;
-  } catch (error) {
-    if (!isFullDisk(error)) throw error;
-    return new Stopped("the report", `no room in ${folder}`);
+export interface Measured {
+  folder: string;
+  /** All that the folder holds. */
+  results: Result[];
+  /** Those that this run answers for. */
+  own: Result[];
+  /** The hosts that have finished no block. */
+  missing?: string[];
+  /** Why it is not finished. */
+  unfinished?: Error;
+}
+
+export interface Conclusion extends Pick<Measured, "results" | "own" | "missing"> {
+  /** The path of report.html, if it was written. */
+  page?: string;
+  /** The verdict against the study's limit, in words. */
+  verdict?: string;
+  /** For the caller to throw, once it has shown the results. */
+  shortfall?: Error;
+}
+
+/** The overhead is not known to be below the study's `max-overhead`. */
+export class LimitNotMet extends Failure {
+  override readonly status: number;
+
+  constructor(
+    readonly verdict: "above" | "undecided",
+    message: string,
+  ) {
+    super(message);
+    this.status = exitStatus[verdict];
   }
 }
 
-export function requireNoFailure(results: Result[]): void {
-  if (results.every(({ failures }) => failures.length === 0)) return;
-  throw new Failure("some runs failed, and the report names them. To retry, use a new --out.");
+function judged(
+  { overhead, core }: NonNullable<Study["limit"]>,
+  results: Result[],
+): Pick<Conclusion, "verdict" | "shortfall"> {
+  const { verdict, effects } = judgeAgainst(overhead, results.flatMap(headlineEffects), core);
+  const limit = `${Number((overhead * 100).toPrecision(6))}%${core ? `, with the core ${core}` : ""}`;
+  const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`).join("; ");
+  const words = `Against the limit of ${limit}: ${verdict} (${figures})`;
+  return {
+    verdict: words,
+    ...(verdict !== "below" && { shortfall: new LimitNotMet(verdict, words) }),
+  };
 }
 
-export function applyLimit(limit: number, results: Result[], state?: CoreState): void {
-  const { verdict, effects } = judgeAgainst(limit, results.flatMap(headlineEffects), state);
-  const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`).join("; ");
-  console.log(
-    `Against the limit of ${Number((limit * 100).toPrecision(6))}%${state ? `, with the core ${state}` : ""}: ${verdict} (${figures})`,
-  );
-  process.exitCode = verdict === "below" ? exitStatus.done : exitStatus[verdict];
+export async function conclude(measured: Measured, limit?: Study["limit"]): Promise<Conclusion> {
+  const { folder, results, own, missing, unfinished } = measured;
+  const page = resolve(folder, "report.html");
+  try {
+    writeWhole(page, (await renderReport("html", results, { missing })) as string);
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    const noRoom = isFullDisk(error) && new Stopped("the report", `no room in ${folder}`);
+    return { results, own, missing, shortfall: unfinished ?? (noRoom || error) };
+  }
+  const written = { results, own, missing, page };
+  if (unfinished) return { ...written, shortfall: unfinished };
+  if (own.some(({ failures }) => failures.length > 0)) {
+    const advice = "some runs failed, and the report names them. To retry, use a new --out.";
+    return { ...written, shortfall: new Failure(advice) };
+  }
+  return { ...written, ...(limit && judged(limit, own)) };
 }

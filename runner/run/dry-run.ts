@@ -1,10 +1,14 @@
+import { type Job, invocationsOf, isPinned } from "../measure/job.js";
+import type { Study } from "../study/study.js";
 import { allowedCpus } from "../system/cpus.js";
 import { describeHost } from "../system/host.js";
-import { type Job, invocationsOf, isPinned } from "../measure/job.js";
+import { commandLine, formatDuration } from "../system/text.js";
+import { testsByProcess } from "../workloads/workload.js";
+import { placesOf } from "./measure.js";
+import { prepareJobs } from "./prepare.js";
+import { folderOf } from "./results-folder.js";
 import { historyIn } from "./sitting.js";
 import { blocksLeft, secondsPerBlock } from "./stopping.js";
-import { commandLine } from "../system/programs.js";
-import { formatDuration } from "../system/progress.js";
 
 async function expectedTime(job: Job, folder: string): Promise<string> {
   const { workload, arms, stop } = job;
@@ -19,21 +23,29 @@ async function expectedTime(job: Job, folder: string): Promise<string> {
   return `Expected time: ${time} for ${blocks} more blocks of ${arms.length} arms (${basis}).`;
 }
 
-/** Prints each process that a block would start. */
-export async function dryRun(job: Job, folder: string): Promise<void> {
+async function linesOf(job: Job, folder: string): Promise<string[]> {
   const { workload, engine } = job;
   const expectation = await expectedTime(job, folder);
   const invocations = await invocationsOf(job, isPinned(job) ? allowedCpus()[0] : null);
-  const processes =
-    workload.method === "official" ? [workload.tests] : workload.tests.map((test) => [test]);
-  for (const [arm, { argv }] of invocations) {
-    console.log(`# ${arm}`);
-    for (const tests of processes)
-      console.log(commandLine([...argv, ...workload.argumentsFor(tests)]));
-  }
-  if (engine.hash === "")
-    console.log(
-      `# ${engine.name} is not built or installed yet. That comes first, and adds paths.`,
-    );
-  console.log(`# ${expectation}`);
+  return [
+    ...[...invocations].flatMap(([arm, { argv }]) => [
+      `# ${arm}`,
+      ...testsByProcess(workload).map((tests) =>
+        commandLine([...argv, ...workload.argumentsFor(tests)]),
+      ),
+    ]),
+    ...(engine.isPlaceholder
+      ? [`# ${engine.name} is not built or installed yet. That comes first, and adds paths.`]
+      : []),
+    `# ${expectation}`,
+  ];
+}
+
+/** Each process that a block would start, as the lines of a shell script. */
+export async function dryRun(study: Study, out?: string): Promise<string[]> {
+  const jobs = await prepareJobs(study, true);
+  const lines = [];
+  for (const [job, place] of placesOf(jobs, out ?? folderOf(jobs)))
+    lines.push(...(await linesOf(job, place)));
+  return lines;
 }

@@ -1,21 +1,26 @@
-// Reads the records that `report` and `pack` are given.
+// Reads results folders, to report on them or to pack them.
 
 import { join } from "node:path";
+import { analyse } from "../analyse/results.js";
+import type { Selection } from "../analyse/selection.js";
 import { anonymised } from "../records/anonymise.js";
-import { foldersIn, readAllRecords } from "../records/folder.js";
+import { foldersIn, readAllRecords, writeRecords } from "../records/folder.js";
 import { type Labelled, labelled } from "../records/labels.js";
+import { merged } from "../records/merge.js";
+import type { FleetHost } from "../records/roster.js";
+import { type Choices, renderReport } from "../report/index.js";
+import type { Rendered } from "../report/view.js";
 import { BadInput } from "../system/errors.js";
+import { say } from "../system/task.js";
+import { countOf } from "../system/text.js";
 
 export interface Gathering {
   anonymise?: boolean;
-  /** A hosts file. */
-  hosts?: string;
+  /** From a hosts file, for their labels. */
+  hosts?: FleetHost[];
 }
 
-export async function gather(
-  folders: string[],
-  { anonymise, hosts }: Gathering,
-): Promise<Labelled> {
+function gather(folders: string[], { anonymise, hosts }: Gathering): Labelled {
   const found = folders.flatMap((folder) => {
     const files = readAllRecords(folder);
     if (files.length > 0) return files;
@@ -23,16 +28,33 @@ export async function gather(
       `${folder} is not a results folder: ${join(folder, "records")} has no records`,
     );
   });
-  const named =
-    hosts === undefined ? [] : (await import("../fleet/hosts-file.js")).readHosts(hosts);
   const { records, missing } = labelled(
     found,
     folders.flatMap((folder) => foldersIn(folder)),
-    named,
+    hosts,
   );
   if (!anonymise) return { records, missing };
   return {
     records: records.map(anonymised),
     missing: missing.map((_, n) => `expected host ${n + 1}`),
   };
+}
+
+export interface ReportChoices extends Gathering, Selection, Omit<Choices, "missing"> {}
+
+export function reportOn(
+  folders: string[],
+  format: string,
+  choices: ReportChoices,
+): Promise<Rendered> {
+  const { unit, published, study, engine, suite, mitigation } = choices;
+  const { records, missing } = gather(folders, choices);
+  const results = analyse(records, { study, engine, suite, mitigation });
+  return renderReport(format, results, { unit, published, missing });
+}
+
+export function packInto(out: string, folders: string[], gathering: Gathering): void {
+  const records = merged(gather(folders, gathering).records);
+  for (const file of records) writeRecords(out, file);
+  say(`Wrote ${countOf(records.length, "sitting")} to ${join(out, "records")}`);
 }

@@ -1,24 +1,16 @@
 // Measures the parts of a study, one after another, until they are finished or it is stopped.
 
-import { setMaxListeners } from "node:events";
 import { join } from "node:path";
-import { Failure, Stopped, isFullDisk } from "../system/errors.js";
-import { say } from "../system/progress.js";
-import { describeHost } from "../system/host.js";
 import type { Job } from "../measure/job.js";
+import { Stopped, isFullDisk } from "../system/errors.js";
+import { describeHost } from "../system/host.js";
+import { namingStop, say } from "../system/task.js";
 import { historyIn, measure } from "./sitting.js";
 
 /** Returns what stopped it early, if anything did. */
 async function measureUntilStopped(job: Job, folder: string): Promise<Stopped | undefined> {
-  const controller = new AbortController();
-  // Each arm listens, and Node would take more than ten for a leak.
-  setMaxListeners(0, controller.signal);
-  const stop = (): void => controller.abort();
-  const signals = ["SIGINT", "SIGTERM"];
-  for (const signal of signals) process.on(signal, stop);
   try {
-    const limits = { ...job.limits, signal: controller.signal };
-    if (!(await measure({ ...job, limits }, folder))) {
+    if (!(await namingStop("the study", () => measure(job, folder)))) {
       say(
         `${folder} is finished. Raise --blocks to add blocks, or give --out a new folder to start afresh.`,
       );
@@ -27,13 +19,8 @@ async function measureUntilStopped(job: Job, folder: string): Promise<Stopped | 
   } catch (error) {
     if (isFullDisk(error))
       return new Stopped("the study", `no room in ${folder}: ${error.message}`);
-    // The signal may also end a tool that the runner was waiting for.
-    const isByTool = controller.signal.aborted && error instanceof Failure;
-    if (error !== controller.signal.reason && !isByTool) throw error;
-    return new Stopped("the study");
-  } finally {
-    // One Ctrl-C can come twice, from the terminal and through npm, and must not cut the report off.
-    if (!controller.signal.aborted) for (const signal of signals) process.off(signal, stop);
+    if (error instanceof Stopped) return error;
+    throw error;
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Engine } from "../engines/engine.js";
-import { engineFor } from "../engines/index.js";
-import type { Arm, Plan } from "../records/format.js";
-import type { Note } from "../study/notes.js";
+import { engineFor } from "../engines/launch.js";
 import type { Layout, LocalArm } from "../study/arms.js";
 import { type Mitigation, membersOf } from "../study/catalogue.js";
+import type { Note } from "../study/notes.js";
+import type { Arm, Plan } from "../study/plan.js";
 import { protocol } from "../study/protocol.js";
 import type { Workload } from "../workloads/workload.js";
 
@@ -29,7 +29,9 @@ export async function makePlan(choices: Choices): Promise<Plan> {
     engine: { name: engine.name, version: engine.version, hash: engine.hash, ...engine.build },
     suite: workload.suite,
     scoring: workload.scoring,
-    tests: workload.tests,
+    tests: workload.tests.map(({ name, hash, subtests, scores, series }) => {
+      return { name, hash, parts: subtests, figures: scores, series };
+    }),
     missing: workload.missing,
     unit: workload.unit,
     metrics: workload.metrics,
@@ -37,7 +39,7 @@ export async function makePlan(choices: Choices): Promise<Plan> {
     notes: [
       ...(engine.notes ?? []),
       ...members
-        .filter(({ process, proof }) => engine.isBrowser && process && proof)
+        .filter(({ process, proof }) => engine.traits.isHosted && process && proof)
         .map(({ name }): Note => ({ kind: "all-processes", name })),
       ...workload.notes,
       ...notes,

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Job } from "../measure/job.js";
-import { placesOf } from "./measure.js";
 import { readRecords } from "../records/folder.js";
 import type { Sitting } from "../records/format.js";
-import { identityOf } from "../records/identity.js";
+import { identityOf } from "../study/identity.js";
 import { BadInput } from "../system/errors.js";
 import { hashOf } from "../system/hash.js";
+import { placesOf } from "./measure.js";
 
 /** Version 1 named a folder by another hash, so its records say whether it holds this study. */
 export function folderOf(jobs: Job[]): string {

@@ -1,8 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
+import { fullWidthOf } from "../analyse/microarchitecture.js";
 import { type Result, analyse } from "../analyse/results.js";
-import { engineFor } from "../engines/index.js";
-import { differencesBetween } from "../study/differences.js";
+import { engineFor } from "../engines/launch.js";
+import { type Bench, runBlock, testsWorthRunning } from "../measure/bench.js";
+import { type Job, cpuPairFor, invocationsOf, isPinned } from "../measure/job.js";
+import { withSibling } from "../measure/sibling.js";
+import { type Watch, withWatch } from "../measure/watch.js";
 import { readRecords, startRecording } from "../records/folder.js";
 import {
   type Entry,
@@ -12,22 +16,23 @@ import {
   entriesOf,
   formatVersion,
 } from "../records/format.js";
-import { identitiesIn, identityOf } from "../records/identity.js";
-import { type Hazard, noteIn } from "../study/notes.js";
+import { identitiesIn } from "../records/identity.js";
 import { figureOf, nameOf, wholeSuite } from "../report/phrases.js";
-import { describeWarning } from "../report/warnings.js";
-import { BadInput, Failure } from "../system/errors.js";
-import { withLock } from "../system/lock.js";
-import { Progress, say } from "../system/progress.js";
-import { type Bench, runBlock, testsWorthRunning } from "../measure/blocks.js";
+import { describeStall, describeWarning } from "../report/warnings.js";
+import type { LocalArm } from "../study/arms.js";
+import { differencesBetween } from "../study/differences.js";
+import { identityOf } from "../study/identity.js";
+import { noteIn } from "../study/notes.js";
 import { withOwnCpu } from "../system/cpu-locks.js";
 import { allowedCpus } from "../system/cpus.js";
-import { debugBuild, findHazards } from "../system/hazards.js";
+import { BadInput, Failure } from "../system/errors.js";
+import { debugBuild, findHazards } from "../system/find-hazards.js";
+import type { Hazard } from "../system/hazard.js";
 import { describeHost } from "../system/host.js";
-import { type Job, cpuPairFor, invocationsOf, isPinned } from "../measure/job.js";
-import { withSibling } from "../measure/sibling.js";
+import { withLock } from "../system/lock.js";
+import { Progress } from "../system/progress.js";
+import { say } from "../system/task.js";
 import { blocksLeft, countedFor } from "./stopping.js";
-import { type Watch, withWatch } from "../measure/watch.js";
 
 async function prepare(
   job: Job,
@@ -35,7 +40,7 @@ async function prepare(
 ): Promise<[Sitting, Pick<Bench, "commands" | "cpus">]> {
   const { plan, proofs, engine, arms } = job;
   const invocations = [...(await invocationsOf(job, pinnedCpu))];
-  const [baseline = { flags: [], launcher: [] }] = arms;
+  const baseline = arms[0] as LocalArm;
   const cpu = pinnedCpu ?? allowedCpus()[0];
   const engines = await Promise.all(arms.map((arm) => engineFor(engine, arm)));
   const isSeenTo = ({ name }: Hazard): boolean =>
@@ -112,6 +117,8 @@ async function addBlocks(
     const record = (entry: Entry): void => {
       append(entry);
       file.entries.push(entry);
+      if (entry.type === "failure") say(`${entry.test} failed in the ${entry.arm} arm`);
+      if (entry.type === "stall") say(describeStall(entry));
     };
     const { seed } = plan;
     const bench: Bench = {
@@ -132,14 +139,14 @@ async function addBlocks(
         if (tests === 0) break;
         progress.expect(left * tests);
         await runBlock(bench, finished() + 1);
-        progress.note(provisional(analyse(history), stop.blocks));
+        say(provisional(analyse(history), stop.blocks));
       }
     } finally {
       progress.stop();
     }
   };
   await withSibling(cpu, noteIn(plan, "sibling")?.workload, limits, (check) =>
-    withWatch({ cpu, host: sitting.host, limits, aim: stop.core }, (watch) =>
+    withWatch({ cpu, fullWidth: fullWidthOf(sitting.host.cpu), limits, aim: stop.core }, (watch) =>
       runBlocks(watch, check),
     ),
   );
@@ -154,7 +161,7 @@ export function measure(job: Job, folder: string): Promise<boolean> {
     const earlier = historyIn(folder, job, await describeHost());
     if (blocksLeft(job.stop, earlier) === 0) return false;
     const add = (cpu: number | null): Promise<void> => addBlocks(job, folder, earlier, cpu);
-    await (isPinned(job) ? withOwnCpu(add, job.limits.signal) : add(null));
+    await (isPinned(job) ? withOwnCpu(add) : add(null));
     return true;
   });
 }

@@ -1,14 +1,10 @@
 import { max, mean, sum } from "d3-array";
 import { inState } from "../analyse/by-core.js";
 import { analyse, fewestSoundBlocks, headlineEffects } from "../analyse/results.js";
+import { type Host, type RecordFile, entriesOf } from "../records/format.js";
 import { kernelOf } from "../records/kernel.js";
-import {
-  type CoreState,
-  type Host,
-  type RecordFile,
-  type StoppingRule,
-  entriesOf,
-} from "../records/format.js";
+import type { StoppingRule } from "../study/stopping-rule.js";
+import type { CoreState } from "../system/core-states.js";
 
 export function secondsPerBlock(history: RecordFile[]): number | undefined {
   return mean(entriesOf("block-end", history), ({ seconds }) => seconds);

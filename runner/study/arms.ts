@@ -1,11 +1,11 @@
 import { groups, sort } from "d3-array";
-import type { Arm, Comparison } from "../records/format.js";
-import type { Note } from "./notes.js";
 import { BadInput } from "../system/errors.js";
 import { hashOf } from "../system/hash.js";
 import { listOf } from "../system/text.js";
 import { type Binary, type Mitigation, membersOf, mitigationsIn } from "./catalogue.js";
 import { type Design, armNameOf, comparisonsFor, mixesOf, namesIn } from "./designs.js";
+import type { Note } from "./notes.js";
+import type { Arm, Comparison } from "./plan.js";
 import { Conflict, mergeSwitches, parseLauncherOption } from "./switches.js";
 
 /** What a process is started with. */

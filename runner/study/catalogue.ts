@@ -1,16 +1,15 @@
 import { z } from "zod";
-import { variants } from "../engines/d8/tree.js";
-import { scorings } from "../records/format.js";
 import { lookUp } from "../system/names.js";
 import { inProject } from "../system/paths.js";
 import { readYaml } from "../system/yaml.js";
+import { scorings } from "./plan.js";
 
 const words = z.array(z.string());
 const switchSchema = z.strictObject({ on: words.default([]), off: words.default([]) });
 
 /** Stands in for the study's engine in some arms. */
 const binarySchema = z.union([
-  z.strictObject({ build: z.enum(variants) }),
+  z.strictObject({ build: z.string() }),
   z.strictObject({ path: z.string() }),
 ]);
 export type Binary = z.infer<typeof binarySchema>;
@@ -74,23 +73,3 @@ export function membersOf(mitigations: Mitigation[]): Mitigation[] {
 /** The single mitigations that an engine has, on some host and in some version. */
 export const mitigationsIn = (engine: string): Mitigation[] =>
   Object.values(readCatalogue()).filter(({ engines, process }) => process ?? engines?.[engine]);
-
-/** The most of the patches' mitigations that can be on at once, with each kind of poisoning. */
-export function patchedTogether(): Record<string, Mitigation[]> {
-  const real = patchedMitigations().filter(({ detachedFrom }) => !detachedFrom);
-  const usual = real.filter(({ insteadOf }) => !insteadOf);
-  const others = real
-    .filter(({ insteadOf }) => insteadOf)
-    .map((one) => [
-      `all, with ${one.name}`,
-      usual.map((each) => (each.name === one.insteadOf ? one : each)),
-    ]);
-  return { all: usual, ...(Object.fromEntries(others) as Record<string, Mitigation[]>) };
-}
-
-/** The mitigations that the patches add to d8, each by a flag of its name. */
-export function patchedMitigations(): Mitigation[] {
-  return Object.values(readCatalogue()).filter(({ name, engines }) =>
-    engines?.d8?.on.includes(`--spectre-${name}`),
-  );
-}

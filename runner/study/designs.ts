@@ -2,8 +2,8 @@
 // the steps and interactions add up to it.
 
 import { BadInput } from "../system/errors.js";
-import type { Comparison } from "../records/format.js";
 import { type Mitigation, membersOf } from "./catalogue.js";
+import type { Comparison } from "./plan.js";
 
 /** `apart` is `alone` without the arm that has them all. */
 export const designs = ["alone", "ladder", "leave-one-out", "full", "apart"] as const;

@@ -1,6 +1,6 @@
 import { hashOf } from "../system/hash.js";
-import type { Plan } from "../records/format.js";
-import { conditionsOf, protocolOf } from "../records/identity.js";
+import { conditionsOf, protocolOf } from "./identity.js";
+import type { Plan } from "./plan.js";
 
 const short = (hash: string): string => hash.slice(0, 10);
 

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
 import { z } from "zod";
-import { scorings, workSchema } from "../records/format.js";
+import { lookUp, splitOnce } from "../system/names.js";
 import { inProject } from "../system/paths.js";
 import { readYaml } from "../system/yaml.js";
+import { scorings, workSchema } from "./plan.js";
 
 export const listedTestSchema = z.strictObject({
   files: z.array(z.string()).default([]),
-  parts: z.record(z.string(), workSchema),
+  subtests: z.record(z.string(), workSchema),
   latency: z.string().optional(),
 });
 export type ListedTest = z.infer<typeof listedTestSchema> & { name: string };
@@ -24,6 +25,8 @@ const manifestSchema = z.strictObject({
   engines: z.array(z.string()).optional(),
   /** A C file, whose program takes the place of an engine. It is given the scoring and the tests. */
   program: z.string().optional(),
+  /** It times the kernel, so its comparisons of boots stand beside the engines' trends. */
+  timesKernel: z.boolean().optional(),
   /** It is a folder of pages to load, for which a source may stand in. */
   hasPages: z.boolean().optional(),
   common: z.array(z.string()).default([]),
@@ -47,3 +50,6 @@ export function readManifests(): Record<string, Manifest> {
       .map((name) => [name, { name, ...readYaml(pathOf(name), manifestSchema) }]),
   );
 }
+
+export const manifestOf = (selection: string): Manifest =>
+  lookUp("suite", splitOnce(selection, ":")[0], readManifests());

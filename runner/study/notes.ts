@@ -1,4 +1,4 @@
-// What a sitting has to say beside its samples, as data. Only runner/report/ puts it into words.
+// What a plan has to say beside its samples, as data. Only runner/report/ puts it into words.
 
 import { z } from "zod";
 
@@ -30,19 +30,6 @@ export const noteSchema = z.discriminatedUnion("kind", [
   }),
 ]);
 export type Note = z.infer<typeof noteSchema>;
-
-/** What could spoil a measurement. */
-export const hazardSchema = z.discriminatedUnion("name", [
-  z.object({ name: z.literal("load"), load: z.number(), cpus: z.int() }),
-  z.object({ name: z.literal("governor"), cpu: z.int(), governor: z.string() }),
-  z.object({ name: z.literal("smt-sibling"), cpu: z.int(), siblings: z.array(z.int()) }),
-  z.object({ name: z.literal("mixed-cores"), cpu: z.int(), core: z.string() }),
-  z.object({ name: z.literal("cpu-quota"), quota: z.number() }),
-  z.object({ name: z.literal("forced-ssbd"), status: z.string() }),
-  z.object({ name: z.literal("debug-build") }),
-  z.object({ name: z.literal("other-copy"), program: z.string() }),
-]);
-export type Hazard = z.infer<typeof hazardSchema>;
 
 /** Version 1 has sentences. These are the ones that bear on the analysis. */
 function fromSentence(sentence: string): Note[] {

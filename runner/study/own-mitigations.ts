@@ -3,8 +3,8 @@
 import { BadInput } from "../system/errors.js";
 import { lookUp } from "../system/names.js";
 import { type Mitigation, readAll, selectMitigations } from "./catalogue.js";
+import type { Part } from "./study.js";
 import type { Side } from "./study-schema.js";
-import type { Study } from "./study-file.js";
 
 const mostMitigations = 64;
 const reserved = ["baseline", "control", "total", "interaction", "boot", "none"];
@@ -31,11 +31,11 @@ function define(
   };
 }
 
-export async function mitigationsOf(study: Study, engine: string): Promise<Mitigation[]> {
+export async function mitigationsOf(part: Part, engine: string): Promise<Mitigation[]> {
   const all = readAll();
-  const definitions = Object.entries(study.define ?? {});
+  const definitions = Object.entries(part.fields.define ?? {});
   for (const [name, definition] of definitions) {
-    all[name] = await study.blame(["define", name], () => {
+    all[name] = await part.blame(["define", name], () => {
       if (Object.hasOwn(all, name) || reserved.includes(name))
         throw new BadInput(`the name ${name} is taken`);
       if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}.-]*$/u.test(name)) return define(name, definition, engine);
@@ -44,17 +44,17 @@ export async function mitigationsOf(study: Study, engine: string): Promise<Mitig
   }
 
   const plain = (name: string): string => name.trim().replace(/[_ ]/g, "-");
-  const names = study.mitigations?.map(plain) ?? definitions.map(([name]) => name);
+  const names = part.fields.mitigations?.map(plain) ?? definitions.map(([name]) => name);
   // The baseline and its control alone, which is all that a comparison of boots needs.
   if (names.join().toLowerCase() === "none") return [];
-  await study.blame(["mitigations"], () => {
+  await part.blame(["mitigations"], () => {
     if (names.length > 0 && names.length <= mostMitigations) return;
     throw new BadInput(
-      `a study needs 1 to ${mostMitigations} mitigations, and ${study.name} has ${names.length}`,
+      `a study needs 1 to ${mostMitigations} mitigations, and ${part.study} has ${names.length}`,
     );
   });
   for (const [index, name] of names.entries()) {
-    await study.blame(["mitigations", index], () => lookUp("mitigation", name, all));
+    await part.blame(["mitigations", index], () => lookUp("mitigation", name, all));
   }
   return selectMitigations(names, all);
 }

@@ -1,30 +1,18 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, parse, resolve } from "node:path";
-import type { z } from "zod";
 import { BadInput } from "../system/errors.js";
 import { lookUp, splitOnce } from "../system/names.js";
 import { inProject } from "../system/paths.js";
-import { type KeyPath, readUserYaml } from "../system/user-yaml.js";
-import { studySchema } from "./study-schema.js";
-import { isGitUrl } from "../workloads/suite-source.js";
-
-export type StudyFields = z.infer<typeof studySchema>;
-
-/** A study file, with any options of the command line laid over it. Its paths are absolute. */
-export interface Study extends StudyFields {
-  name: string;
-  /** Each is the whole study with one part's values laid over it. */
-  parts?: Study[];
-  /** Where its command runs. */
-  folder: string;
-  /** Does `work`, and has any BadInput from it name the file and line of a value. */
-  blame: <T>(path: KeyPath, work: () => T | Promise<T>) => Promise<T>;
-}
+import { type KeyPath, type UserFile, readUserYaml } from "../system/user-yaml.js";
+import { type GivenPart, type Study, resolveStudy, usualEngine } from "./study.js";
+import { type StudyFields, studySchema } from "./study-schema.js";
 
 const workloads = ["suite", "script", "command"] as const;
-const figures = ["time-figure", "rate-figure"] as const;
+const printedFigures = ["time-figure", "rate-figure"] as const;
 const stoppingRules = ["blocks", "budget", "precision"] as const;
+
+export const isGitUrl = (source: string): boolean => /^(\w+:\/\/|[\w.-]+@[\w.-]+:)/.test(source);
 
 /** A path in a study file is relative to that file. */
 export function pathFrom(folder: string, path: string): string {
@@ -48,21 +36,33 @@ export function withAbsolutePaths(fields: StudyFields, folder: string): StudyFie
 function remainderOf(fields: StudyFields, over: StudyFields): StudyFields {
   const dropped: string[] = [
     ...Object.keys(over),
-    ...[workloads, figures, stoppingRules]
+    ...[workloads, printedFigures, stoppingRules]
       .filter((group) => group.some((key) => key in over))
       .flat(),
     ...((over.script ?? over.command) ? ["source"] : []),
-    ...((over.script ?? over.suite) ? figures : []),
+    ...((over.script ?? over.suite) ? printedFigures : []),
     ...(over.command ? ["engine"] : []),
   ];
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !dropped.includes(key)));
 }
 
+interface Source extends UserFile<StudyFields> {
+  name: string;
+  file?: string;
+  /** What its paths are relative to. */
+  folder: string;
+}
+
 function readStudy(file: string, options: StudyFields = {}): Study {
-  const read = readUserYaml(file, studySchema);
-  const folder = dirname(resolve(file));
+  const source = { file, name: parse(file).name, folder: dirname(resolve(file)) };
+  return studyOf({ ...readUserYaml(file, studySchema), ...source }, options);
+}
+
+/** Lays the options over the source, and each of its parts. */
+export function studyOf(read: Source, options: StudyFields = {}): Study {
+  const { name, folder } = read;
   const checked = (fields: StudyFields, place: KeyPath): StudyFields => {
-    for (const group of [workloads, figures]) {
+    for (const group of [workloads, printedFigures]) {
       const [first, second] = group.filter((key) => key in fields);
       if (second) {
         throw new BadInput(
@@ -75,13 +75,10 @@ function readStudy(file: string, options: StudyFields = {}): Study {
   const { parts, ...rest } = read.value;
   const whole = checked(rest, []);
 
-  const studyOf = (part: StudyFields, place: KeyPath, options: StudyFields): Study => {
+  const partOf = (part: StudyFields, place: KeyPath, options: StudyFields): GivenPart => {
     const own = remainderOf({ ...remainderOf(whole, part), ...part }, options);
     return {
-      ...own,
-      ...options,
-      parts: undefined,
-      name: parse(file).name,
+      fields: { ...own, ...options },
       folder: options.command ? process.cwd() : folder,
       async blame(path, work) {
         try {
@@ -95,27 +92,25 @@ function readStudy(file: string, options: StudyFields = {}): Study {
       },
     };
   };
-  if (!parts) return studyOf({}, [], options);
+  const wereNamed = "mitigations" in options;
+  if (!parts) return resolveStudy(name, [partOf({}, [], options)], wereNamed);
 
   // Among parts, --engine only says where one of their engines is, and they share the budget.
   const { engine, ...common } = options;
-  const nameOf = (selection = "d8"): string => splitOnce(selection, "=")[0].trim().toLowerCase();
+  const nameOf = (selection = usualEngine): string =>
+    splitOnce(selection, "=")[0].trim().toLowerCase();
   const isMeant = (part: StudyFields): boolean =>
     engine !== undefined && !part.command && nameOf(part.engine ?? whole.engine) === nameOf(engine);
   if (engine !== undefined && !parts.some(isMeant)) {
-    throw new BadInput(`no part of ${file} runs on ${nameOf(engine)}`);
+    throw new BadInput(`no part of ${read.file ?? name} runs on ${nameOf(engine)}`);
   }
-  return {
-    ...studyOf({}, [], options),
-    parts: parts.map((part, n) => {
-      const study = studyOf(
-        checked(part, ["parts", n]),
-        ["parts", n],
-        isMeant(part) ? options : common,
-      );
-      return { ...study, budget: study.budget && study.budget / parts.length };
-    }),
-  };
+  const given = parts.map((part, n) => {
+    const place = ["parts", n];
+    const own = partOf(checked(part, place), place, isMeant(part) ? options : common);
+    const { budget } = own.fields;
+    return { ...own, fields: { ...own.fields, budget: budget && budget / parts.length } };
+  });
+  return resolveStudy(name, given, wereNamed);
 }
 
 function readyMadeFiles(): Record<string, string> {
@@ -132,7 +127,10 @@ export function readStudies(): Record<string, Study> {
 }
 
 /** `given` is a ready-made study's name, or else a file. */
-export function findStudy(given: string, options: StudyFields): Study {
+export function findStudy(given: string | undefined, options: StudyFields): Study {
+  // The default study's ladder is in an order that was chosen for its own mitigations.
+  if (given === undefined)
+    return findStudy("default", options.mitigations ? { design: "alone", ...options } : options);
   const files = readyMadeFiles();
   const isFile =
     !Object.hasOwn(files, given.toLowerCase()) && (/[./]/.test(given) || existsSync(given));

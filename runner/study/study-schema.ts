@@ -1,10 +1,11 @@
 // The study file. flags/study.schema.json is made from this, and describes its plain spelling.
 
 import { z } from "zod";
-import { coreStates, scorings } from "../records/format.js";
+import { coreStates } from "../system/core-states.js";
 import { BadInput } from "../system/errors.js";
 import { parseDuration, parsePercentage, parseSeconds } from "../system/quantities.js";
 import { designs } from "./designs.js";
+import { scorings } from "./plan.js";
 import { checkFlag } from "./switches.js";
 import { filled, listOf, mapping, oneOf, parsed, text, whole, yesOrNo } from "./user-schema.js";
 
@@ -81,3 +82,5 @@ export const studySchema = mapping({
   .meta({ title: "A spectax study" });
 
 export const studyJsonSchema = (): object => z.toJSONSchema(studySchema, { io: "input" });
+
+export type StudyFields = z.infer<typeof studySchema>;

@@ -1,37 +1,15 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { EntryOf } from "../records/format.js";
-import { commandLine, describeEnding, lastLines } from "./programs.js";
+import { Fault, type Limits } from "./fault.js";
+import { describeEnding, lastLines } from "./programs.js";
+import { endOnStop, throwIfStopped } from "./task.js";
+import { commandLine } from "./text.js";
 
 const keptCharacters = 4000;
 const longestLine = 1 << 20;
 const longestInterval = 2 ** 31 - 1;
 const shutdownSignals = ["SIGTERM", "SIGINT", "SIGHUP"];
-
-/** Why a process gave no usable result. */
-export class Fault extends Error {
-  constructor(
-    readonly kind: EntryOf<"failure">["kind"],
-    message: string,
-    /** A shell command that does the same again. */
-    readonly command: string,
-  ) {
-    super(message);
-  }
-
-  /** Ends a sentence whose subject is what ran. */
-  describe(): string {
-    return `failed (${this.kind}): ${this.message}\nTo reproduce it: ${this.command}`;
-  }
-}
-
-export interface Limits {
-  /** Milliseconds without an answer that count as a hang. */
-  patience: number;
-  /** Ends the process, and makes whoever waits for it throw the signal's reason. */
-  signal?: AbortSignal;
-}
 
 /** Not readline, which would hold an endless line in memory. */
 function readLines(stream: Readable, take: (line: string) => void): void {
@@ -61,7 +39,7 @@ export class Child {
     protected readonly argv: string[],
     private readonly limits: Limits,
   ) {
-    limits.signal?.throwIfAborted();
+    throwIfStopped();
     const [program = "", ...args] = argv;
     // Detached, so that Ctrl-C reaches the runner alone and is not recorded as a crash.
     const stdio = ["pipe", "pipe", "pipe", "pipe"] as const;
@@ -74,10 +52,8 @@ export class Child {
     // Writing to a dead process fails; whoever waits for it learns of the death.
     this.process.stdin.on("error", () => {});
 
-    const kill = (): void => this.kill();
-    limits.signal?.addEventListener("abort", kill);
+    endOnStop(this.process, () => this.kill());
     this.process.on("close", () => {
-      limits.signal?.removeEventListener("abort", kill);
       this.hasEnded = true;
       this.wake();
     });
@@ -122,7 +98,7 @@ export class Child {
 
   /** Returns when `isReady`, or when the process has ended. */
   protected async until(isReady: () => boolean): Promise<void> {
-    const { patience, signal } = this.limits;
+    const { patience } = this.limits;
     // Counted in ticks, so that time which the runner spends suspended is not taken for a hang.
     let ticksLeft = 10;
     const timer = setInterval(
@@ -136,7 +112,7 @@ export class Child {
       await new Promise<void>((resolve) => (this.wake = resolve));
     }
     clearInterval(timer);
-    signal?.throwIfAborted();
+    throwIfStopped();
     if (isReady() || this.hasEnded) return;
     this.kill();
     throw this.fault("hang", `no answer in ${patience / 1000} s`);
@@ -147,7 +123,7 @@ export class Child {
     if (exitCode === 0) return;
     // A shutdown, or the end of a Slurm job, signals the runner too, and is no fault of the arm.
     await sleep(shutdownSignals.includes(signalCode ?? "") ? 1000 : 100);
-    this.limits.signal?.throwIfAborted();
+    throwIfStopped();
     // Indented lines are stack frames, which would crowd the cause out.
     const said = lastLines((this.chatter.match(/^\S.*/gm) ?? []).join("\n"), 6);
     const message = [describeEnding(exitCode, signalCode), said].filter(Boolean).join("\n");

@@ -4,12 +4,11 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { cpuFolder, cpusToPin, siblingsOf } from "./cpus.js";
 import { Failure } from "./errors.js";
 import { readIfPossible } from "./files.js";
 import { tryToLock, tryToShare } from "./lock.js";
-import { say } from "./progress.js";
-import { cpuFolder, cpusToPin, siblingsOf } from "./cpus.js";
+import { pause, say } from "./task.js";
 
 export interface Hold {
   release(): void;
@@ -43,10 +42,7 @@ export async function borrowCpu(cpu: number, read = readIfPossible): Promise<Hol
 }
 
 /** Gives `work` a CPU that no other spectax has pinned or can borrow. */
-export async function withOwnCpu<T>(
-  work: (cpu: number) => Promise<T>,
-  signal?: AbortSignal,
-): Promise<T> {
+export async function withOwnCpu<T>(work: (cpu: number) => Promise<T>): Promise<T> {
   for (let tries = 0; ; tries++) {
     let borrowed;
     for (const cpu of cpusToPin()) {
@@ -66,7 +62,6 @@ export async function withOwnCpu<T>(
       );
     }
     if (tries === 0) say(`Waiting for CPU ${borrowed}, on which another spectax is warming up`);
-    await sleep(100);
-    signal?.throwIfAborted();
+    await pause(100);
   }
 }

@@ -2,9 +2,9 @@
 
 import { dirname, join } from "node:path";
 import { range, sort } from "d3-array";
-import type { Host } from "../records/format.js";
 import { Failure } from "./errors.js";
 import { fieldOf, readIfPossible } from "./files.js";
+import type { HostFacts } from "./host-facts.js";
 import { memoise } from "./memoise.js";
 
 export const cpuFolder = "/sys/devices/system/cpu";
@@ -27,7 +27,7 @@ const capacityOf = (cpu: number, read: Place["read"]): number =>
   Number(read(join(cpuFolder, `cpu${cpu}`, "cpu_capacity")) ?? 1024);
 
 /** Intel's hybrids list their efficiency cores. Others give each core's capacity. */
-export function hybridKindOf(cpu: number, read = readIfPossible): Host["cpu"]["kind"] {
+export function hybridKindOf(cpu: number, read = readIfPossible): HostFacts["cpu"]["kind"] {
   const atoms = parseCpuList(read("/sys/devices/cpu_atom/cpus"));
   if (atoms.length > 0) return atoms.includes(cpu) ? "efficiency" : "performance";
   const online = parseCpuList(read(join(cpuFolder, "online")));

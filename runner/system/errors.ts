@@ -9,6 +9,8 @@ export const exitStatus = {
 
 /** A fault that its message explains in full, so that no stack trace is shown. */
 export class Failure extends Error {
+  override readonly name: string = this.constructor.name;
+  /** What the command would exit with. */
   readonly status: number = exitStatus.failed;
 }
 
@@ -29,7 +31,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** True for an error from the operating system, such as a missing file or a full disk. */
-export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+export function isSystemError(error: unknown): error is Error & { code?: string } {
   return error instanceof Error && "syscall" in error;
 }
 

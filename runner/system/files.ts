@@ -34,7 +34,8 @@ export async function makeOnce(
 }
 
 /** A reader sees the old contents or the new, and never a part. */
-export function writeWhole(path: string, contents: string | Uint8Array): void {
+export function writeWhole(path: string, contents: string | Buffer): void {
+  // write-file-atomic would take a short write on a full disk for success, and hooks signals.
   const draft = join(dirname(path), `.${basename(path)}.${process.pid}`);
   mkdirSync(dirname(path), { recursive: true });
   try {

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
 import { cpus, hostname, release, version } from "node:os";
 import { join } from "node:path";
-import type { Host } from "../records/format.js";
-import { attempt } from "./programs.js";
+import { allowedCpus, cpuFolder, hybridKindOf } from "./cpus.js";
 import { fieldOf, readIfPossible } from "./files.js";
 import { hashOf } from "./hash.js";
-import { allowedCpus, cpuFolder, hybridKindOf } from "./cpus.js";
+import type { HostFacts } from "./host-facts.js";
+import { attempt } from "./programs.js";
 
-function readVulnerabilities(): Host["vulnerabilities"] {
+function readVulnerabilities(): HostFacts["vulnerabilities"] {
   const folder = join(cpuFolder, "vulnerabilities");
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];
   return Object.fromEntries(names.map((name) => [name, readIfPossible(join(folder, name))]));
@@ -20,7 +20,9 @@ async function findHypervisor(cpuinfo: string | null): Promise<string | null> {
 }
 
 /** On Arm, the numbers are the implementer, architecture, part and revision. */
-export function modelIn(cpuinfo: string | null): Omit<Host["cpu"], "microcode" | "count" | "kind"> {
+export function modelIn(
+  cpuinfo: string | null,
+): Omit<HostFacts["cpu"], "microcode" | "count" | "kind"> {
   const field = (x86: string, arm: string): string | null =>
     fieldOf(cpuinfo, x86) ?? fieldOf(cpuinfo, arm);
   const numberOf = (x86: string, arm: string): number | null => {
@@ -36,7 +38,7 @@ export function modelIn(cpuinfo: string | null): Omit<Host["cpu"], "microcode" |
   };
 }
 
-export async function describeHost(cpu = allowedCpus()[0]): Promise<Host> {
+export async function describeHost(cpu = allowedCpus()[0]): Promise<HostFacts> {
   const cpuinfo = readIfPossible("/proc/cpuinfo");
   const [model, kind] = [modelIn(cpuinfo), hybridKindOf(cpu)];
   const core = kind === "efficiency" ? [kind] : [];

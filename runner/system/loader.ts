@@ -4,7 +4,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-export const librariesFolder = "brought";
+export const librariesFolder = "libraries";
 export const loaderName = "ld.so";
 
 /** The words that start a program. */

@@ -2,16 +2,23 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { Failure } from "./errors.js";
+import { endOnStop, throwIfStopped } from "./task.js";
 
 const heldElsewhere = 75;
 
 async function flock(file: number, ...options: string[]): Promise<boolean> {
   const args = [...options, `--conflict-exit-code=${heldElsewhere}`, "3"];
-  const child = spawn("flock", args, { stdio: ["ignore", "ignore", "inherit", file] });
-  await once(child, "exit");
-  if (child.exitCode !== 0 && child.exitCode !== heldElsewhere) throw new Failure("flock failed");
-  return child.exitCode === 0;
+  const child = spawn("flock", args, { stdio: ["ignore", "ignore", "pipe", file] });
+  // A try is over at once, and is not cut short, so that its caller learns of every lock it has.
+  const waits = !options.includes("--nonblock");
+  if (waits) endOnStop(child, () => child.kill());
+  const [said] = await Promise.all([text(child.stderr as Readable), once(child, "close")]);
+  if (waits) throwIfStopped();
+  if (child.exitCode === 0 || child.exitCode === heldElsewhere) return child.exitCode === 0;
+  throw new Failure(`flock failed ${said}`.trim());
 }
 
 /** The lock lasts until the descriptor is closed. */
@@ -35,6 +42,7 @@ export async function withLock<T>(
   const file = openSync(path, "a");
   try {
     if (!(await tryToLock(file))) {
+      throwIfStopped();
       whenHeld();
       await flock(file);
     }

@@ -2,8 +2,8 @@
 
 import { readdirSync, readlinkSync } from "node:fs";
 import { group, sum } from "d3-array";
-import { fieldOf, readIfPossible } from "./files.js";
 import { parseCpuList } from "./cpus.js";
+import { fieldOf, readIfPossible } from "./files.js";
 
 const msPerTick = 10;
 

@@ -1,8 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import which from "which";
 import { Failure, messageOf } from "./errors.js";
+import { endOnStop, throwIfStopped } from "./task.js";
+import { commandLine } from "./text.js";
+
+/** For a tool that is stopped to clear up. */
+const graceMs = 2000;
 
 export interface CommandOptions {
   cwd?: string;
@@ -25,11 +30,18 @@ export function describeEnding(status: number | null, signal: string | null): st
 
 /** Runs a program to its end, with no shell and no input. */
 export async function attempt(argv: string[], options: CommandOptions = {}): Promise<Outcome> {
+  throwIfStopped();
   const [program = "", ...args] = argv;
   const child = spawn(program, args, {
     ...options,
     killSignal: "SIGKILL",
     stdio: ["ignore", "pipe", "pipe"],
+  });
+  endOnStop(child, () => {
+    child.kill();
+    setTimeout(() => child.kill("SIGKILL"), graceMs).unref();
+    // What it started may hold them open.
+    for (const stream of child.stdio) stream?.destroy();
   });
   let [stdout, stderr] = ["", ""];
   child.stdout.setEncoding("utf8").on("data", (text: string) => (stdout += text));
@@ -40,6 +52,7 @@ export async function attempt(argv: string[], options: CommandOptions = {}): Pro
     child.kill(); // Cancels the timeout.
     return { ok: false, ending: messageOf(error), stdout, stderr };
   }
+  throwIfStopped();
   const ending = child.killed ? "no answer" : describeEnding(child.exitCode, child.signalCode);
   return { ok: child.exitCode === 0, ending, stdout, stderr };
 }
@@ -56,24 +69,16 @@ export function lastLines(text: string, count: number): string {
   return text.trim().split("\n").slice(-count).join("\n");
 }
 
-/** Quotes words so that a user can paste them into a shell. */
-export function commandLine(argv: string[]): string {
-  const quote = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-  return argv.map(quote).join(" ");
+/** A name with a slash is a path. Any other is looked for on PATH, but not in its empty entries. */
+export function findPrograms(name: string): string[] {
+  const path = process.env.PATH?.split(delimiter).filter(Boolean).join(delimiter) || "/dev/null";
+  return (which.sync(name, { path, all: true, nothrow: true }) ?? []).map((each) => resolve(each));
 }
 
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+export const findProgram = (name: string): string | undefined => findPrograms(name)[0];
 
-/** The programs on PATH that have one of these names, in the order of the names. */
-export function onPath(...names: string[]): string[] {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return names.flatMap((name) => folders.map((f) => resolve(f, name))).filter(isExecutable);
-}
+/** The first of these that is on PATH. */
+export const onPath = (...names: string[]): string | undefined =>
+  names.map(findProgram).find(Boolean);
+
+export const isExecutable = (path: string): boolean => findProgram(resolve(path)) !== undefined;

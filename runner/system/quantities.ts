@@ -1,5 +1,6 @@
 // Numbers as people type them. None depends on the locale.
 
+import durationOf from "parse-duration";
 import { BadInput } from "./errors.js";
 
 /** A comma is a decimal point, unless three digits follow it: 1,500 could mean either. */
@@ -22,22 +23,16 @@ export function parsePercentage(text: string): number {
   throw new BadInput(`"${text}" is not a percentage above zero, such as 1% or 0.5%`);
 }
 
-const units: [RegExp, number][] = [
-  [/^(s|secs?|seconds?)$/, 1],
-  [/^(m|mins?|minutes?)$/, 60],
-  [/^(h|hrs?|hours?)$/, 3600],
-  [/^(d|days?)$/, 86400],
-];
+/** The library passes over whatever it does not understand, so that is refused first. */
+const durationShape = new RegExp(
+  String.raw`^\s*(${decimal}\s*([smhd]|(sec|second|min|minute|hr|hour|day)s?)\s*)+$`,
+  "i",
+);
 
 /** In seconds. */
 export function parseDuration(text: string): number {
-  let seconds = 0;
-  const term = new RegExp(String.raw`\s*(${decimal})\s*([a-z]+)\s*`, "gy");
-  const rest = text.toLowerCase().replace(term, (_, digits: string, unit: string) => {
-    seconds += valueOf(digits) * (units.find(([names]) => names.test(unit))?.[1] ?? NaN);
-    return "";
-  });
-  if (rest === "" && seconds > 0) return seconds;
+  const seconds = durationShape.test(text) && durationOf(text.replaceAll(",", "."), "s");
+  if (seconds) return seconds;
   throw new BadInput(`"${text}" is not a duration, such as 90s, 10 min or 1h30m`);
 }
 

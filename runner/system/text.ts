@@ -1,6 +1,7 @@
 // Numbers, lists and tables as text.
 
 import { max } from "d3-array";
+import { join as joinWords } from "shlex";
 
 /** The first row is the heading. */
 export type Table = string[][];
@@ -13,8 +14,10 @@ export function percent(fraction: number): string {
 export const countOf = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const listOf = (items: string[]): string =>
-  items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
+export const listOf = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+/** Quotes words so that a user can paste them into a shell. */
+export const commandLine = (argv: string[]): string => joinWords(argv);
 
 /** A name or an engine's error must not be able to drive the reader's terminal, or break a file. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
@@ -24,4 +27,10 @@ export function alignColumns(rows: Table): string {
   const lineOf = (row: string[]): string =>
     row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
   return printable(rows.map((row) => lineOf(row).trimEnd()).join("\n"));
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }

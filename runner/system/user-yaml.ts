@@ -1,6 +1,7 @@
 // Reads a YAML file as people save it, and can say where each value stands.
 
 import { readFileSync, statSync } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import {
   type Document,
   Lexer,
@@ -32,8 +33,8 @@ export function readText(file: string): string {
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > limits.bytes) throw new Error(`it is over ${limits.bytes / 1024} KiB`);
     const bytes = readFileSync(file);
-    const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+    const decoder = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
+    return decoder.decode(bytes).replace(/\r\n?/g, "\n");
   } catch (error) {
     const cause = error instanceof TypeError ? "save it as UTF-8" : messageOf(error);
     throw new BadInput(`cannot read ${file}: ${cause}`);

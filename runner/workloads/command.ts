@@ -1,13 +1,20 @@
 import { basename, resolve } from "node:path";
 import { parse } from "shell-quote";
-import type { Scoring } from "../records/format.js";
-import { commandLine, isExecutable, onPath } from "../system/programs.js";
+import { split as splitWords } from "shlex";
+import { nativeEngine } from "../engines/native.js";
+import type { Scoring } from "../study/plan.js";
+import type { StudyFields } from "../study/study-schema.js";
+import { addProgram } from "../system/bundle.js";
 import { BadInput } from "../system/errors.js";
 import { hashOf } from "../system/hash.js";
-import type { PrintedFigure, Workload } from "./workload.js";
+import { requireLinux } from "../system/platform.js";
+import { findProgram } from "../system/programs.js";
+import { commandLine } from "../system/text.js";
+import type { WorkloadKind } from "./kind.js";
+import type { PrintedFigure, Test, Workload } from "./workload.js";
 
 /** A native program to measure. */
-export interface Command {
+interface Command {
   program: string;
   args: string[];
   /** Where it runs. */
@@ -15,11 +22,14 @@ export interface Command {
 }
 
 /** Takes quotes as a shell does, and nothing else: no shell runs it. */
-export function splitCommand(line: string): { name: string; args: string[] } {
+function splitCommand(line: string): { name: string; args: string[] } {
   const needsShell = (what: string): never => {
     throw new BadInput(`no shell runs the command, so ${what} needs quotes, or sh -c '...'`);
   };
-  if (!/^([^'"\\]|\\.|'[^']*'|"([^"\\]|\\.)*")*$/s.test(line)) {
+  try {
+    // The parser below would pass over this.
+    splitWords(line);
+  } catch {
     throw new BadInput("the command has an unclosed quote");
   }
   const [name, ...args] = parse(line, (variable) => needsShell(`$${variable}`)).map((word) => {
@@ -30,29 +40,25 @@ export function splitCommand(line: string): { name: string; args: string[] } {
   return { name, args };
 }
 
-export function parseCommand(line: string, folder: string): Command {
+function parseCommand(line: string, folder: string): Command {
   const { name, args } = splitCommand(line);
-  const [program] = name.includes("/")
-    ? [resolve(folder, name)].filter(isExecutable)
-    : onPath(name);
+  const program = findProgram(name.includes("/") ? resolve(folder, name) : name);
   if (!program) throw new BadInput(`${name} is not an executable file, here or on PATH`);
   return { program, args, folder };
 }
 
-export function commandWorkload(
+function commandWorkload(
   { program, args, folder }: Command,
   scoring: Scoring,
   printed?: PrintedFigure,
 ): Workload {
   const name = basename(program);
-  const parts: Workload["tests"][0]["parts"] = printed
-    ? {}
-    : { whole: { warmupMs: 200, windowMs: 1000 } };
+  const subtests: Test["subtests"] = printed ? {} : { whole: { warmupMs: 200, windowMs: 1000 } };
   return {
     suite: "command",
     scoring,
     method: printed ? "printed" : "whole",
-    tests: [{ name, hash: hashOf([args, printed]), parts, figures: [name] }],
+    tests: [{ name, hash: hashOf([args, printed]), subtests, scores: [name] }],
     argumentsFor: () => args,
     launcher: [`--cwd=${folder}`, "--env=LC_ALL=C", ...(printed ? [] : ["--quiet"])],
     printed,
@@ -63,3 +69,37 @@ export function commandWorkload(
     notes: [{ kind: "command", line: commandLine([name, ...args]), printed }],
   };
 }
+
+function printedFigureOf(fields: StudyFields): PrintedFigure | undefined {
+  const { "time-figure": time, "rate-figure": rate } = fields;
+  if (time !== undefined) return { pattern: time, meaning: "time" };
+  return rate === undefined ? undefined : { pattern: rate, meaning: "rate" };
+}
+
+/** A released fleet.json spells an apostrophe so, and is compared as text. */
+const asInRoster = (word: string): string =>
+  word.includes("'") ? `'${word.replaceAll("'", `'\\''`)}'` : commandLine([word]);
+
+export const commandKind: WorkloadKind = {
+  isAskedBy: ({ fields }) => fields.command !== undefined,
+  recordedAs: "command",
+  traits: { isUsersOwn: true, isUsersProgram: true },
+  isNative: true,
+  canPrintFigure: true,
+
+  async resolve({ fields, folder, scoring, blame }) {
+    const command = await blame(["command"], () => parseCommand(fields.command ?? "", folder));
+    requireLinux();
+    const workload = commandWorkload(command, scoring, printedFigureOf(fields));
+    return { engine: nativeEngine(command.program), workload };
+  },
+
+  /** A program that is named by a path travels. One that is named alone is each host's own. */
+  bundle: (bundle, { fields: { command = "" }, folder, blame }) =>
+    blame(["command"], async () => {
+      const { name, args } = splitCommand(command);
+      if (!name.includes("/")) return { command };
+      const place = await addProgram(bundle, parseCommand(command, folder).program);
+      return { command: [place, ...args].map(asInRoster).join(" ") };
+    }),
+};

@@ -2,13 +2,12 @@
 
 import { z } from "zod";
 import type { Engine } from "../engines/engine.js";
-import { launch } from "../engines/index.js";
+import { launch } from "../engines/launch.js";
+import { harness, withWorker } from "../engines/worker.js";
 import { type ListedTest, listedTestSchema } from "../study/manifests.js";
-import { harness } from "./workload.js";
 import { BadInput, Failure } from "../system/errors.js";
+import { Fault, type Limits } from "../system/fault.js";
 import { inProject } from "../system/paths.js";
-import { Fault, type Limits } from "../system/child.js";
-import { withWorker } from "../engines/worker.js";
 
 async function ask<T>(
   engine: Engine,
@@ -42,6 +41,8 @@ export async function listTests(
   lister: string,
   folder: string,
 ): Promise<ListedTest[]> {
+  if (engine.isPlaceholder)
+    throw new Failure("this suite's tests are listed by the engine: set that up first");
   const run = { launcher: [`--cwd=${folder}`], files: [lister], limits: { patience: 60_000 } };
   const answer = await ask(engine, run, z.array(listedTestSchema.extend({ name: z.string() })));
   if (!(answer instanceof Fault)) return answer;

@@ -1,9 +1,13 @@
 import { relative } from "node:path";
+import { manifestOf } from "../study/manifests.js";
 import type { Note } from "../study/notes.js";
+import { type Pages, metrics, readPages } from "../study/pages-file.js";
+import type { Part } from "../study/study.js";
 import { hashOf, hashOfFile } from "../system/hash.js";
 import { resolveName } from "../system/names.js";
-import { type Pages, metrics, readPages } from "../study/pages-file.js";
-import { filesIn } from "./suite-source.js";
+import type { WorkloadKind } from "./kind.js";
+import { addSource, filesIn } from "./suite-source.js";
+import { choiceOf, findSuite } from "./suite-tests.js";
 import type { Test, Workload } from "./workload.js";
 
 function testsOf({ folder, sites, pages, libraries }: Pages): Test[] {
@@ -13,7 +17,7 @@ function testsOf({ folder, sites, pages, libraries }: Pages): Test[] {
     Object.entries(pages).map(([page, { sites }]) => {
       const name = temperature === "cold" ? page : `${page}-warm`;
       const series = sites === undefined ? undefined : { name: temperature, sites };
-      return { name, hash, parts: {}, figures: [name], series };
+      return { name, hash, subtests: {}, scores: [name], series };
     }),
   );
 }
@@ -42,3 +46,19 @@ export function pageLoads(
     notes: [{ kind: "parallel-loads" }, ...(tests.length < all.length ? [subset] : [])],
   };
 }
+
+async function loadsOf(part: Part): Promise<Workload> {
+  const { manifest, folder, names, secondsPerTest } = await findSuite(choiceOf(part));
+  return { suite: manifest.name, secondsPerTest, ...pageLoads(folder, names) };
+}
+
+export const pagesKind: WorkloadKind = {
+  isAskedBy: ({ suite }) => manifestOf(suite).hasPages === true,
+  hasSource: true,
+  resolve: async (part, open) => ({ workload: await loadsOf(part), engine: await open() }),
+
+  async bundle(bundle, part) {
+    await loadsOf(part);
+    return addSource(bundle, part);
+  },
+};

@@ -1,16 +1,19 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
-import { ensureGit } from "../system/tools/git.js";
-import { outputOf } from "../system/programs.js";
+import { join, relative, resolve, sep } from "node:path";
+import { type Manifest, manifestOf } from "../study/manifests.js";
+import { pageListsIn } from "../study/pages-file.js";
+import type { Part } from "../study/study.js";
+import { isGitUrl } from "../study/study-file.js";
+import type { StudyFields } from "../study/study-schema.js";
+import { type Bundle, addFolder } from "../system/bundle.js";
 import { BadInput, Failure, messageOf } from "../system/errors.js";
 import { makeOnce } from "../system/files.js";
 import { hashOf } from "../system/hash.js";
 import { splitOnce } from "../system/names.js";
 import { inCache, inPackage, inProject } from "../system/paths.js";
-import { say } from "../system/progress.js";
-import type { Manifest } from "../study/manifests.js";
-
-export const isGitUrl = (source: string): boolean => /^(\w+:\/\/|[\w.-]+@[\w.-]+:)/.test(source);
+import { outputOf } from "../system/programs.js";
+import { say } from "../system/task.js";
+import { ensureGit } from "../system/tools/git.js";
 
 /** With the user's own git configuration, which may hold a proxy or credentials. */
 function ensureClone(url: string, revision: string): Promise<string> {
@@ -71,4 +74,20 @@ export function filesIn(folder: string, above: string[] = []): string[] {
       return stats.isDirectory() ? filesIn(path, [...above, real]) : stats.isFile() ? [path] : [];
     })
     .sort();
+}
+
+/** Sends a suite's files, unless they are among the runner's own. */
+export async function addSource(bundle: Bundle, part: Part): Promise<StudyFields> {
+  const { suite, fields, blame } = part;
+  const manifest = manifestOf(suite);
+  if (fields.source === undefined && !(manifest.source && "git" in manifest.source)) return {};
+  const folder = await blame(["source"], () => sourceOf(manifest, fields.source));
+  const files = [...filesIn(folder), ...pageListsIn(folder)];
+  return {
+    source: addFolder(
+      bundle,
+      "files",
+      files.map((path) => [relative(folder, path), path]),
+    ),
+  };
 }

@@ -1,16 +1,13 @@
-import type { Plan, Scoring, Work } from "../records/format.js";
-import { inProject } from "../system/paths.js";
-
-export const harness = inProject("suites", "harness.js");
+import type { Plan, Scoring, Work } from "../study/plan.js";
 
 export interface Test {
   name: string;
   /** Of its own source. */
   hash: string;
   /** Timed one after another in the same processes. The test's figure weighs them equally. */
-  parts: Record<string, Work>;
-  /** The names of the figures that it gives. */
-  figures: string[];
+  subtests: Record<string, Work>;
+  /** The names under which it is reported. Under its own driver, a test may have two. */
+  scores: string[];
   /** For a page that differs from others in its number of sites alone. */
   series?: Plan["tests"][number]["series"];
 }
@@ -45,4 +42,8 @@ export interface PrintedFigure {
  */
 export const hasCountedWindows = ({ method, tests }: Workload): boolean =>
   method === "lockstep" &&
-  tests.every(({ parts }) => Object.values(parts).every((work) => "window" in work));
+  tests.every(({ subtests }) => Object.values(subtests).every((work) => "window" in work));
+
+/** A suite's own driver runs all of its tests in one process. */
+export const testsByProcess = ({ method, tests }: Workload): Test[][] =>
+  method === "official" ? [tests] : tests.map((test) => [test]);

@@ -15,6 +15,6 @@ spectax.send(
         ? { warmup: Math.ceil(iterations / 4), total: iterations }
         : { warmup: 0, total: 1 };
     const own = [...plan.files, ...Object.values(plan.preload ?? {})];
-    return { name, files: ["cli.js", "JetStreamDriver.js", ...own], parts: { [name]: work } };
+    return { name, files: ["cli.js", "JetStreamDriver.js", ...own], subtests: { [name]: work } };
   }),
 );

@@ -6,16 +6,16 @@ operations: 16384
 
 tests:
   indexed-load:
-    parts: { indexed-load: &work { warmupMs: 100, windowMs: 200 } }
+    subtests: { indexed-load: &work { warmupMs: 100, windowMs: 200 } }
   pointer-chase:
-    parts: { pointer-chase: *work }
+    subtests: { pointer-chase: *work }
   shape-guard:
-    parts: { shape-guard: *work }
+    subtests: { shape-guard: *work }
   indirect-call:
-    parts: { indirect-call: *work }
+    subtests: { indirect-call: *work }
   cpp-call:
-    parts: { cpp-call: *work }
+    subtests: { cpp-call: *work }
   branch:
-    parts: { branch: *work }
+    subtests: { branch: *work }
   store-forwarding:
-    parts: { store-forwarding: *work }
+    subtests: { store-forwarding: *work }

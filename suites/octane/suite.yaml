@@ -4,64 +4,64 @@ common: [base.js]
 secondsPerTest: { paired: 1.1, official: 2.2 }
 pairedNote: The paired figure leaves out Octane's two latency scores; --scoring official has them.
 
-# A part is one of Octane's Benchmark objects. Its warm-up and timed window are counts of
+# A subtest is one of Octane's Benchmark objects. Its warm-up and timed window are counts of
 # iterations, because tiering and garbage collection follow work done, not time.
-# Noisier parts have longer windows.
+# Noisier subtests have longer windows.
 tests:
   Richards:
     files: [richards.js]
-    parts: { Richards: { warmup: 800, window: 2500 } }
+    subtests: { Richards: { warmup: 800, window: 2500 } }
   DeltaBlue:
     files: [deltablue.js]
-    parts: { DeltaBlue: { warmup: 1500, window: 3000 } }
+    subtests: { DeltaBlue: { warmup: 1500, window: 3000 } }
   Crypto:
     files: [crypto.js]
-    parts:
+    subtests:
       Encrypt: { warmup: 800, window: 1600 }
       Decrypt: { warmup: 35, window: 60 }
   RayTrace:
     files: [raytrace.js]
-    parts: { RayTrace: { warmup: 150, window: 400 } }
+    subtests: { RayTrace: { warmup: 150, window: 400 } }
   EarleyBoyer:
     files: [earley-boyer.js]
-    parts:
+    subtests:
       Earley: { warmup: 800, window: 1000 }
       Boyer: { warmup: 45, window: 60 }
   RegExp:
     files: [regexp.js]
-    parts: { RegExp: { warmup: 15, window: 36 } }
+    subtests: { RegExp: { warmup: 15, window: 36 } }
   Splay:
     files: [splay.js]
     # A shorter window depends on where the major collections fall.
-    parts: { Splay: { warmup: 300, window: 2000 } }
+    subtests: { Splay: { warmup: 300, window: 2000 } }
     latency: SplayLatency
   NavierStokes:
     files: [navier-stokes.js]
     # It checks its result in iteration 15.
-    parts: { NavierStokes: { warmup: 25, window: 60 } }
+    subtests: { NavierStokes: { warmup: 25, window: 60 } }
   PdfJS:
     files: [pdfjs.js]
     # Keeps each iteration's output until TearDown checks it.
-    parts: { PdfJS: { warmup: 22, window: 24 } }
+    subtests: { PdfJS: { warmup: 22, window: 24 } }
   Mandreel:
     files: [mandreel.js]
-    parts: { Mandreel: { warmup: 8, window: 16 } }
+    subtests: { Mandreel: { warmup: 8, window: 16 } }
     latency: MandreelLatency
   Gameboy:
     files: [gbemu-part1.js, gbemu-part2.js]
-    parts: { Gameboy: { warmup: 18, window: 18 } }
+    subtests: { Gameboy: { warmup: 18, window: 18 } }
   CodeLoad:
     files: [code-load.js]
     # Its heap grows with each iteration.
-    parts:
+    subtests:
       CodeLoadClosure: { warmup: 250, window: 500 }
       CodeLoadJQuery: { warmup: 20, window: 40 }
   Box2D:
     files: [box2d.js]
-    parts: { Box2D: { warmup: 50, window: 55 } }
+    subtests: { Box2D: { warmup: 50, window: 55 } }
   zlib:
     files: [zlib.js, zlib-data.js]
-    parts: { zlib: { warmup: 1, window: 5 } }
+    subtests: { zlib: { warmup: 1, window: 5 } }
   Typescript:
     files: [typescript.js, typescript-input.js, typescript-compiler.js]
-    parts: { Typescript: { warmup: 2, window: 4 } }
+    subtests: { Typescript: { warmup: 2, window: 4 } }

@@ -8,9 +8,9 @@
 
 import { messageOf } from "../../system/errors.js";
 import { lookUp } from "../../system/names.js";
-import { BrowserDied, startBrowser } from "./processes.js";
 import { isolatePages, kinds } from "./kinds.js";
 import { pageLoad } from "./page-load.js";
+import { BrowserDied, startBrowser } from "./processes.js";
 import { startServer } from "./server.js";
 import { shell } from "./shell.js";
 

@@ -1,16 +1,17 @@
-// What Chromium and Firefox have in common as engines. runner/browser/ is the other side.
+// What Chromium and Firefox have in common as engines. host.ts is the other side.
 
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ensureLauncher } from "../../system/tools/c-programs.js";
-import { Fault, runToEnd } from "../../system/child.js";
-import { processesOf, treeOf } from "../../system/process-tree.js";
-import type { Hazard } from "../../study/notes.js";
-import { ownNode, startOf } from "../../system/loader.js";
-import { isExecutable } from "../../system/programs.js";
+import { runToEnd } from "../../system/child.js";
 import { BadInput, Failure } from "../../system/errors.js";
+import { Fault } from "../../system/fault.js";
 import { startsWith } from "../../system/files.js";
+import type { Hazard } from "../../system/hazard.js";
+import { ensureLauncher } from "../../system/launcher.js";
+import { ownNode, startOf } from "../../system/loader.js";
 import { inProject } from "../../system/paths.js";
+import { processesOf, treeOf } from "../../system/process-tree.js";
+import { isExecutable } from "../../system/programs.js";
 import type { Invocation } from "../engine.js";
 
 const nobody = 65534;
@@ -44,7 +45,7 @@ export async function hosted({
   givesUpRoot,
 }: Start): Promise<Invocation> {
   const options = [...controls, ...(givesUpRoot ? [`--user=${nobody}`] : [])];
-  const host = [...startOf(ownNode), inProject("dist", "browser", "host.js"), kind];
+  const host = [...startOf(ownNode), inProject("dist", "engines", "browser", "host.js"), kind];
   return {
     argv: [...host, await ensureLauncher(), ...options, "--", ...argv, "then"],
     blobHash: null,

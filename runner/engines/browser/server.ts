@@ -38,7 +38,8 @@ const isolation = new Headers({
   "Cross-Origin-Resource-Policy": "cross-origin",
 });
 
-export const inPage = (name: string): string => inProject("runner", "browser", "in-page", name);
+export const inPage = (name: string): string =>
+  inProject("runner", "engines", "browser", "in-page", name);
 
 function callOf(body: string, response: ServerResponse): Call {
   response

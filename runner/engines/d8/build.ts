@@ -1,16 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { outputOf } from "../../system/programs.js";
 import { readIfPossible } from "../../system/files.js";
 import { hashOf, hashOfFile } from "../../system/hash.js";
 import { withLock } from "../../system/lock.js";
 import { inCache } from "../../system/paths.js";
-import { formatDuration, say } from "../../system/progress.js";
-import { runNinja } from "./ninja.js";
-import { blameFullDisk, freeResources, parallelJobs } from "./resources.js";
+import { requireLinuxX64 } from "../../system/platform.js";
+import { outputOf } from "../../system/programs.js";
+import { say } from "../../system/task.js";
+import { formatDuration } from "../../system/text.js";
 import { pin } from "../../system/tools/pin.js";
-import { type StoredD8, noteBuild, storeD8, storedAt } from "./store.js";
-import { requireLinuxX64 } from "../../system/tools/system-packages.js";
 import {
   type Toolchain,
   chosenClang,
@@ -18,6 +16,9 @@ import {
   environmentOf,
   linkToolchain,
 } from "../../system/tools/toolchain.js";
+import { runNinja } from "./ninja.js";
+import { blameFullDisk, freeResources, parallelJobs } from "./resources.js";
+import { type StoredD8, noteBuild, storeD8, storedAt } from "./store.js";
 import {
   type Recipe,
   type Variant,

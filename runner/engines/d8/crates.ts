@@ -3,11 +3,11 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { attempt, onPath } from "../../system/programs.js";
 import { Failure } from "../../system/errors.js";
 import { hashOfFile } from "../../system/hash.js";
 import { inCache } from "../../system/paths.js";
-import { say } from "../../system/progress.js";
+import { attempt, findPrograms } from "../../system/programs.js";
+import { say } from "../../system/task.js";
 import { ensurePackages } from "../../system/tools/conda.js";
 import { download } from "../../system/tools/download.js";
 import { pin } from "../../system/tools/pin.js";
@@ -35,7 +35,7 @@ function findArchive(crate: Crate): string | undefined {
 }
 
 async function ensureCargo(): Promise<[cargo: string, env: NodeJS.ProcessEnv]> {
-  for (const cargo of onPath("cargo")) {
+  for (const cargo of findPrograms("cargo")) {
     // Before 1.82 it has no such command.
     if ((await attempt([cargo, "info", "--help"])).ok) return [cargo, process.env];
   }

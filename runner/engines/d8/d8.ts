@@ -1,18 +1,22 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { ensureD8, findBuiltD8 } from "./build.js";
-import { type StoredD8, buildOf, storeD8 } from "./store.js";
 import type { Binary } from "../../study/catalogue.js";
 import { parseFlag } from "../../study/switches.js";
-import { startOf } from "../../system/loader.js";
-import { attempt, commandLine, lastLines, outputOf } from "../../system/programs.js";
 import { BadInput, Failure } from "../../system/errors.js";
 import { makeOnce } from "../../system/files.js";
 import { hashOfFile } from "../../system/hash.js";
+import { startOf } from "../../system/loader.js";
 import { memoise } from "../../system/memoise.js";
-import { say } from "../../system/progress.js";
-import type { Engine } from "../engine.js";
+import { attempt, lastLines, outputOf } from "../../system/programs.js";
+import { say } from "../../system/task.js";
+import { commandLine } from "../../system/text.js";
+import type { Engine, EngineKind } from "../engine.js";
 import { quickly, requireExecutable, versionOf } from "../stock.js";
+import { type EngineTraits, shellTraits } from "../traits.js";
+import { ensureD8, findBuiltD8 } from "./build.js";
+import { addArms, addD8 } from "./bundle.js";
+import { type StoredD8, buildOf, storeD8 } from "./store.js";
+import { variantNamed } from "./tree.js";
 
 /** Returns the file of builtins for these flags, and has mksnapshot make it if need be. */
 export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise<string> {
@@ -32,6 +36,14 @@ export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise
   });
 }
 
+const traits: EngineTraits = {
+  ...shellTraits,
+  singleThreadedFlags: ["--single-threaded"],
+  // Anyone may have patched it.
+  isKnownByVersion: false,
+  isYardstick: true,
+};
+
 const v8Version = /^V8 version (.+)$/m;
 
 async function adopt(path: string): Promise<StoredD8> {
@@ -48,7 +60,7 @@ export async function openD8(path?: string): Promise<Engine> {
 
 async function anotherD8(own: StoredD8, binary: Binary): Promise<Engine | string> {
   if ("path" in binary) return openD8(binary.path);
-  const { build } = binary;
+  const build = variantNamed(binary.build);
   if (own.hash !== findBuiltD8("patched")?.hash) {
     return `the ${build} build can be compared only with spectax's own release build`;
   }
@@ -98,12 +110,12 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
     return { argv: [...start, `--spectre-blob=${blob}`, ...flags], blobHash: hashOfFile(blob) };
   };
 
-  return {
+  const engine: Engine = {
     name: "d8",
     version,
     hash: stored.hash,
     build: buildOf(stored),
-    singleThreadedFlags: ["--single-threaded"],
+    traits,
     isDebugBuild: defaults.includes("--debug-code"),
     async objectionTo(flags) {
       const bare = flags.find(lacksValue);
@@ -113,11 +125,24 @@ async function engineOf(stored: StoredD8): Promise<Engine> {
     from: memoise((binary) => anotherD8(stored, binary)),
     invoke,
     flagsInForce,
+    async bundle(bundle, arms) {
+      await addArms(bundle, engine, arms);
+      return addD8(bundle, stored.folder);
+    },
   };
+  return engine;
 }
 
 /** The patched d8, if it needs no build. */
-export async function findD8(): Promise<Engine | undefined> {
+async function findD8(): Promise<Engine | undefined> {
   const stored = findBuiltD8();
   return stored && engineOf(stored);
 }
+
+export const d8Kind: EngineKind = {
+  summary: "V8's shell, built with the patches",
+  traits,
+  whenAbsent: "is not built. `spectax build` builds it.",
+  open: openD8,
+  find: findD8,
+};

@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { inProject } from "../../system/paths.js";
-import type { StoredD8 } from "./store.js";
 import { chosenClang } from "../../system/tools/toolchain.js";
+import type { StoredD8 } from "./store.js";
 import { type Recipe, hashOfRecipe } from "./tree.js";
 
 export const expectedFile = inProject("v8-patches", "expected.json");

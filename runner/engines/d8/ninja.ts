@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { sum } from "d3-array";
-import { outputOf } from "../../system/programs.js";
 import { Failure, Stopped } from "../../system/errors.js";
+import { outputOf } from "../../system/programs.js";
 import { Progress } from "../../system/progress.js";
+import { endOnStop, throwIfStopped } from "../../system/task.js";
 import { type Expected, readExpected } from "./expected.js";
 
 const stepMarker = "step: ";
@@ -35,25 +36,26 @@ export async function runNinja(
   const pending = await outputOf(["ninja", "-n", ...targets], options);
   const progress = new Progress("Building V8", sum(pending.split("\n"), costOf) || 1);
 
+  throwIfStopped();
   const logPath = join(out, "build.log");
   const log = createWriteStream(logPath);
   // On a full disk the compilers fail too, and say more.
   log.on("error", () => {});
   const ninja = spawn("ninja", [`-j${jobs}`, ...targets], {
     ...options,
-    stdio: ["ignore", "pipe", "inherit", lock],
+    stdio: ["ignore", "pipe", "pipe", lock],
   });
-  const stop = (): void => void ninja.kill();
-  process.on("SIGINT", stop).on("SIGTERM", stop);
+  endOnStop(ninja, () => ninja.kill());
 
   const errors: string[] = [];
-  createInterface({ input: ninja.stdout as Readable }).on("line", (line) => {
-    log.write(`${line}\n`);
-    progress.advance(costOf(line));
-    if (/^FAILED: |^ninja: |\b[Ee]rror\b.*: /.test(line)) errors.push(line);
-  });
+  for (const output of [ninja.stdout, ninja.stderr]) {
+    createInterface({ input: output as Readable }).on("line", (line) => {
+      log.write(`${line}\n`);
+      progress.advance(costOf(line));
+      if (/^FAILED: |^ninja: |\b[Ee]rror\b.*: /.test(line)) errors.push(line);
+    });
+  }
   await once(ninja, "close");
-  process.off("SIGINT", stop).off("SIGTERM", stop);
   progress.stop();
   log.end();
 

@@ -1,13 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { outputOf } from "../../system/programs.js";
 import { makeOnce } from "../../system/files.js";
 import { hashOf } from "../../system/hash.js";
 import { inCache } from "../../system/paths.js";
-import { say } from "../../system/progress.js";
-import { type Crate, ensureCrate } from "./crates.js";
+import { outputOf } from "../../system/programs.js";
+import { say } from "../../system/task.js";
 import { gitIn } from "../../system/tools/git.js";
 import { pin } from "../../system/tools/pin.js";
+import { type Crate, ensureCrate } from "./crates.js";
 
 /** The tag of the unpatched source. */
 export const pristine = "pristine";

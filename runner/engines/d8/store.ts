@@ -1,6 +1,6 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Build, buildSchema } from "../../records/format.js";
+import { type Build, buildSchema } from "../../study/plan.js";
 import { makeOnce, readIfPossible, writeWhole } from "../../system/files.js";
 import { hashOfFile } from "../../system/hash.js";
 import { inCache } from "../../system/paths.js";

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { RecordedRecipe } from "../../records/format.js";
+import type { RecordedRecipe } from "../../study/plan.js";
 import { hashOf, hashOfFile } from "../../system/hash.js";
+import { resolveName } from "../../system/names.js";
 import { inProject } from "../../system/paths.js";
 import { gitIn } from "../../system/tools/git.js";
 import { pin } from "../../system/tools/pin.js";
@@ -16,7 +17,9 @@ const changedArguments = {
   dchecks: "dcheck_always_on = true\n",
 };
 export type Variant = keyof typeof changedArguments;
-export const variants = Object.keys(changedArguments) as Variant[];
+
+export const variantNamed = (name: string): Variant =>
+  resolveName("build", name, Object.keys(changedArguments) as Variant[]);
 
 /** Everything of ours that decides what a build makes. */
 export interface Recipe {

@@ -4,15 +4,15 @@
 {
   const { serve } = spectax;
   const period = Reflect.get(globalThis, "extraPeriod") ?? 2 ** 29;
-  spectax.serve = (parts) => {
-    for (const part of Object.values(parts)) {
-      const { run } = part;
+  spectax.serve = (subtests) => {
+    for (const subtest of Object.values(subtests)) {
+      const { run } = subtest;
       let count = 0;
-      part.run = () => {
+      subtest.run = () => {
         if (++count % period === 0) run();
         return run();
       };
     }
-    serve(parts);
+    serve(subtests);
   };
 }

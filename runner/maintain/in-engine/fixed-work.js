@@ -1,10 +1,10 @@
-// Runs each part's warm-up and window straight through, with no runner to give turns.
+// Runs each subtest's warm-up and window straight through, with no runner to give turns.
 
-spectax.serve = (parts) => {
-  for (const [name, part] of Object.entries(parts)) {
+spectax.serve = (subtests) => {
+  for (const [name, subtest] of Object.entries(subtests)) {
     const { warmup, window } = Reflect.get(globalThis, "work")[name];
-    part.setUp();
-    for (let i = 0; i < warmup + window; i++) part.run();
-    part.tearDown();
+    subtest.setUp();
+    for (let i = 0; i < warmup + window; i++) subtest.run();
+    subtest.tearDown();
   }
 };

@@ -13,8 +13,8 @@
   spectax.send({ isIsolated: page.crossOriginIsolated, clockStep: Math.round(step * 1000) });
 
   const hosts = { page: "shell.test", "same-site": "sub.shell.test", "cross-site": "other.test" };
-  const parts = Object.entries(hosts).map(async ([name, host]) => {
+  const subtests = Object.entries(hosts).map(async ([name, host]) => {
     return [name, { setUp() {}, run: await page.ballastIn(host), isAsync: true, tearDown() {} }];
   });
-  spectax.wait(Promise.all(parts).then((entries) => spectax.serve(Object.fromEntries(entries))));
+  spectax.wait(Promise.all(subtests).then((entries) => spectax.serve(Object.fromEntries(entries))));
 }

@@ -2,8 +2,8 @@
 // constants of its own, by which runner/prove/x64/stock-code.ts finds its machine code.
 
 {
-  /** @type {[code: Accessor, input: unknown][]} In the order of `markedProbes`. */
-  const marked = [
+  /** @type {[code: Accessor, input: unknown][]} In the order of `stockProbes`. */
+  const accessors = [
     [(a, i) => a[i ^ 0x1eed0100] ^ 0x1eed0101, new Int32Array(8)],
     [(o, i) => ((i ^ 0x1eed0200) + o.field) ^ 0x1eed0201, { field: 1 }],
     [(s, i) => s.charCodeAt(i ^ 0x1eed0300) ^ 0x1eed0301, "letters"],
@@ -22,7 +22,7 @@
   // With one call for all of them, none is inlined.
   const run = () => {
     calls++;
-    return marked.map(([code, input], n) => code(input, 0x1eed0100 + (n << 8) + (calls & 3)));
+    return accessors.map(([code, input], n) => code(input, 0x1eed0100 + (n << 8) + (calls & 3)));
   };
   spectax.serve({ probes: { setUp() {}, run, tearDown() {} } });
 }

@@ -1,4 +1,4 @@
-// As marked.js, for a load from WebAssembly's memory.
+// As stock-probes.js, for a load from WebAssembly's memory.
 
 {
   /** @param {number} marker Needs five bytes. */

@@ -95,8 +95,9 @@ export function sitesOf(rule: RuleName, lines: Line[]): Site[] {
   const exempt = exemptions.filter(({ from }) => from === rule);
   return lines.flatMap(({ isGenerated }, n) => {
     const isHardened = isGenerated ? codeRules[rule].check(lines, n) : undefined;
+    if (isHardened === undefined) return [];
     const instruction = at(lines, n);
-    if (isHardened === undefined || exempt.some((each) => each.covers(instruction))) return [];
+    if (exempt.some((each) => each.covers(instruction))) return [];
     return [{ n, instruction: instruction.toString(), isHardened }];
   });
 }

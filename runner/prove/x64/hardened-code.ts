@@ -1,8 +1,8 @@
 import { memoise } from "../../system/memoise.js";
-import { type RuleName, type Site, codeRules, sitesOf } from "./code-rules.js";
-import { listingOf } from "./instructions.js";
 import { type Observation, type Observer, shownTier, stateOf } from "../observer.js";
 import { traceProbes } from "../probes.js";
+import { type RuleName, type Site, codeRules, sitesOf } from "./code-rules.js";
+import { listingOf } from "./instructions.js";
 import { fileAt } from "./trace.js";
 
 /** What in-engine/routines.js executes in each tier, the builtins that it calls included. */

@@ -37,7 +37,7 @@ const decodedByBytes = new Map<string, Decoded>();
 
 /** The first instruction in `bytes`. */
 export function decode({ bytes }: Pick<Step, "bytes">): Decoded {
-  const key = bytes.join();
+  const key = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
   let decoded = decodedByBytes.get(key);
   if (!decoded) {
     const instruction = new Decoder(64, bytes, DecoderOptions.None).decode();

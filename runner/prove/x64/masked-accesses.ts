@@ -1,8 +1,8 @@
 import { memoise } from "../../system/memoise.js";
-import { listingUpTo } from "./instructions.js";
-import { type Access, findAccesses } from "./mask-flow.js";
 import { type Cell, type Observation, cellObserver, stateOf } from "../observer.js";
 import { traceProbes } from "../probes.js";
+import { listingUpTo } from "./instructions.js";
+import { type Access, findAccesses } from "./mask-flow.js";
 import { fileAt, ownSteps } from "./trace.js";
 
 /** One of each family of sites. The engine tests take every probe. */

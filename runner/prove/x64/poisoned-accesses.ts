@@ -1,8 +1,8 @@
 import { memoise } from "../../system/memoise.js";
-import { listingUpTo } from "./instructions.js";
 import { type Cell, type Observation, type Observer, cellObserver, stateOf } from "../observer.js";
-import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { traceProbes } from "../probes.js";
+import { listingUpTo } from "./instructions.js";
+import { type ObjectAccess, findObjectAccesses } from "./poison-flow.js";
 import { type Step, type Trace, fileAt, ownSteps } from "./trace.js";
 
 /** The engine tests take every probe. */

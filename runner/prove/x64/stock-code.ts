@@ -4,15 +4,15 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { Decoder, DecoderOptions, FlowControl, type Instruction, Mnemonic, OpKind } from "iced-x86";
 import { z } from "zod";
-import { treeOf } from "../../system/process-tree.js";
 import { readIfPossible } from "../../system/files.js";
 import { memoise } from "../../system/memoise.js";
-import { textOf } from "./instructions.js";
+import { treeOf } from "../../system/process-tree.js";
 import { type Observer, stateOf } from "../observer.js";
 import { withProbe } from "../probes.js";
+import { textOf } from "./instructions.js";
 
-const markedProbes = ["element", "field", "character", "boxing", "call", "wasm load"] as const;
-type Probe = (typeof markedProbes)[number];
+const stockProbes = ["element", "field", "character", "boxing", "call", "wasm load"] as const;
+type Probe = (typeof stockProbes)[number];
 
 const longestProbe = 1024;
 
@@ -40,7 +40,7 @@ function xors(instruction: Instruction, marker: number): boolean {
 
 /** The instructions between a probe's two constants, for each time that it was compiled. */
 function bodiesIn(code: Buffer, probe: Probe): Instruction[][] {
-  const marker = 0x1eed0100 + (markedProbes.indexOf(probe) << 8);
+  const marker = 0x1eed0100 + (stockProbes.indexOf(probe) << 8);
   const bytes = Buffer.from(Uint32Array.of(marker).buffer);
   const bodies = [];
   for (let at = 0; (at = code.indexOf(bytes, at) + bytes.length) >= bytes.length;) {
@@ -57,8 +57,8 @@ function bodiesIn(code: Buffer, probe: Probe): Instruction[][] {
 
 /** Runs the probes until all of them are compiled, or until that is hopeless. */
 const compiledProbes = memoise(async ([argv, isWasm]: [string[], boolean]) => {
-  const wanted = markedProbes.filter((probe) => (probe === "wasm load") === isWasm);
-  return withProbe(argv, [isWasm ? "marked-wasm.js" : "marked.js"], async (worker) => {
+  const wanted = stockProbes.filter((probe) => (probe === "wasm load") === isWasm);
+  return withProbe(argv, [isWasm ? "stock-wasm-probe.js" : "stock-probes.js"], async (worker) => {
     let found = new Map<Probe, Instruction[][]>();
     for (let tries = 0; tries < 12; tries++) {
       await worker.ask({ name: "probes", action: "turn", iterations: 200_000 }, z.object({}));
@@ -82,7 +82,7 @@ const movesOnBounds = isOneOf(Mnemonic.Cmovb, Mnemonic.Cmovae, Mnemonic.Cmovbe, 
 const movesOnEquality = isOneOf(Mnemonic.Cmove, Mnemonic.Cmovne);
 
 /** `what` names the instruction that `sign` finds, and which only the mitigation adds. */
-function markedCode(probe: Probe, what: string, sign: Sign): Observer {
+function stockCode(probe: Probe, what: string, sign: Sign): Observer {
   return {
     async observe(argv) {
       const bodies = (await compiledProbes([argv, probe === "wasm load"])).get(probe) ?? [];
@@ -105,11 +105,11 @@ function markedCode(probe: Probe, what: string, sign: Sign): Observer {
   };
 }
 
-export const markedObservers: Record<string, Observer> = {
-  "marked-bounds": markedCode("element", "a cmov on its bounds check", movesOnBounds),
-  "marked-shape": markedCode("field", "a cmov on its shape guard", movesOnEquality),
+export const stockObservers: Record<string, Observer> = {
+  "stock-bounds": stockCode("element", "a cmov on its bounds check", movesOnBounds),
+  "stock-shape": stockCode("field", "a cmov on its shape guard", movesOnEquality),
   // Unhardened code chooses between inline and outside characters by a cmov from memory.
-  "marked-string": markedCode(
+  "stock-string": stockCode(
     "character",
     "a cmov of the string on a test of its flags",
     (each, previous) =>
@@ -117,9 +117,9 @@ export const markedObservers: Record<string, Observer> = {
       each.op1Kind === OpKind.Register &&
       previous?.mnemonic === Mnemonic.Test,
   ),
-  "marked-boxing": markedCode("boxing", "a cmov that clamps the boxed double", movesOnBounds),
-  "marked-call": markedCode("call", "an lfence", isOneOf(Mnemonic.Lfence)),
-  "marked-wasm-check": markedCode(
+  "stock-boxing": stockCode("boxing", "a cmov that clamps the boxed double", movesOnBounds),
+  "stock-call": stockCode("call", "an lfence", isOneOf(Mnemonic.Lfence)),
+  "stock-wasm-check": stockCode(
     "wasm load",
     "a conditional branch",
     ({ flowControl }) => flowControl === FlowControl.ConditionalBranch,

@@ -1,7 +1,10 @@
-import { ensureTracer } from "../../system/tools/c-programs.js";
-import { attempt, lastLines } from "../../system/programs.js";
 import { Failure } from "../../system/errors.js";
+import { inProject } from "../../system/paths.js";
+import { attempt, lastLines } from "../../system/programs.js";
+import { ensureProgram } from "../../system/tools/c-programs.js";
 import { Unobservable } from "../observer.js";
+
+export const tracerSource = inProject("runner", "prove", "x64", "tracer.c");
 
 const cannotTrace = "exit status 124";
 const messageMarker = "@spectax ";
@@ -60,7 +63,7 @@ function parseTraces(output: string): Traced[] {
 
 /** Runs a command, and records each instruction between each pair of its breakpoints. */
 export async function trace(argv: string[]): Promise<Traced[]> {
-  const tracer = await ensureTracer();
+  const tracer = await ensureProgram(tracerSource, "dynamic");
   const { ok, ending, stdout, stderr } = await attempt([tracer, ...argv], { timeout: 120_000 });
   if (ok) return parseTraces(stdout);
   // The kernel, or a container's policy, may not let one process step another.

@@ -39,12 +39,12 @@ export function legendOf(
   keys: Key[],
   marginLeft: number,
   below: number,
-  across = columnWidth,
+  widest = columnWidth,
 ): { height: number; marks: Plot.Markish[] } {
   let [x, y] = [0, 0];
   const marks = keys.flatMap(({ label, fill, symbol = "square" }) => {
     const width = widthOf([label]) + 22;
-    if (x > 0 && x + width > across) [x, y] = [0, y + rowHeight];
+    if (x > 0 && x + width > widest) [x, y] = [0, y + rowHeight];
     const place = {
       frameAnchor: "bottom-left",
       dx: x + 8 - marginLeft,

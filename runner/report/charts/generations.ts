@@ -1,4 +1,4 @@
-// The main figure: a stacked bar for each generation, in a panel for each line of CPUs.
+// The main chart: a stacked bar for each generation, in a panel for each line of CPUs.
 
 import * as Plot from "@observablehq/plot";
 import { max, min, sum } from "d3-array";

@@ -1,13 +1,13 @@
 // The project's own small C programs.
 
 import { basename, join } from "node:path";
-import { attempt, onPath, outputOf } from "../programs.js";
 import { makeOnce } from "../files.js";
 import { hashOfFile } from "../hash.js";
-import { inCache, inProject } from "../paths.js";
+import { inCache } from "../paths.js";
+import { requireLinuxX64 } from "../platform.js";
+import { attempt, onPath, outputOf } from "../programs.js";
 import { ensurePackages } from "./conda.js";
 import { pin } from "./pin.js";
-import { requireLinuxX64 } from "./system-packages.js";
 import { ensureToolchain } from "./toolchain.js";
 
 async function pinnedCompiler(): Promise<string[]> {
@@ -27,7 +27,7 @@ async function ensureUnwinder(): Promise<string> {
 
 /** With the host's compiler if that can do it, which spares a download. Many lack a static libc. */
 export async function compileC(args: string[]): Promise<void> {
-  const [own] = onPath("cc", "gcc", "clang");
+  const own = onPath("cc", "gcc", "clang");
   if (own && (await attempt([own, ...args])).ok) return;
   const compiler = await pinnedCompiler();
   await outputOf([
@@ -53,10 +53,3 @@ export function ensureProgram(source: string, linking: Linking): Promise<string>
     compileC([...options, "-o", draft, source]),
   );
 }
-
-export const launcherSource = inProject("runner", "system", "launcher.c");
-export const tracerSource = inProject("runner", "prove", "x64", "tracer.c");
-export const probeSource = inProject("runner", "measure", "core-probe.c");
-
-export const ensureLauncher = (): Promise<string> => ensureProgram(launcherSource, "dynamic");
-export const ensureTracer = (): Promise<string> => ensureProgram(tracerSource, "dynamic");

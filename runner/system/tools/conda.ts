@@ -2,17 +2,17 @@
 
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, onPath } from "../programs.js";
 import { Failure } from "../errors.js";
 import { makeOnce } from "../files.js";
 import { hashOf } from "../hash.js";
 import { withLock } from "../lock.js";
 import { hostFolder, inCache, inProject } from "../paths.js";
-import { say } from "../progress.js";
+import { attempt, onPath } from "../programs.js";
+import { say } from "../task.js";
 import { download } from "./download.js";
 import { pin } from "./pin.js";
 
-export const condaClient = (): string | undefined => onPath("micromamba", "mamba", "conda")[0];
+export const condaClient = (): string | undefined => onPath("micromamba", "mamba", "conda");
 
 async function ensureRattler(): Promise<string> {
   const { rattler } = pin.ifMissing;
@@ -48,7 +48,12 @@ export async function installFromConda(packages: Packages, prefix: string): Prom
   const downloads = `${prefix}.downloads`;
   const command = client
     ? [client, "create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-    : ["python3", inProject("runner", "system", "tools", "install_from_conda.py"), "--cache", downloads];
+    : [
+        "python3",
+        inProject("runner", "system", "tools", "install_from_conda.py"),
+        "--cache",
+        downloads,
+      ];
   const env = client ? { CONDA_PKGS_DIRS: downloads } : { PYTHONPATH: await ensureRattler() };
   const options = ["--prefix", prefix, ...(isWithoutDependencies ? ["--no-deps"] : [])];
 

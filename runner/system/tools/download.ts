@@ -1,5 +1,5 @@
-import { type CommandOptions, attempt, lastLines } from "../programs.js";
 import { Failure } from "../errors.js";
+import { type CommandOptions, attempt, lastLines } from "../programs.js";
 
 /** Runs a program that fetches `what`, and says what to do if it fails. */
 export async function download(

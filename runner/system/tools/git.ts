@@ -5,7 +5,7 @@ import { pin } from "./pin.js";
 
 export async function ensureGit(): Promise<string> {
   const own = { name: "git", specifications: [pin.ifMissing.git] };
-  return onPath("git")[0] ?? join(await ensurePackages(own), "bin", "git");
+  return onPath("git") ?? join(await ensurePackages(own), "bin", "git");
 }
 
 /** The user's configuration and the clock must not change what is applied or exported. */

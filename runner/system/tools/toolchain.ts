@@ -1,9 +1,9 @@
 // The pinned tools that build V8. Nothing of the host's reaches the result.
 
 import { mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { attempt, isExecutable, onPath, outputOf } from "../programs.js";
+import { dirname, join } from "node:path";
 import { BadInput } from "../errors.js";
+import { attempt, findProgram, outputOf } from "../programs.js";
 import { ensurePackages } from "./conda.js";
 import { pin } from "./pin.js";
 
@@ -34,7 +34,7 @@ async function examine(path: string): Promise<Clang | undefined> {
 export function chosenClang(): string | undefined {
   const given = process.env.SPECTAX_CLANG;
   if (!given) return undefined;
-  const [path] = given.includes("/") ? [resolve(given)].filter(isExecutable) : onPath(given);
+  const path = findProgram(given);
   if (path) return realpathSync(path);
   throw new BadInput(`SPECTAX_CLANG is ${given}, which is not an executable file, here or on PATH`);
 }

@@ -1,10 +1,9 @@
-import type { Test, Workload } from "../workloads/workload.js";
-import { type Entry, type RecordFile, entriesOf } from "../records/format.js";
-import { describeStall } from "../report/warnings.js";
+import type { Limits } from "../system/fault.js";
 import type { Progress } from "../system/progress.js";
 import { seededRandom } from "../system/random.js";
-import type { Limits } from "../system/child.js";
-import type { Block } from "./running-arms.js";
+import type { Test, Workload } from "../workloads/workload.js";
+import type { Block } from "./block.js";
+import { type Entry, entriesOf } from "./entries.js";
 import { runLoadsBlock } from "./loads.js";
 import { runOfficialBlock } from "./official.js";
 import { runLockstepBlock, runWholeBlock } from "./paired.js";
@@ -28,14 +27,14 @@ export interface Bench {
   watch?: Watch;
   /** Throws if the sibling's load has ended, so that the block does not count. */
   checkSibling?: () => Promise<void>;
-  /** This host's records of the plan. `record` adds to them. */
-  history: RecordFile[];
+  /** This host's entries of the plan, from every sitting. `record` adds to them. */
+  history: { entries: Entry[] }[];
   record(entry: Entry): void;
-  progress: Pick<Progress, "advance" | "note">;
+  progress: Pick<Progress, "advance">;
 }
 
 /** A failed arm of a test is not run again: no figure could come from its other blocks. */
-function hasFailed(history: RecordFile[], test: string, arm: string): boolean {
+function hasFailed(history: Bench["history"], test: string, arm: string): boolean {
   return entriesOf("failure", history).some((entry) => entry.test === test && entry.arm === arm);
 }
 
@@ -58,11 +57,7 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
     cpus,
     random: (...key) => seededRandom(seed, number, ...key),
     hasFailed: (test, arm) => hasFailed(history, test, arm),
-    record(entry) {
-      bench.record(entry);
-      if (entry.type === "failure") progress.note(`${entry.test} failed in the ${entry.arm} arm`);
-      if (entry.type === "stall") progress.note(describeStall(entry));
-    },
+    record: (entry) => bench.record(entry),
     advance: (activity, tests) => progress.advance(tests, `block ${number}, ${activity}`),
   };
   const start = performance.now();

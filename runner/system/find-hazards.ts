@@ -1,9 +1,9 @@
 // What would spoil a measurement on this host.
 
 import { join } from "node:path";
-import type { Hazard } from "../study/notes.js";
-import { fieldOf, readIfPossible } from "./files.js";
 import { type Place, cpuFolder, kindOf, parseCpuList, quotaOf, siblingsOf } from "./cpus.js";
+import { fieldOf, readIfPossible } from "./files.js";
+import type { Hazard } from "./hazard.js";
 
 type Check = (place: Place) => Hazard | undefined;
 

@@ -1,0 +1,50 @@
+/** What the other layers may know of a kind of engine. Reports read them by a record's name. */
+export interface EngineTraits {
+  /** It is one process, so that one CPU does not hide its work. */
+  canBePinned: boolean;
+  /** Its start-up is short enough for a script to be timed with it. */
+  canBeTimedWhole: boolean;
+  /** Flags for runs that are pinned to one CPU, where a waiting arm's threads would steal time. */
+  singleThreadedFlags: string[];
+  /** It runs JavaScript. Without that, a proof reads the launcher's report of the workload itself. */
+  runsProbes: boolean;
+  /** How many arms may be proved at once. */
+  provedAtOnce: number;
+  /** A host process starts it, and passes the speculation controls to all of its processes. */
+  isHosted: boolean;
+  /** It can be sent to hosts. Otherwise each uses its own. */
+  travels: boolean;
+  /** Its version says what code it has, so that two builds of one version share an edition. */
+  isKnownByVersion: boolean;
+  /** The order of its flags may matter. */
+  hasOrderedFlags: boolean;
+  /** Titles name it beside the workload. */
+  isNamedInTitles: boolean;
+  /** The time that other engines add is given as a share of this one's baseline. */
+  isYardstick: boolean;
+  /** The suite on which reports/published has its figures. */
+  publishedOn?: string;
+}
+
+export const shellTraits: EngineTraits = {
+  canBePinned: true,
+  canBeTimedWhole: true,
+  singleThreadedFlags: [],
+  runsProbes: true,
+  provedAtOnce: 6,
+  isHosted: false,
+  travels: true,
+  isKnownByVersion: true,
+  hasOrderedFlags: false,
+  isNamedInTitles: true,
+  isYardstick: false,
+};
+
+export const browserTraits: EngineTraits = {
+  ...shellTraits,
+  canBePinned: false,
+  canBeTimedWhole: false,
+  provedAtOnce: 1,
+  isHosted: true,
+  travels: false,
+};

@@ -1,0 +1,31 @@
+import type { Fault, Limits } from "../system/fault.js";
+import type { Random } from "../system/random.js";
+import type { Test, Workload } from "../workloads/workload.js";
+import type { CpuPair } from "./arm-processes.js";
+import type { Entry } from "./entries.js";
+import type { Watch } from "./watch.js";
+
+/** What every way of timing needs for one block. */
+export interface Block extends Watch {
+  number: number;
+  workload: Workload;
+  /** Each arm's command, to which the workload adds. */
+  commands: Map<string, string[]>;
+  limits: Limits;
+  /** Given where lockstep may borrow a spare CPU. */
+  cpus?: CpuPair;
+  random(...key: string[]): Random;
+  hasFailed(test: string, arm: string): boolean;
+  record(entry: Entry): void;
+  /** Reports progress, in tests done by all arms. */
+  advance(activity: string, tests: number): void;
+}
+
+export function commandOf({ commands, workload }: Block, arm: string, tests: Test[]): string[] {
+  return [...(commands.get(arm) ?? []), ...workload.argumentsFor(tests)];
+}
+
+export function recordFault(block: Block, test: string, arm: string, fault: Fault): void {
+  const { kind, message, command } = fault;
+  block.record({ type: "failure", block: block.number, test, arm, kind, message, command });
+}

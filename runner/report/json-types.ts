@@ -1,0 +1,67 @@
+// The JSON report, as the library returns it. docs/reports.md describes each field.
+
+import type { AddedTime } from "../analyse/added-time.js";
+import type { CoreProof } from "../analyse/core-proof.js";
+import type { Effect } from "../analyse/effects.js";
+import type { GenerationCost, Verdict } from "../analyse/generations.js";
+import type { Level } from "../analyse/levels.js";
+import type { Machine } from "../analyse/machines.js";
+import type { PublishedCpu, PublishedLine } from "../analyse/published.js";
+import type { Result } from "../analyse/results.js";
+import type { Trend } from "../analyse/trends.js";
+import type { Plan } from "../study/plan.js";
+import type { CoreState } from "../system/core-states.js";
+
+interface Placed {
+  /** The plan's hash. Null for a comparison of boots. */
+  plan: string | null;
+  kernel: string | null;
+}
+
+export type ReportedEffect = Effect & Placed;
+
+export type ReportedLevel = Level & Placed & { host: string; suite: string };
+
+export interface ReportedStudy
+  extends
+    Placed,
+    Pick<Plan, "study" | "engine" | "seed">,
+    Pick<Result, "edition" | "proofs" | "failures" | "stalls" | "siteCosts" | "published"> {
+  host: string;
+  arguments: string[] | null;
+  core: CoreProof & { sharedShare: number | null };
+  warnings: string[];
+  notes: string[];
+  missing: string[];
+}
+
+export interface TrendInState extends Verdict {
+  generations: Omit<GenerationCost, "rank">[];
+}
+
+export interface ReportedTrend
+  extends TrendInState, Omit<Trend, "topic" | "subject" | "state" | "generations" | "byCore"> {
+  isLeading: boolean;
+  byCore: Record<CoreState, TrendInState | null> | null;
+}
+
+export interface Report {
+  version: 1;
+  confidence: number;
+  hosts: (Omit<Machine, "rank" | "given"> & { label: string })[];
+  effects: ReportedEffect[];
+  levels: ReportedLevel[];
+  times: ReportedLevel[];
+  studies: ReportedStudy[];
+  trends: ReportedTrend[];
+  runningTotalTrends: ReportedTrend[];
+  testTrends: ReportedTrend[];
+  addedTimes: AddedTime[];
+  missingHosts: string[];
+  warnings: string[];
+  published?: {
+    source: string;
+    cpus: PublishedCpu[];
+    lines: (Omit<PublishedLine, "cpus"> & { cpus: string[] })[];
+  };
+}

@@ -1,0 +1,72 @@
+// A study as a program gives it: a study file's keys, with JavaScript's values.
+
+import type { CoreState } from "../system/core-states.js";
+import { BadInput } from "../system/errors.js";
+import { faultOf } from "../system/schema.js";
+import type { Design } from "./designs.js";
+import type { Scoring } from "./plan.js";
+import type { Study } from "./study.js";
+import { findStudy, studyOf, withAbsolutePaths } from "./study-file.js";
+import { studySchema } from "./study-schema.js";
+
+type Percentage = `${number}%`;
+
+interface SideOptions {
+  flags?: string[];
+  env?: Record<string, string | number | boolean>;
+  binary?: string;
+}
+
+interface PartOptions {
+  /** NAME or NAME=PATH. */
+  engine?: string;
+  /** NAME or NAME:TEST,TEST. */
+  suite?: string;
+  source?: string;
+  script?: string;
+  command?: string;
+  "time-figure"?: string;
+  "rate-figure"?: string;
+  mitigations?: string[];
+  design?: Design;
+  scoring?: Scoring;
+}
+
+export interface StudyOptions extends PartOptions {
+  version?: 1;
+  summary?: string;
+  parts?: PartOptions[];
+  define?: Record<string, { summary?: string; on?: SideOptions; off?: SideOptions }>;
+  blocks?: number;
+  /** Such as "10m". */
+  budget?: string;
+  precision?: Percentage;
+  core?: CoreState;
+  sibling?: string;
+  "per-boot"?: boolean;
+  "max-overhead"?: Percentage;
+  seed?: number;
+  /** Seconds, or a duration. */
+  timeout?: number | string;
+}
+
+/** The schema reads a file's values, which are all text. */
+const asText = (_: string, value: unknown): unknown =>
+  typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+
+/** The options override the study that is named. Paths are relative to the working folder. */
+export function studyFromOptions(name: string | undefined, options: StudyOptions): Study {
+  const read = studySchema.safeParse(JSON.parse(JSON.stringify(options, asText)));
+  if (!read.success) throw new BadInput(faultOf(read.error));
+  // As in a file, the keys must agree with each other.
+  const own = studyOf({
+    value: structuredClone(read.data),
+    placeOf: () => "the options",
+    name: "study",
+    folder: process.cwd(),
+  });
+  if (name === undefined && (options.parts ?? options.define))
+    return { ...own, wereNamed: options.mitigations !== undefined };
+  if (options.parts) throw new BadInput(`give a study or parts, not both`);
+  return findStudy(name, withAbsolutePaths(read.data, process.cwd()));
+}

@@ -1,0 +1,92 @@
+// A study with all of its defaults filled in. This is what the later layers are given.
+
+import type { CoreState } from "../system/core-states.js";
+import type { Limits } from "../system/fault.js";
+import { hashOf } from "../system/hash.js";
+import type { KeyPath } from "../system/user-yaml.js";
+import type { Design } from "./designs.js";
+import type { Note } from "./notes.js";
+import type { Scoring } from "./plan.js";
+import type { StoppingRule } from "./stopping-rule.js";
+import { type StudyFields, idleSibling } from "./study-schema.js";
+
+export const usualEngine = "d8";
+
+/** Does `work`, and has any BadInput from it name the file and line of a value. */
+export type Blame = <T>(path: KeyPath, work: () => T | Promise<T>) => Promise<T>;
+
+export const blameNothing: Blame = async (_, work) => work();
+
+export interface GivenPart {
+  /** As the user gave them. Those of a file have absolute paths. */
+  fields: StudyFields;
+  /** Where its command runs. */
+  folder: string;
+  blame: Blame;
+}
+
+/** One engine on one workload. It has one plan, and one folder of records. */
+export interface Part extends GivenPart {
+  study: string;
+  /** NAME or NAME=PATH. */
+  engine: string;
+  /** NAME or NAME:TEST,TEST, for a part that has no workload of the user's. */
+  suite: string;
+  design: Design;
+  scoring: Scoring;
+  seed: number;
+  limits: Limits;
+  stop: StoppingRule;
+  notes: Note[];
+}
+
+export interface Study {
+  name: string;
+  summary?: string;
+  parts: Part[];
+  /** An option named the mitigations, so one that is unavailable is a failure. */
+  wereNamed: boolean;
+  limit?: { overhead: number; core?: CoreState };
+  /** What the command line was given, for repeating the study. */
+  arguments?: string[];
+}
+
+function stoppingRuleOf(fields: StudyFields): StoppingRule {
+  const { budget, precision, core, "per-boot": perBoot } = fields;
+  const blocks = fields.blocks ?? ((budget ?? precision) ? undefined : 10);
+  return { blocks, budget, precision, core, perBoot };
+}
+
+function notesOnSibling({ sibling }: StudyFields): Note[] {
+  if (sibling === undefined) return [];
+  if (sibling.toLowerCase() === idleSibling) return [{ kind: "sibling", workload: idleSibling }];
+  return [{ kind: "sibling", workload: sibling, hash: hashOf(sibling).slice(0, 8) }];
+}
+
+function resolvePart(study: string, given: GivenPart): Part {
+  const { fields } = given;
+  return {
+    ...given,
+    study,
+    engine: fields.engine ?? usualEngine,
+    suite: fields.suite ?? "octane",
+    design: fields.design ?? "alone",
+    scoring: fields.scoring ?? "paired",
+    seed: fields.seed ?? 1,
+    limits: { patience: (fields.timeout ?? 300) * 1000 },
+    stop: stoppingRuleOf(fields),
+    notes: notesOnSibling(fields),
+  };
+}
+
+export function resolveStudy(name: string, parts: GivenPart[], wereNamed: boolean): Study {
+  // No part has its own value of these.
+  const { summary, "max-overhead": overhead, core } = parts[0]?.fields ?? {};
+  return {
+    name,
+    summary,
+    parts: parts.map((part) => resolvePart(name, part)),
+    wereNamed,
+    limit: overhead === undefined ? undefined : { overhead, core },
+  };
+}

@@ -1,0 +1,14 @@
+import { z } from "zod";
+
+/** What could spoil a measurement. */
+export const hazardSchema = z.discriminatedUnion("name", [
+  z.object({ name: z.literal("load"), load: z.number(), cpus: z.int() }),
+  z.object({ name: z.literal("governor"), cpu: z.int(), governor: z.string() }),
+  z.object({ name: z.literal("smt-sibling"), cpu: z.int(), siblings: z.array(z.int()) }),
+  z.object({ name: z.literal("mixed-cores"), cpu: z.int(), core: z.string() }),
+  z.object({ name: z.literal("cpu-quota"), quota: z.number() }),
+  z.object({ name: z.literal("forced-ssbd"), status: z.string() }),
+  z.object({ name: z.literal("debug-build") }),
+  z.object({ name: z.literal("other-copy"), program: z.string() }),
+]);
+export type Hazard = z.infer<typeof hazardSchema>;

@@ -1,0 +1,36 @@
+import type { Engine } from "../engines/engine.js";
+import type { Part } from "../study/study.js";
+import type { StudyFields } from "../study/study-schema.js";
+import type { Bundle } from "../system/bundle.js";
+import type { Workload } from "./workload.js";
+
+/** What a part measures. */
+export interface Subject {
+  engine: Engine;
+  workload: Workload;
+}
+
+/** Opening may build the engine, so it is asked for as late as can be. */
+export type EngineOpener = () => Promise<Engine>;
+
+export interface WorkloadTraits {
+  /** Only its test's name and hash tell it from another of its kind. */
+  isUsersOwn: boolean;
+  /** Its engine is the user's program, which has no version. */
+  isUsersProgram: boolean;
+}
+
+export interface WorkloadKind {
+  isAskedBy(part: Part): boolean;
+  /** The `suite` in its records, unless that is a suite's name. */
+  recordedAs?: string;
+  traits?: Partial<WorkloadTraits>;
+  /** It is a program, and is its own engine. */
+  isNative?: boolean;
+  hasSource?: boolean;
+  canPrintFigure?: boolean;
+  /** Finds its files, hashes its tests, and says how each is run and timed. */
+  resolve(part: Part, open: EngineOpener): Promise<Subject>;
+  /** Adds its files for a host, and returns the fields that name them there. It checks what it can without an engine. */
+  bundle(bundle: Bundle, part: Part): Promise<StudyFields>;
+}

@@ -1,0 +1,112 @@
+// What the kinds that have a manifest in suites/ share: finding one, and choosing among its tests.
+
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseEngine } from "../engines/index.js";
+import { type ListedTest, type Manifest, manifestOf } from "../study/manifests.js";
+import type { Note } from "../study/notes.js";
+import type { Scoring } from "../study/plan.js";
+import { type Blame, type Part, blameNothing } from "../study/study.js";
+import { BadInput } from "../system/errors.js";
+import { resolveName, splitOnce } from "../system/names.js";
+import { sourceOf } from "./suite-source.js";
+import type { Workload } from "./workload.js";
+
+export interface SuiteChoice {
+  /** NAME or NAME:TEST,TEST. */
+  selection: string;
+  scoring: Scoring;
+  /** The name of the engine that is to run it. */
+  engine?: string;
+  source?: string;
+  blame?: Blame;
+}
+
+export interface FoundSuite {
+  manifest: Manifest;
+  scoring: Scoring;
+  folder: string;
+  /** The tests that were named, if any were. */
+  names?: string[];
+  secondsPerTest: number;
+  blame: Blame;
+}
+
+export function choiceOf({ suite, scoring, engine, fields, blame }: Part): SuiteChoice {
+  return {
+    selection: suite,
+    scoring,
+    engine: parseEngine(engine).name,
+    source: fields.source,
+    blame,
+  };
+}
+
+export async function findSuite(choice: SuiteChoice): Promise<FoundSuite> {
+  const { selection, scoring, engine, source, blame = blameNothing } = choice;
+  const [, names] = splitOnce(selection, ":");
+  const manifest = await blame(["suite"], () => manifestOf(selection));
+  const secondsPerTest = manifest.secondsPerTest[scoring];
+  if (!secondsPerTest) throw new BadInput(`${manifest.name} has no ${scoring} scoring`);
+  if (names?.trim() === "") throw new BadInput(`"${selection}" names no test after its colon`);
+  await blame(["suite"], () => {
+    if (!engine || (manifest.engines ?? [engine]).includes(engine)) return;
+    const runners = manifest.engines?.join(", ");
+    throw new BadInput(`${manifest.name} does not run on ${engine}. Its engines are ${runners}`);
+  });
+
+  const folder = await blame(["source"], () => sourceOf(manifest, source));
+  return { manifest, scoring, folder, names: names?.split(","), secondsPerTest, blame };
+}
+
+export const testsIn = ({ tests }: Manifest): ListedTest[] =>
+  Object.entries(tests).map(([name, entry]) => ({ name, ...entry }));
+
+/** The tests keep the suite's own order. */
+function choose(all: ListedTest[], names?: string[]): ListedTest[] {
+  const valid = all.map(({ name }) => name);
+  const chosen = names?.map((test) => resolveName("test", test, valid)) ?? valid;
+  return all.filter(({ name }) => chosen.includes(name));
+}
+
+const unitOfTime = (operations?: number): Workload["unit"] =>
+  operations ? { name: "ns an operation", perMs: 1e6 / operations } : undefined;
+
+/** The chosen tests that have all their files. */
+export async function chooseTests(
+  { manifest, scoring, folder, names, secondsPerTest, blame }: FoundSuite,
+  all: ListedTest[],
+  hashOfOne: (test: ListedTest) => string,
+): Promise<Omit<Workload, "argumentsFor">> {
+  const { common, pairedNote, operations } = manifest;
+  const chosen = await blame(["suite"], () => choose(all, names));
+  const lacks = ({ files }: ListedTest): string[] =>
+    [...common, ...files].filter((file) => !existsSync(resolve(folder, file)));
+  const whole = chosen.filter((test) => lacks(test).length === 0);
+  const missing = chosen.filter((test) => !whole.includes(test));
+  const absent = [...new Set(missing.flatMap(lacks))];
+  if (whole.length === 0)
+    throw new BadInput(`no test can run, because ${folder} lacks ${absent.join(", ")}`);
+
+  const isPaired = scoring === "paired";
+  const notes: Note[] = [];
+  if (isPaired && pairedNote) notes.push({ kind: "paired" });
+  if (chosen.length < all.length)
+    notes.push({ kind: "subset", chosen: chosen.length, all: all.length, of: "tests" });
+  if (missing.length > 0) notes.push({ kind: "partial", files: absent });
+  return {
+    suite: manifest.name,
+    scoring,
+    method: isPaired ? "lockstep" : "official",
+    tests: whole.map((test) => ({
+      name: test.name,
+      hash: hashOfOne(test),
+      subtests: isPaired ? test.subtests : {},
+      scores: test.latency && !isPaired ? [test.name, test.latency] : [test.name],
+    })),
+    secondsPerTest,
+    unit: isPaired ? unitOfTime(operations) : { name: "score" },
+    missing: missing.length > 0 ? missing.map((test) => test.name) : undefined,
+    notes,
+  };
+}
