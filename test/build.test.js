@@ -1,24 +1,23 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PassThrough } from "node:stream";
 import { describe, test } from "node:test";
 import { compareWithExpected, readExpected } from "../dist/engines/d8/expected.js";
 import { parallelJobs } from "../dist/engines/d8/resources.js";
-import { pin } from "../dist/system/tools/pin.js";
 import { storeD8 } from "../dist/engines/d8/store.js";
 import { hashOfRecipe, recipeFor } from "../dist/engines/d8/tree.js";
-import { attempt, commandLine, onPath } from "../dist/system/programs.js";
 import { withLock } from "../dist/system/lock.js";
 import { inProject } from "../dist/system/paths.js";
-import { Progress } from "../dist/system/progress.js";
+import { attempt, onPath } from "../dist/system/programs.js";
+import { commandLine } from "../dist/system/text.js";
+import { pin } from "../dist/system/tools/pin.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 
 const gigabytes = 2 ** 30;
 
-/** Evaluates code that uses dist/build/MODULE.js in a process of its own. */
+/** Evaluates code that uses dist/MODULE.js in a process of its own. */
 function evaluate(module, code, env) {
-  const script = `const m = await import(${JSON.stringify(inProject("dist", "build", `${module}.js`))});
+  const script = `const m = await import(${JSON.stringify(inProject("dist", `${module}.js`))});
     try { ${code} } catch (error) { console.log(error.message) }`;
   const argv = [process.execPath, "--input-type=module", "-e", script];
   return attempt(argv, { env: { ...process.env, ...env } });
@@ -59,13 +58,15 @@ test("source with another checksum is refused", async () => {
   const cache = scratchFolder();
   mkdirSync(join(cache, "spectax"));
   writeFileSync(join(cache, "spectax", `v8-${pin.crate}.crate`), "not V8");
-  const { stdout } = await evaluate("source", "await m.ensureSource()", { XDG_CACHE_HOME: cache });
+  const { stdout } = await evaluate("engines/d8/source", "await m.ensureSource()", {
+    XDG_CACHE_HOME: cache,
+  });
   assert.match(stdout, new RegExp(`has SHA-256 \\w+, not ${pin.sha256}.*Delete it`));
 });
 
 test("a user who cannot install packages is given the one command", async () => {
   const code = 'process.getuid = () => 1000; await m.installPackages(["ninja-build", "lld-22"])';
-  const { stdout } = await evaluate("system-packages", code);
+  const { stdout } = await evaluate("system/tools/system-packages", code);
   assert.match(
     stdout,
     /\n {2}sudo sh -c 'apt-get update && apt-get install .* ninja-build lld-22'\n$/,
@@ -98,7 +99,7 @@ function pathWith(scripts, ...programs) {
   const folder = scratchFolder();
   for (const [name, text] of Object.entries(scripts))
     writeFileSync(join(folder, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  for (const name of ["flock", ...programs]) symlinkSync(onPath(name)[0], join(folder, name));
+  for (const name of ["flock", ...programs]) symlinkSync(onPath(name), join(folder, name));
   return folder;
 }
 
@@ -168,26 +169,4 @@ test("a study on Node needs no static libc, and downloads nothing", async () => 
     ),
     [],
   );
-});
-
-describe("progress", () => {
-  function shownOn(isTTY, t) {
-    let now = 0;
-    t.mock.method(performance, "now", () => now);
-    const stream = Object.assign(new PassThrough(), { isTTY, columns: 80 });
-    const progress = new Progress("Working", 4, stream);
-    now = 120_000;
-    progress.advance(1, "step one");
-    progress.note("a note");
-    progress.stop();
-    return stream.read().toString();
-  }
-
-  test("is plain lines in a log", (t) => {
-    assert.equal(shownOn(false, t), "Working: 25%, 6 min left, step one\na note\n");
-  });
-
-  test("is a bar on a terminal", (t) => {
-    assert.match(shownOn(true, t), /Working \[={5}-{15}\] 25%, 6 min left/);
-  });
 });

@@ -3,31 +3,17 @@
 
 import assert from "node:assert/strict";
 import { appendFileSync, existsSync, readFileSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { describe, test } from "node:test";
-import { withOwnCpu } from "../dist/system/cpu-locks.js";
-import { allowedCpus } from "../dist/system/cpus.js";
 import { storeBypass } from "../dist/prove/speculation-control.js";
 import { readRecords } from "../dist/records/folder.js";
 import { entriesOf } from "../dist/records/format.js";
-import { attempt } from "../dist/system/programs.js";
 import { inProject } from "../dist/system/paths.js";
-import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { attempt } from "../dist/system/programs.js";
+import { reportOn, scratchFolder, spectax } from "./support/cli.js";
+import { commandStudyOf, printing } from "./support/command-study.js";
 import { until } from "./support/wait.js";
 
-/** A study of a shell script, whose one mitigation sets $SLOW. */
-function studyOf(script, more = "time-figure: took (\\S+)") {
-  const program = scratchFile("my program", `#!/bin/sh\n${script}\n`, 0o755);
-  const [folder, file] = [dirname(program), join(dirname(program), "study.yaml")];
-  appendFileSync(
-    file,
-    `command: "'./my program' 'a b'"\ndefine:\n  slow: {on: {env: {SLOW: 5}}}\n${more}\n`,
-  );
-  const out = join(folder, "out");
-  return { folder, out, args: ["run", file, "--out", out] };
-}
-
-const printing = 'echo "took 1 at first"; echo "$1 took 10${SLOW:-0}" >&2';
 const blocksIn = (out) => entriesOf("block-end", readRecords(out)).map(({ block }) => block);
 
 describe("a command", () => {
@@ -36,7 +22,7 @@ describe("a command", () => {
       ["time", 105 / 100],
       ["rate", 100 / 105],
     ]) {
-      const { args, out } = studyOf(
+      const { args, out } = commandStudyOf(
         `[ "$LC_ALL" = C ] || exit 1; ${printing}`,
         `${meaning}-figure: took (\\S+)`,
       );
@@ -79,7 +65,7 @@ describe("a command", () => {
     ["", /no line matches/],
   ]) {
     test(`whose figure is "${figure}" fails in that arm, with a command that repeats it`, async () => {
-      const { args, out } = studyOf(`[ -z "$SLOW" ] && echo took 1 || echo took ${figure}`);
+      const { args, out } = commandStudyOf(`[ -z "$SLOW" ] && echo took 1 || echo took ${figure}`);
       const { status, stdout } = await spectax([...args, "--blocks", "2"]);
       assert.match(stdout, /- 1 in the slow arm/);
       const { effects, studies } = await reportOn(out);
@@ -95,7 +81,7 @@ describe("a command", () => {
 });
 
 test("--max-overhead exits with 0, 4 or 5", async () => {
-  const { args } = studyOf(printing);
+  const { args } = commandStudyOf(printing);
   for (const [blocks, limit, status, verdict] of [
     [1, "6%", 5, "undecided"],
     [2, "6%", 0, "below"],
@@ -108,7 +94,7 @@ test("--max-overhead exits with 0, 4 or 5", async () => {
 });
 
 test("--precision takes ten blocks at least, and a dry run then expects none", async () => {
-  const { args, out } = studyOf(printing);
+  const { args, out } = commandStudyOf(printing);
   await spectax([...args, "--precision", "1%"]);
   assert.equal(blocksIn(out).length, 10);
   assert.match(
@@ -135,7 +121,7 @@ describe("the same command resumes, and counts each block once,", { timeout: 120
   ]) {
     test(`after ${signal}, which no descendant outlives`, async () => {
       // In its eighth run it starts a daemon, and waits.
-      const study = studyOf(`echo >>runs; ${printing}
+      const study = commandStudyOf(`echo >>runs; ${printing}
         [ "$(wc -l <runs)" = 8 ] || exit 0
         (setsid sh -c 'trap "" TERM; echo $$ >>pids; exec sleep 600' >/dev/null 2>&1 &)
         echo $$ >>pids; exec sleep 600`);
@@ -154,7 +140,7 @@ describe("the same command resumes, and counts each block once,", { timeout: 120
   }
 
   test("after the disk has filled in mid-record", async () => {
-    const study = studyOf(printing);
+    const study = commandStudyOf(printing);
     await spectax([...study.args, "--blocks", "1"]);
     const records = join(study.out, "records");
     const size = readFileSync(join(records, readdirSync(records)[0])).length;
@@ -173,7 +159,7 @@ describe("the same command resumes, and counts each block once,", { timeout: 120
 });
 
 test("a folder of another plan is refused, and the difference named", async () => {
-  const { args, folder } = studyOf(printing);
+  const { args, folder } = commandStudyOf(printing);
   await spectax([...args, "--blocks", "1"]);
   assert.match((await spectax([...args, "--seed", "2"])).stderr, /the seed is 1 there, and 2 here/);
   assert.match(
@@ -184,23 +170,4 @@ test("a folder of another plan is refused, and the difference named", async () =
   const { status, stderr } = await spectax(args);
   assert.match(stderr, /the engine is native my program \(\w+\) there/);
   assert.equal(status, 2);
-});
-
-test("two runs share neither a folder nor a CPU", { timeout: 60_000 }, async () => {
-  const first = studyOf(`touch started; until [ -e go ]; do sleep 0.05; done; ${printing}`);
-  const running = spectax([...first.args, "--blocks", "1"]);
-  await until(() => existsSync(join(first.folder, "started")), "the first run");
-  const sharing = await spectax(first.args);
-  const second = studyOf(printing);
-  const beside = await spectax([...second.args, "--blocks", "1"]);
-  appendFileSync(join(first.folder, "go"), "");
-  await running;
-
-  assert.match(sharing.stderr, /another spectax is recording in/);
-  const cpuOf = ({ out }) => readRecords(out)[0].sitting.pinnedCpu;
-  if (beside.status === 0) assert.notEqual(cpuOf(first), cpuOf(second));
-  else assert.match(beside.stderr, /pinned each CPU/);
-
-  const takeAll = (left) => withOwnCpu(() => left > 0 && takeAll(left - 1));
-  await assert.rejects(takeAll(allowedCpus().length), /pinned each CPU/);
 });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { randomNormal, randomPareto } from "d3-random";
 import { analyse } from "../dist/analyse/results.js";
 import { estimateOverhead } from "../dist/analyse/statistics.js";
-import { Heat } from "../dist/measure/running-arms.js";
+import { RunningArms } from "../dist/measure/running-arms.js";
 import { takeTurns } from "../dist/measure/turns.js";
 import { seededRandom } from "../dist/system/random.js";
 import { findEffect, sittingOf } from "./support/records.js";
@@ -24,10 +24,10 @@ const machines = {
     turn: () => (random() < 0.03 ? randomPareto.source(random)(1.5)() : 1),
   }),
   "drift: a machine that slows with every turn, and whose neighbours come and go": ({ normal }) => {
-    let [heat, load] = [1, 0];
+    let [running, load] = [1, 0];
     return {
       process: () => Math.exp(0.002 * normal()),
-      turn: () => (heat *= 1.004) * Math.exp((load = 0.98 * load + 0.01 * normal())),
+      turn: () => (running *= 1.004) * Math.exp((load = 0.98 * load + 0.01 * normal())),
     };
   },
 };
@@ -38,11 +38,15 @@ async function simulateStudy(makeMachine, random, tests) {
   const entries = [];
   for (let block = 1; block <= 10; block++) {
     for (const name of tests) {
-      const heat = new Heat({ commands, hasFailed: () => false, random: () => random }, name);
-      const luck = await heat.each(machine.process);
-      const round = (n) => heat.each((arm) => 10 * n * costs[arm] * luck.get(arm) * machine.turn());
+      const running = new RunningArms(
+        { commands, hasFailed: () => false, random: () => random },
+        name,
+      );
+      const luck = await running.each(machine.process);
+      const round = (n) =>
+        running.each((arm) => 10 * n * costs[arm] * luck.get(arm) * machine.turn());
       const { iterations, ms } = await takeTurns(round, { warmup: 1, window: 6 }, 1);
-      for (const arm of heat.arms) {
+      for (const arm of running.arms) {
         entries.push({ type: "turns", block, test: name, arm, iterations, ms: ms.get(arm) });
       }
     }

@@ -16,14 +16,14 @@ import ts from "typescript";
 import { editionOf } from "../dist/analyse/edition.js";
 import { analyse } from "../dist/analyse/results.js";
 import { recipeFor, recordOfRecipe } from "../dist/engines/d8/tree.js";
-import { protocol } from "../dist/study/protocol.js";
-import { selectSuite } from "../dist/workloads/suite.js";
 import { readAllRecords } from "../dist/records/folder.js";
-import { identityOf } from "../dist/records/identity.js";
 import { renderReport } from "../dist/report/index.js";
-import { outputOf } from "../dist/system/programs.js";
+import { identityOf } from "../dist/study/identity.js";
+import { protocol } from "../dist/study/protocol.js";
 import { hashOf } from "../dist/system/hash.js";
 import { inPackage, inProject } from "../dist/system/paths.js";
+import { outputOf } from "../dist/system/programs.js";
+import { selectSuite } from "../dist/workloads/suite.js";
 import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import { cpus, syntheticSitting } from "./support/synthetic.js";
 
@@ -113,9 +113,9 @@ describe("another edition starts with", () => {
     const source = scratchFolder();
     cpSync(inPackage("benchmark-octane", "lib", "octane"), source, { recursive: true });
     const hashes = async () =>
-      (await selectSuite("octane:richards,splay", "paired", { source })).tests.map(
-        ({ hash }) => hash,
-      );
+      (
+        await selectSuite({ selection: "octane:richards,splay", scoring: "paired", source })
+      ).tests.map(({ hash }) => hash);
     const before = await hashes();
     appendFileSync(join(source, "splay.js"), ";");
     assert.deepEqual(
@@ -165,7 +165,11 @@ test("today's tests have the hashes that the released records gave them", async 
     const { plan } = reference
       .map(({ sitting }) => sitting)
       .find(({ plan }) => plan.suite === suite && plan.scoring === scoring);
-    assert.deepEqual((await selectSuite(suite, scoring)).tests, plan.tests);
+    const { tests } = await selectSuite({ selection: suite, scoring });
+    assert.deepEqual(
+      tests.map(({ subtests, scores, ...rest }) => ({ ...rest, parts: subtests, figures: scores })),
+      plan.tests,
+    );
   }
 });
 
@@ -181,7 +185,7 @@ test("the drivers' code is that of this protocol", () => {
   );
   assert.deepEqual(
     [protocol, hashOf(code).slice(0, 12)],
-    [1, "d67cc445a4c1"],
+    [1, "c5e78bc6d176"],
     "A driver changed. If that could change a figure, raise the number in suites/protocol.yaml.",
   );
 });

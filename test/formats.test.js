@@ -1,20 +1,23 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { csvParse } from "d3-dsv";
 import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
-import { installPackages, missingPackages } from "../dist/system/tools/system-packages.js";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { fixedColours } from "../dist/report/colours.js";
 import { formats, renderReport } from "../dist/report/index.js";
-import { commandLine } from "../dist/system/programs.js";
+import { commandLine } from "../dist/system/text.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
-import { faultless, onPhone } from "./support/phone.js";
-import { cpus, folderWith, syntheticFleet, syntheticSitting } from "./support/synthetic.js";
+import {
+  cpus,
+  folderWith,
+  syntheticFleet,
+  syntheticSitting,
+  withAwkwardNames,
+} from "./support/synthetic.js";
 
 const fleet = analyse(syntheticFleet());
 const pageOf = async (results, choices) =>
@@ -145,14 +148,6 @@ describe("the page", () => {
       "index-masking on\ncmovb rdx, r9",
     ]);
   });
-
-  test("in a real Chromium, loads nothing, fits a phone, and has every label clear", async () => {
-    const { figures, ...faults } = await onPhone(
-      await renderReport("html", fleet, { published: true }),
-    );
-    assert.equal(figures, 12);
-    assert.deepEqual(faults, faultless);
-  });
 });
 
 test("the CSV has a row for each effect, in the reader's unit, and no figure where none is known", async () => {
@@ -180,9 +175,7 @@ test("the figures are files of a column's width", async () => {
 });
 
 describe("names stay text", () => {
-  const name = '=1+1 </text><script>"&lt;" | *a* \\input{x}$%#_^~[é] 日本';
-  const tests = [name, "\u001b[2J"];
-  const results = analyse([name, "[b"].map((host) => syntheticSitting({ name: host, tests })));
+  const { name, results } = withAwkwardNames();
 
   test("in the page, a terminal and a spreadsheet", async () => {
     const page = await pageOf(results);
@@ -198,37 +191,6 @@ describe("names stay text", () => {
   test("in Markdown", async () => {
     const escaped = String.raw`| \=1+1 \</text\>\<script\>"\&lt;" \| \*a\* \\input{x}\$%\#\_^\~[é] 日本 |`;
     assert.ok((await renderReport("md", results)).includes(escaped));
-  });
-
-  test("in figures that an XML parser takes", async () => {
-    const folder = scratchFolder();
-    const files = [...(await renderReport("svg", results))];
-    for (const [file, text] of files) writeFileSync(join(folder, file), text);
-    const script =
-      "import sys, xml.etree.ElementTree as x\nfor f in sys.argv[1:]: print(*x.parse(f).getroot().itertext())";
-    const paths = files.map(([file]) => join(folder, file));
-    assert.match(
-      execFileSync("python3", ["-c", script, ...paths], { encoding: "utf8" }),
-      /=1\+1 <\/text><script>/,
-    );
-  });
-
-  test("in tables that LaTeX compiles", async () => {
-    await installPackages(missingPackages({ pdflatex: "texlive-latex-base" }));
-    const cwd = scratchFolder();
-    const tables = [results, results.slice(0, 1), fleet].map((some) =>
-      renderReport("tex", some, { published: true }),
-    );
-    const body = (await Promise.all(tables)).join("\\clearpage\n");
-    writeFileSync(
-      join(cwd, "paper.tex"),
-      `\\documentclass[twocolumn]{article}\\usepackage{graphicx}\\begin{document}\n${body}\\end{document}\n`,
-    );
-    const log = execFileSync("pdflatex", ["-halt-on-error", "-no-shell-escape", "paper.tex"], {
-      cwd,
-      encoding: "utf8",
-    });
-    assert.match(log, /Output written on paper\.pdf/);
   });
 });
 

@@ -7,9 +7,9 @@ import { findingsOf } from "../dist/analyse/findings.js";
 import { generationOf } from "../dist/analyse/microarchitecture.js";
 import { analyse } from "../dist/analyse/results.js";
 import { estimateOverhead, estimateRatio, estimateUnpaired } from "../dist/analyse/statistics.js";
-import { modelIn } from "../dist/system/host.js";
-import { countedFor } from "../dist/run/stopping.js";
 import { renderReport } from "../dist/report/index.js";
+import { countedFor } from "../dist/run/stopping.js";
+import { modelIn } from "../dist/system/host.js";
 import { seededRandom } from "../dist/system/random.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import {

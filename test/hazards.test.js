@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { findHazards } from "../dist/system/hazards.js";
 import { describeWarning } from "../dist/report/warnings.js";
+import { findHazards } from "../dist/system/find-hazards.js";
 import { scratchFolder, spectax } from "./support/cli.js";
 
 const cpu = "/sys/devices/system/cpu";

@@ -3,6 +3,9 @@ import { test } from "node:test";
 import { markDifferences } from "../dist/commands/doctor-of-hosts.js";
 import { expandNodes, readHosts } from "../dist/fleet/hosts-file.js";
 import { packagesOf } from "../dist/fleet/packages.js";
+import { findStudy } from "../dist/study/study-file.js";
+import { onPath } from "../dist/system/programs.js";
+import { commandKind } from "../dist/workloads/command.js";
 import { folderOf, scratchFile } from "./support/cli.js";
 
 const hostsIn = (text) => readHosts(scratchFile("my hosts.txt", text));
@@ -43,6 +46,19 @@ test("Slurm's nodes may be a range, and each is a host", () => {
   assert.deepEqual(expandNodes("a,n[08-10,3]-ib"), ["a", "n08-ib", "n09-ib", "n10-ib", "n3-ib"]);
   const hosts = hostsIn("defaults: { sbatch: -p long --time=9 }\nhosts:\n  - slurm-node: n[1-2]\n");
   assert.deepEqual(hosts[1].slurm, ["-p", "long", "--time=9", "--nodelist=n2"]);
+});
+
+test("sbatch's options on one line are split as a shell would, but a lone quote is text", () => {
+  const line = String.raw`-J "a b" --comment=it's --constraint=a&b --output=x\y`;
+  assert.deepEqual(hostsIn(`- slurm-node: n\n  sbatch: ${line}`)[0].slurm, [
+    ...["-J", "a b", "--comment=it's", "--constraint=a&b", "--output=x\\y", "--nodelist=n"],
+  ]);
+});
+
+test("a command goes to hosts in the spelling that released rosters have", async () => {
+  const command = `${onPath("true")} "it's" 'a b' c`;
+  const [part] = findStudy("default", { command }).parts;
+  assert.match((await commandKind.bundle(new Map(), part)).command, /true 'it'\\''s' 'a b' c$/);
 });
 
 test("doctor marks the values that differ from the commonest, or all where none is", () => {

@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { compileC, ensureLauncher } from "../dist/system/tools/c-programs.js";
+import { storeBypass } from "../dist/prove/speculation-control.js";
 import { Child, runToEnd } from "../dist/system/child.js";
 import { allowedCpus } from "../dist/system/cpus.js";
-import { storeBypass } from "../dist/prove/speculation-control.js";
-import { attempt, outputOf } from "../dist/system/programs.js";
 import { fieldOf } from "../dist/system/files.js";
+import { ensureLauncher } from "../dist/system/launcher.js";
 import { inProject } from "../dist/system/paths.js";
+import { attempt, outputOf } from "../dist/system/programs.js";
+import { compileC } from "../dist/system/tools/c-programs.js";
 import { scratchFile } from "./support/cli.js";
 
 const launcher = await ensureLauncher();

@@ -4,23 +4,23 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { sum } from "d3-array";
-import { testsWorthRunning } from "../dist/measure/blocks.js";
+import { testsWorthRunning } from "../dist/measure/bench.js";
 import { takeTurns } from "../dist/measure/turns.js";
-import { selectSuite } from "../dist/workloads/suite.js";
 import { attempt } from "../dist/system/programs.js";
+import { selectSuite } from "../dist/workloads/suite.js";
 import { arms, measure, workloadOf } from "./support/blocks.js";
 import { scratchFile } from "./support/cli.js";
 
 /** Octane's Splay, cut short, with `patch` loaded between it and our driver. */
 async function splay(scoring, patch = "") {
-  const workload = await selectSuite("octane:splay", scoring);
+  const workload = await selectSuite({ selection: "octane:splay", scoring });
   const [only] = workload.tests;
   const brief = `BenchmarkSuite.config = { doWarmup: false, doDeterministic: true };
     kSplayTreeSize = 100; Splay.benchmarks[0].deterministicIterations = 40;`;
   const files = workload
     .argumentsFor([only])
     .toSpliced(-1, 0, scratchFile("patch.js", brief + patch));
-  only.parts = { Splay: { warmup: 2, window: 4 } };
+  only.subtests = { Splay: { warmup: 2, window: 4 } };
   return { ...workload, argumentsFor: () => files };
 }
 

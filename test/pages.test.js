@@ -10,10 +10,10 @@ import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
 import { startServer } from "../dist/engines/browser/server.js";
 import { servePages } from "../dist/engines/browser/site.js";
-import { pageLoads } from "../dist/workloads/pages.js";
+import { renderReport } from "../dist/report/index.js";
 import { metrics, ownPages, readPages } from "../dist/study/pages-file.js";
 import { checkFlag, mergeSwitches } from "../dist/study/switches.js";
-import { renderReport } from "../dist/report/index.js";
+import { pageLoads } from "../dist/workloads/pages.js";
 import { folderOf } from "./support/cli.js";
 import { sittingOf } from "./support/records.js";
 

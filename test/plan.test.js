@@ -47,7 +47,9 @@ test("a set turns on its members, and only its own arm gets its flags", () => {
 });
 
 test("the dependency study sets each mitigation against its detached variant", () => {
-  const pairs = pairsOf(comparisonsFor(selectMitigations(readStudies().dependency.mitigations)));
+  const pairs = pairsOf(
+    comparisonsFor(selectMitigations(readStudies().dependency.parts[0].fields.mitigations)),
+  );
   for (const name of ["index-masking", "pointer-poisoning"]) {
     assert.ok(pairs.includes(`step: ${name} / ${name}-detached`));
     assert.ok(pairs.includes(`step: ${name}-detached / baseline`));

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { compileC } from "../dist/system/tools/c-programs.js";
+import { shellTraits } from "../dist/engines/traits.js";
 import { judgeClock } from "../dist/prove/behaviour.js";
+import { judge } from "../dist/prove/prove.js";
+import { contradictionBetween } from "../dist/prove/settings.js";
+import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
 import { findAccesses } from "../dist/prove/x64/mask-flow.js";
 import { findObjectAccesses } from "../dist/prove/x64/poison-flow.js";
-import { contradictionBetween } from "../dist/prove/settings.js";
-import { judge } from "../dist/prove/prove.js";
-import { observeThreads, obstacleIn, obstacleToStibp } from "../dist/prove/speculation-control.js";
 import { ownSteps, trace } from "../dist/prove/x64/trace.js";
+import { compileC } from "../dist/system/tools/c-programs.js";
 import { scratchFile } from "./support/cli.js";
 
 /** Assembles and traces `code`, with the index in rdi, the length in rsi and the array in rdx. */
@@ -203,6 +204,7 @@ describe("verdicts", () => {
 
 test("a flag that an engine overrides in silence is a contradiction", async () => {
   const engine = {
+    traits: shellTraits,
     invoke: async () => ({ argv: [] }),
     flagsInForce: async (flags) => [
       flags.length > 0 ? "--jitless" : "--no-jitless",

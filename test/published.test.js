@@ -3,16 +3,19 @@ import { test } from "node:test";
 import { generationOf } from "../dist/analyse/microarchitecture.js";
 import { publishedLines } from "../dist/analyse/published.js";
 import { analyse } from "../dist/analyse/results.js";
+import { renderReport } from "../dist/report/index.js";
 import { armsFor } from "../dist/study/arms.js";
 import { selectMitigations } from "../dist/study/catalogue.js";
 import { findStudy } from "../dist/study/study-file.js";
-import { renderReport } from "../dist/report/index.js";
 import { sittingOf } from "./support/records.js";
 
 const amd = (model) => ({ vendor: "AuthenticAMD", family: 25, model, stepping: 1 });
 
 /** Synthetic: each mitigation takes 2 points off a score of 100. */
-function thesisOn(cpu, { tests = 15, mitigations = findStudy("thesis", {}).mitigations } = {}) {
+function thesisOn(
+  cpu,
+  { tests = 15, mitigations = findStudy("thesis", {}).parts[0].fields.mitigations } = {},
+) {
   const names = Array.from({ length: tests }, (_, n) => `t${n}`);
   const sitting = sittingOf({ tests: names, mitigations, design: "ladder" });
   const arms = armsFor("firefox", selectMitigations(mitigations), [], "ladder");

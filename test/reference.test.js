@@ -7,7 +7,6 @@ import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/system/paths.js";
 import { reportOn, spectax } from "./support/cli.js";
-import { faultless, inWindow, onPhone } from "./support/phone.js";
 
 const reference = inProject("reports", "reference");
 const filesIn = (folder) =>
@@ -19,22 +18,6 @@ test("the committed figures are those that the records give", async () => {
   const { cwd, status } = await spectax(["report", reference, "--format", "svg"]);
   assert.equal(status, 0);
   assert.deepEqual(filesIn(join(cwd, "figures")), filesIn(join(reference, "figures")));
-});
-
-test("their page has every figure, with every label whole and clear", async () => {
-  const { stdout } = await spectax(["report", reference, "--format", "html"]);
-  const { figures, ...faults } = await onPhone(stdout);
-  assert.equal(figures, readdirSync(join(reference, "figures")).length);
-  assert.deepEqual(faults, faultless);
-  assert.doesNotMatch(Object.values(filesIn(join(reference, "figures"))).join(), /…/);
-});
-
-test("at 1280 px, the answer and its figure are on the first screen, and no table is clipped", async () => {
-  const { stdout } = await spectax(["report", reference, "--format", "html", "--published"]);
-  assert.match(stdout, /<\/h1><p><strong>On AMD CPUs, the cost persists:/);
-  const { always, firstScreen, height, clipped } = await inWindow(stdout, 1280);
-  assert.deepEqual([always.cut, clipped], [[], []]);
-  assert.ok(firstScreen < 800 && height < 2400, `${firstScreen}, ${height}`);
 });
 
 test("masking, poisoning and the engine's three together persist on Zen 3, 4 and 5", async () => {

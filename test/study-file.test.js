@@ -5,8 +5,8 @@ import { describe, test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { parse } from "yaml";
 import { mitigationsOf } from "../dist/study/own-mitigations.js";
-import { studyJsonSchema } from "../dist/study/study-schema.js";
 import { findStudy } from "../dist/study/study-file.js";
+import { studyJsonSchema } from "../dist/study/study-schema.js";
 import { inProject } from "../dist/system/paths.js";
 import { parseDuration, parsePercentage } from "../dist/system/quantities.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
@@ -15,9 +15,11 @@ import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 const sample = readFileSync(inProject("test", "samples", "study-version-1.yaml"), "utf8");
 
 async function meaningOf(contents, options = {}) {
-  const study = findStudy(scratchFile("étude 1.yaml", contents), options);
-  const resolved = { ...study, mitigations: await mitigationsOf(study, "d8"), define: undefined };
-  return JSON.parse(JSON.stringify(resolved).replaceAll(study.folder, "."));
+  const { name, parts } = findStudy(scratchFile("étude 1.yaml", contents), options);
+  const [{ fields, folder }] = parts;
+  const mitigations = await mitigationsOf(parts[0], "d8");
+  const resolved = { ...fields, name, folder, mitigations, define: undefined };
+  return JSON.parse(JSON.stringify(resolved).replaceAll(folder, "."));
 }
 
 test("a study of version 1 opens whole, with paths from its own folder", async () => {
@@ -132,9 +134,11 @@ describe("a mistake is reported with its file and line, before anything is built
 });
 
 test("durations and percentages", () => {
-  const durations = ["90s", "1h30m", "1 Hour 30 mins", "1.5 h", "0,5 d"].map(parseDuration);
-  assert.deepEqual(durations, [90, 5400, 5400, 5400, 43200]);
-  for (const text of ["10", "10 ms", "1,500 s", "-1m", "0s", "m", "1h 30"])
+  const durations = ["90s", "1h30m", "1 Hour 30 mins", "1.5 h", "0,5 d", "2.h", "1 hr 1 sec"].map(
+    parseDuration,
+  );
+  assert.deepEqual(durations, [90, 5400, 5400, 5400, 43200, 7200, 3601]);
+  for (const text of ["10", "10 ms", "1,500 s", "-1m", "0s", "m", "1h 30", "1h 5x", "1:30h", "1mo"])
     assert.throws(() => parseDuration(text));
   assert.deepEqual(["±1%", "+-2 %", ".5%"].map(parsePercentage), [0.01, 0.02, 0.005]);
   for (const text of ["1", "0%", "-1%", "1,000%"]) assert.throws(() => parsePercentage(text));

@@ -1,7 +1,7 @@
 // Blocks of real processes and the real harness, with Node as the engine.
 
-import { runBlock } from "../../dist/measure/blocks.js";
-import { harness } from "../../dist/workloads/workload.js";
+import { harness } from "../../dist/engines/worker.js";
+import { runBlock } from "../../dist/measure/bench.js";
 import { entriesOf } from "../../dist/records/format.js";
 import { inProject } from "../../dist/system/paths.js";
 import { scratchFile } from "./cli.js";
@@ -25,7 +25,7 @@ export async function measure(workload, options = {}) {
     limits: { patience },
     history: [{ entries }],
     record: (entry) => entries.push(entry),
-    progress: { advance() {}, note() {} },
+    progress: { advance() {} },
     ...overrides,
   };
   for (let number = 1; number <= blocks; number++) await runBlock(bench, number);
@@ -37,6 +37,6 @@ export function workloadOf(methods, names = ["p"]) {
   const part = `{ setUp() {}, run() { for (let i = 0; i < 1e5; i++); }, tearDown() {}, ${methods} }`;
   const served = names.map((name) => `${name}: ${part}`);
   const files = [harness, scratchFile("test.js", `spectax.serve({ ${served} })`)];
-  const parts = Object.fromEntries(names.map((name) => [name, { warmup: 4, window: 6 }]));
-  return { method: "lockstep", tests: [{ name: "T", parts }], argumentsFor: () => files };
+  const subtests = Object.fromEntries(names.map((name) => [name, { warmup: 4, window: 6 }]));
+  return { method: "lockstep", tests: [{ name: "T", subtests }], argumentsFor: () => files };
 }

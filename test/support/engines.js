@@ -1,10 +1,9 @@
-import { launch } from "../../dist/engines/index.js";
-import { listTests } from "../../dist/workloads/inspect.js";
+import { launch } from "../../dist/engines/launch.js";
 import { runOfficialBlock } from "../../dist/measure/official.js";
-import { selectMitigations } from "../../dist/study/catalogue.js";
-import { selectSuite } from "../../dist/workloads/suite.js";
 import { arrange, prove } from "../../dist/prove/prove.js";
+import { selectMitigations } from "../../dist/study/catalogue.js";
 import { inProject } from "../../dist/system/paths.js";
+import { selectSuite } from "../../dist/workloads/suite.js";
 
 export async function proofsOf(engine, mitigations) {
   return prove(await arrange(engine, mitigations));
@@ -20,10 +19,9 @@ export async function proofWith(engine, name, settings) {
 
 /** What one arm records of the stand-in for JetStream, under its own driver. */
 export async function scoresOfStandIn(engine) {
-  const workload = await selectSuite("jetstream2", "official", {
-    source: inProject("test", "samples", "jetstream-stand-in"),
-    list: (lister, folder) => listTests(engine, lister, folder),
-  });
+  const source = inProject("test", "samples", "jetstream-stand-in");
+  const choice = { selection: "jetstream2", scoring: "official", source };
+  const workload = await selectSuite(choice, async () => engine);
   const { argv } = await launch(engine, { flags: [], launcher: ["--keep", ...workload.launcher] });
   const entries = [];
   const block = {

@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { parseHTML } from "linkedom";
-import { installPackages, missingPackages } from "../../dist/system/tools/system-packages.js";
 import { scratchFile, scratchFolder } from "./cli.js";
 
 export const faultless = { loaded: 0, fits: true, cut: [], crowded: [], deadLinks: 0 };
@@ -11,7 +10,6 @@ export async function onPhone(page) {
 }
 
 export async function inWindow(page, width) {
-  await installPackages(missingPackages({ chromium: "chromium" }));
   const probe = `<iframe width="${width}" height="800"></iframe><script>
     const frame = document.querySelector("iframe");
     frame.onload = () => {

@@ -12,7 +12,7 @@ export function sittingOf({
   return {
     id,
     planHash: "plan",
-    host: { id: host, cpu: {}, vulnerabilities: {} },
+    host: { id: host, name: host, cpu: {}, vulnerabilities: {} },
     plan: {
       engine: { name: "synthetic", hash: "" },
       scoring: "paired",

@@ -1,21 +1,17 @@
 // A real sshd and a real Slurm, private to one test file, on loopback.
 
 import { execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { randomBytes } from "node:crypto";
 import { createServer } from "node:net";
 import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
-import { ensureLauncher } from "../../dist/system/tools/c-programs.js";
-import { installPackages, isRoot, missingPackages } from "../../dist/system/tools/system-packages.js";
+import { ensureLauncher } from "../../dist/system/launcher.js";
+import { isRoot } from "../../dist/system/platform.js";
 import { attempt, onPath } from "../../dist/system/programs.js";
 import { scratchFolder } from "./cli.js";
 import { until } from "./wait.js";
-
-process.env.PATH += ":/usr/sbin";
-// Installing a server must not start the system's copy, which would listen on every address.
-process.env.SYSTEMD_OFFLINE = "1";
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -27,7 +23,7 @@ async function freePort() {
 
 /** Under the launcher, which ends all that it started, however the test ends. */
 async function daemon([name, ...args], env = {}) {
-  const child = spawn(await ensureLauncher(), ["--keep", "--", onPath(name)[0], ...args], {
+  const child = spawn(await ensureLauncher(), ["--keep", "--", onPath(name), ...args], {
     env: { ...process.env, ...env },
     stdio: ["ignore", "ignore", "pipe", "pipe"],
   });
@@ -39,7 +35,6 @@ async function daemon([name, ...args], env = {}) {
 
 /** Every name leads to it, by the `config` that it returns. Its logins have `home` for theirs. */
 export async function startSshd(env = {}) {
-  await installPackages(missingPackages({ sshd: "openssh-server", ssh: "openssh-client" }));
   if (isRoot()) mkdirSync("/run/sshd", { recursive: true });
   const [folder, home, port] = [scratchFolder(), scratchFolder(), await freePort()];
   const path = (name) => join(folder, name);
@@ -67,14 +62,6 @@ export async function startSshd(env = {}) {
 
 /** Two nodes, n1 with the feature "old" and n2 with "new". It needs root. */
 export async function startSlurm() {
-  await installPackages(
-    missingPackages({
-      slurmctld: "slurmctld",
-      slurmd: "slurmd",
-      sbatch: "slurm-client",
-      munged: "munge",
-    }),
-  );
   const folder = scratchFolder();
   const path = (name) => join(folder, name);
   for (const name of ["state", "n1", "n2"]) mkdirSync(path(name));

@@ -2,12 +2,13 @@
 
 import { randomNormal } from "d3-random";
 import { fullWidthOf } from "../../dist/analyse/microarchitecture.js";
+import { analyse } from "../../dist/analyse/results.js";
+import { writeRecords } from "../../dist/records/folder.js";
+import { formatVersion } from "../../dist/records/format.js";
 import { armsFor } from "../../dist/study/arms.js";
 import { selectMitigations } from "../../dist/study/catalogue.js";
 import { comparisonsFor } from "../../dist/study/designs.js";
-import { writeRecords } from "../../dist/records/folder.js";
-import { formatVersion } from "../../dist/records/format.js";
-import { identityOf } from "../../dist/records/identity.js";
+import { identityOf } from "../../dist/study/identity.js";
 import { hashOf } from "../../dist/system/hash.js";
 import { seededRandom } from "../../dist/system/random.js";
 import { scratchFolder } from "./cli.js";
@@ -168,4 +169,12 @@ export function folderWith(...files) {
   const folder = scratchFolder();
   for (const file of files) writeRecords(folder, file);
   return folder;
+}
+
+/** Results in which every name that a user chooses is hostile to some format. */
+export function withAwkwardNames() {
+  const name = '=1+1 </text><script>"&lt;" | *a* \\input{x}$%#_^~[é] 日本';
+  const tests = [name, "\u001b[2J"];
+  const results = analyse([name, "[b"].map((host) => syntheticSitting({ name: host, tests })));
+  return { name, results };
 }

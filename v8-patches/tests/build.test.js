@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { findBuiltD8 } from "../../dist/engines/d8/build.js";
-import { ensureToolchain } from "../../dist/system/tools/toolchain.js";
-import { recipeFor, recordOfRecipe } from "../../dist/engines/d8/tree.js";
+import { addD8 } from "../../dist/engines/d8/bundle.js";
 import { openD8 } from "../../dist/engines/d8/d8.js";
-import { addD8 } from "../../dist/fleet/bundle.js";
-import { attempt, outputOf } from "../../dist/system/programs.js";
+import { recipeFor, recordOfRecipe } from "../../dist/engines/d8/tree.js";
 import { inCache, inProject } from "../../dist/system/paths.js";
+import { attempt, outputOf } from "../../dist/system/programs.js";
+import { ensureToolchain } from "../../dist/system/tools/toolchain.js";
 import { scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, d8With, describeWithEngine } from "./engine.js";
 
@@ -81,7 +81,7 @@ describeWithEngine("the build", () => {
     const failing = scratchFile("cc", "#!/bin/sh\necho cannot find -lc >&2; exit 1\n", 0o755);
     const program = join(scratchFolder(), "launcher");
     const args = ["-static", "-o", program, inProject("runner", "system", "launcher.c")];
-    const script = `const { compileC } = await import(${JSON.stringify(inProject("dist", "build", "native.js"))});
+    const script = `const { compileC } = await import(${JSON.stringify(inProject("dist", "system", "tools", "c-programs.js"))});
       await compileC(${JSON.stringify(args)})`;
     await outputOf([process.execPath, "--input-type=module", "-e", script], {
       env: { ...process.env, PATH: `${dirname(failing)}:${process.env.PATH}` },

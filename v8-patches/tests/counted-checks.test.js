@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { countCoverage } from "../../dist/prove/x64/coverage/count.js";
 import { withTiers } from "../../dist/prove/probes.js";
-import { outputOf } from "../../dist/system/programs.js";
+import { countCoverage } from "../../dist/prove/x64/coverage/count.js";
 import { memoise } from "../../dist/system/memoise.js";
+import { outputOf } from "../../dist/system/programs.js";
 import { d8With, describeWithEngine, inEngine } from "./engine.js";
 
 const guards = ["stored", "returned", "passed", "two strings", "several maps", "polymorphic"];

@@ -4,12 +4,12 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { sum } from "d3-array";
+import { patchedMitigations, patchedTogether } from "../../dist/engines/d8/patched-mitigations.js";
 import { runLockstepBlock } from "../../dist/measure/paired.js";
-import { patchedMitigations, patchedTogether } from "../../dist/study/catalogue.js";
-import { selectSuite } from "../../dist/workloads/suite.js";
 import { withTiers } from "../../dist/prove/probes.js";
 import { outputOf } from "../../dist/system/programs.js";
 import { seededRandom } from "../../dist/system/random.js";
+import { selectSuite } from "../../dist/workloads/suite.js";
 import { d8With, describeWithEngine, inEngine, messagesIn } from "./engine.js";
 
 const { SPECTAX_PROGRAMS = "20", SPECTAX_SEED = "1" } = process.env;
@@ -74,14 +74,14 @@ describeWithEngine("generated programs give the same results", () => {
 });
 
 /** Few iterations of each test, in one process each. Returns what was recorded. */
-async function runOctane(command) {
-  const workload = await selectSuite("octane", "paired");
+async function runOctane(command, isChosen) {
+  const workload = await selectSuite({ selection: "octane", scoring: "paired" });
   const { tests } = workload;
-  for (const work of tests.flatMap(({ parts }) => Object.values(parts))) {
+  for (const work of tests.flatMap(({ subtests }) => Object.values(subtests))) {
     Object.assign(work, { warmup: 0, window: Math.ceil(work.window / 40) });
   }
   // It checks its result in this iteration.
-  tests.find(({ name }) => name === "NavierStokes").parts.NavierStokes.window = 15;
+  tests.find(({ name }) => name === "NavierStokes").subtests.NavierStokes.window = 15;
   const entries = [];
   const block = {
     number: 1,
@@ -93,7 +93,7 @@ async function runOctane(command) {
     record: (entry) => entries.push(entry),
     advance() {},
   };
-  await runLockstepBlock(block, tests);
+  await runLockstepBlock(block, tests.filter(isChosen));
   return entries;
 }
 
@@ -107,14 +107,17 @@ describeWithEngine("Octane's 15 tests pass their own checks", () => {
     "--gc-interval=100000",
   ];
   describe("with early tier-up, under deopt and GC stress", { concurrency: 2 }, () => {
-    for (const [name, flags] of Object.entries(configurations)) {
+    for (const [k, [name, flags]] of Object.entries(configurations).entries()) {
+      // Outside the long form, the single mitigations share the tests out among themselves.
+      const stride = flags.length > 1 || "SPECTAX_PROGRAMS" in process.env ? 1 : 5;
       test(name, async () => {
-        const entries = await runOctane(await d8With(...flags, ...stress));
+        const d8 = await d8With(...flags, ...stress);
+        const entries = await runOctane(d8, (_, n) => (n + k) % stride === 0);
         assert.deepEqual(
           entries.filter(({ type }) => type === "failure"),
           [],
         );
-        assert.equal(new Set(entries.map(({ test }) => test)).size, 15);
+        assert.equal(new Set(entries.map(({ test }) => test)).size, 15 / stride);
       });
     }
   });

@@ -10,7 +10,9 @@ async function listing(...flags) {
   return Array.from(await builtinCode(await d8With(...flags)), ([name, code]) => {
     const instructions = code.replace(/jump table entry \w+/g, "").match(/\w+/g) ?? [];
     const lines = instructions.map((hex, n) => {
-      return { bytes: Buffer.from(hex + (instructions[n + 1] ?? ""), "hex"), isGenerated: true };
+      // Only a call's rule reads what follows it. The others are then decoded once for all places.
+      const next = hex.startsWith("e8") ? (instructions[n + 1] ?? "") : "";
+      return { bytes: Buffer.from(hex + next, "hex"), isGenerated: true };
     });
     return { name, lines };
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { stateOfCell, traceAccesses } from "../../dist/prove/x64/masked-accesses.js";
 import { withTiers } from "../../dist/prove/probes.js";
+import { stateOfCell, traceAccesses } from "../../dist/prove/x64/masked-accesses.js";
 import { attempt, outputOf } from "../../dist/system/programs.js";
 import { d8With, describeWithEngine, inEngine, messagesIn, readCoverage } from "./engine.js";
 

@@ -11,12 +11,12 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
-import { gitIn } from "../../dist/system/tools/git.js";
-import { pin } from "../../dist/system/tools/pin.js";
 import { readSeries, seriesFolder } from "../../dist/engines/d8/series.js";
 import { pristine } from "../../dist/engines/d8/source.js";
 import { recipeFor, syncTree } from "../../dist/engines/d8/tree.js";
 import { exportWorkTree, openWorkTree } from "../../dist/maintain/work-tree.js";
+import { gitIn } from "../../dist/system/tools/git.js";
+import { pin } from "../../dist/system/tools/pin.js";
 import { scratchFolder } from "../../test/support/cli.js";
 
 function copyOfSeries() {

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gitIn } from "../../dist/system/tools/git.js";
-import { outputOf } from "../../dist/system/programs.js";
 import { inProject } from "../../dist/system/paths.js";
+import { outputOf } from "../../dist/system/programs.js";
+import { gitIn } from "../../dist/system/tools/git.js";
 import { reportOn, scratchFolder, spectax } from "../../test/support/cli.js";
 import { bareD8, describeWithEngine } from "./engine.js";
 

@@ -5,19 +5,23 @@ import { chmodSync, mkdtempSync, readFileSync, readdirSync, readlinkSync, rmSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { ensureLauncher } from "../dist/system/tools/c-programs.js";
-import { isRoot } from "../dist/system/tools/system-packages.js";
-import { hosted } from "../dist/engines/browser/hosted.js";
-import { launch, openEngine } from "../dist/engines/index.js";
-import { runToEnd } from "../dist/system/child.js";
-import { isAlive, treeOf } from "../dist/system/process-tree.js";
-import { selectMitigations } from "../dist/study/catalogue.js";
-import { ownPages } from "../dist/study/pages-file.js";
-import { processOf, withProbe } from "../dist/prove/probes.js";
-import { statusOf } from "../dist/prove/speculation-control.js";
-import { folderOf, reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
-import { proofWith, proofsOf, scoresOfStandIn } from "./support/engines.js";
-import { until } from "./support/wait.js";
+import { hosted } from "../../dist/engines/browser/hosted.js";
+import { openEngine } from "../../dist/engines/index.js";
+import { launch } from "../../dist/engines/launch.js";
+import { processOf, withProbe } from "../../dist/prove/probes.js";
+import { statusOf } from "../../dist/prove/speculation-control.js";
+import { selectMitigations } from "../../dist/study/catalogue.js";
+import { ownPages } from "../../dist/study/pages-file.js";
+import { runToEnd } from "../../dist/system/child.js";
+import { ensureLauncher } from "../../dist/system/launcher.js";
+import { isRoot } from "../../dist/system/platform.js";
+import { isAlive, treeOf } from "../../dist/system/process-tree.js";
+import { folderOf, reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
+import { proofWith, proofsOf, scoresOfStandIn } from "../support/engines.js";
+import { skipFileIfLacking } from "../support/programs.js";
+import { until } from "../support/wait.js";
+
+await skipFileIfLacking("chromium", "firefox-esr");
 
 const chromium = await openEngine("chromium");
 const hasSandbox = !(await chromium.flagsInForce([])).includes("--no-sandbox");

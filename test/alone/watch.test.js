@@ -4,18 +4,18 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { median, range, sum } from "d3-array";
-import { fullWidthOf, generationOf } from "../dist/analyse/microarchitecture.js";
-import { ensureLauncher } from "../dist/system/tools/c-programs.js";
-import { allowedCpus, cpusToPin, hybridKindOf } from "../dist/system/cpus.js";
-import { describeHost } from "../dist/system/host.js";
-import { Turnstile } from "../dist/measure/turnstile.js";
-import { withWatch } from "../dist/measure/watch.js";
-import { readAllRecords } from "../dist/records/folder.js";
-import { entriesOf } from "../dist/records/format.js";
-import { attempt } from "../dist/system/programs.js";
-import { inProject } from "../dist/system/paths.js";
-import { measure, workloadOf } from "./support/blocks.js";
-import { reportOn, scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { fullWidthOf, generationOf } from "../../dist/analyse/microarchitecture.js";
+import { Turnstile } from "../../dist/measure/turnstile.js";
+import { withWatch } from "../../dist/measure/watch.js";
+import { readAllRecords } from "../../dist/records/folder.js";
+import { entriesOf } from "../../dist/records/format.js";
+import { allowedCpus, cpusToPin, hybridKindOf } from "../../dist/system/cpus.js";
+import { describeHost } from "../../dist/system/host.js";
+import { ensureLauncher } from "../../dist/system/launcher.js";
+import { inProject } from "../../dist/system/paths.js";
+import { attempt } from "../../dist/system/programs.js";
+import { measure, workloadOf } from "../support/blocks.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
 
 const [cpu, other] = allowedCpus();
 const host = await describeHost();
@@ -23,7 +23,7 @@ const host = await describeHost();
 async function watched(workload) {
   const launcher = [await ensureLauncher(), "--keep", `--cpu=${cpu}`, "--"];
   const limits = { patience: 60_000 };
-  const run = await withWatch({ cpu, host, limits }, (watch) =>
+  const run = await withWatch({ cpu, fullWidth: fullWidthOf(host.cpu), limits }, (watch) =>
     measure(workload, { launcher, watch }),
   );
   return { ...run, stalls: entriesOf("stall", run.bench.history) };
@@ -60,7 +60,7 @@ describe("a stall", () => {
         ${spin(10)}
         if (arm === "m" && ++calls === 8 && load("fs").statSync(${log}).size <= ${runs}) { ${action} }
       }`);
-    workload.tests[0].parts.p = { warmup: 0, window: 8 };
+    workload.tests[0].subtests.p = { warmup: 0, window: 8 };
     workload.turnMs = 1e-7;
     return workload;
   }

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { findBuiltD8 } from "../dist/engines/d8/build.js";
-import { outputOf } from "../dist/system/programs.js";
-import { inProject } from "../dist/system/paths.js";
-import { scratchFolder } from "./support/cli.js";
+import { findBuiltD8 } from "../../dist/engines/d8/build.js";
+import { inProject } from "../../dist/system/paths.js";
+import { outputOf } from "../../dist/system/programs.js";
+import { scratchFolder } from "../support/cli.js";
+import { blocksOf } from "../support/manual.js";
 
 // The npm that runs the tests passes its own project down.
 const env = Object.fromEntries(
@@ -51,13 +52,27 @@ async function assertWorksFrom(source) {
   assert.match(report, /^control +-?[\d.]+% +\[/m);
   if (engine.length === 0) assert.match(report, /^index-masking +-?[\d.]+% .* verified/m);
   assert.ok(existsSync(/^Report: (.*)/m.exec(report)[1]));
+  return prefix;
 }
 
-test("installed from npm pack, it runs its main job", async () => {
+/** The manual's example, beside the installed package and with nothing else. */
+async function assertLibraryWorksIn(prefix) {
+  const [example] = blocksOf("docs/library.md", "js");
+  writeFileSync(join(prefix, "my-code.js"), "function run() { return Math.sin(Math.random()); }");
+  writeFileSync(
+    join(prefix, "study.mts"),
+    `${example}\n// @ts-expect-error\n() => run({ blocks: "2" });`,
+  );
+  const tsc = inProject("node_modules", ".bin", "tsc");
+  await run(prefix, tsc, "--strict", "--module", "nodenext", "--target", "es2022", "study.mts");
+  assert.match(await run(prefix, process.execPath, "study.mjs"), /^jitless: -?[\d.]+/m);
+}
+
+test("installed from npm pack, it runs its main job, and its library's types check", async () => {
   const [copy, packed] = [await copyOfCheckout(), scratchFolder()];
   symlinkSync(inProject("node_modules"), join(copy, "node_modules"));
   await run(copy, "npm", "pack", "--pack-destination", packed);
-  await assertWorksFrom(join(packed, readdirSync(packed)[0]));
+  await assertLibraryWorksIn(await assertWorksFrom(join(packed, readdirSync(packed)[0])));
 });
 
 test("installed from a git URL, it runs its main job", async () => {

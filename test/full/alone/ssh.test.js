@@ -9,15 +9,18 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { findBuiltD8 } from "../dist/engines/d8/build.js";
-import { treeOf } from "../dist/system/process-tree.js";
-import { readAllRecords } from "../dist/records/folder.js";
-import { readRoster } from "../dist/records/roster.js";
-import { readIfPossible } from "../dist/system/files.js";
-import { reportOn, scratchFile, scratchFolder } from "./support/cli.js";
-import { fleetOf, when } from "./support/fleet.js";
-import { startSshd } from "./support/servers.js";
-import { until } from "./support/wait.js";
+import { findBuiltD8 } from "../../../dist/engines/d8/build.js";
+import { readAllRecords } from "../../../dist/records/folder.js";
+import { readRoster } from "../../../dist/records/roster.js";
+import { readIfPossible } from "../../../dist/system/files.js";
+import { treeOf } from "../../../dist/system/process-tree.js";
+import { reportOn, scratchFile, scratchFolder } from "../../support/cli.js";
+import { fleetOf, when } from "../../support/fleet.js";
+import { skipFileIfLacking } from "../../support/programs.js";
+import { startSshd } from "../../support/servers.js";
+import { until } from "../../support/wait.js";
+
+await skipFileIfLacking("ssh", "sshd");
 
 const sshd = await startSshd();
 after(() => sshd.stop());
@@ -129,7 +132,7 @@ test("a dry run does not ask that this machine can toggle what the hosts are to"
   assert.deepEqual([status, /^# jitless$/m.test(stdout)], [0, true]);
 });
 
-test("a damaged file on a host is sent again, and a script runs in the Node that was brought", async () => {
+test("a damaged file on a host is sent again, and a script runs in the Node that was sent", async () => {
   const tool = join(
     root,
     "tools",
@@ -140,7 +143,7 @@ test("a damaged file on a host is sent again, and a script runs in the Node that
   const script = scratchFile(
     "-it's a test.js",
     `const isSent = process.env.SPECTAX_HOST_FOLDER !== undefined;
-     if (isSent && !process.execPath.endsWith("/brought/ld.so")) throw new Error("not brought");
+     if (isSent && !process.execPath.endsWith("/libraries/ld.so")) throw new Error("not sent");
      function run() { return Math.random(); }`,
   );
   const fleet = fleetOf(hostsOf("a"), {

@@ -2,14 +2,19 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { isRoot } from "../dist/system/tools/system-packages.js";
-import { readAllRecords } from "../dist/records/folder.js";
-import { reportOn, scratchFolder } from "./support/cli.js";
-import { fleetOf, when } from "./support/fleet.js";
-import { startSlurm, startSshd } from "./support/servers.js";
-import { until } from "./support/wait.js";
+import { readAllRecords } from "../../../dist/records/folder.js";
+import { isRoot } from "../../../dist/system/platform.js";
+import { reportOn, scratchFolder } from "../../support/cli.js";
+import { fleetOf, when } from "../../support/fleet.js";
+import { lacking } from "../../support/programs.js";
+import { startSlurm, startSshd } from "../../support/servers.js";
+import { until } from "../../support/wait.js";
 
-describe("Slurm", { skip: !isRoot() && "slurmd needs root" }, () => {
+const skip = isRoot()
+  ? lacking("munged", "sbatch", "slurmctld", "slurmd", "sshd")
+  : "slurmd needs root";
+
+describe("Slurm", { skip }, () => {
   const folder = join(scratchFolder(), `-a "cluster's" %j folder`);
   const running = /running, [1-9]/;
   let slurm;

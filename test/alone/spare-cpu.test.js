@@ -3,16 +3,17 @@ import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ensureLauncher } from "../dist/system/tools/c-programs.js";
-import { borrowCpu, withOwnCpu } from "../dist/system/cpu-locks.js";
-import { allowedCpus, findSpareCpu, parseCpuList } from "../dist/system/cpus.js";
-import { treeOf } from "../dist/system/process-tree.js";
-import { readRecords } from "../dist/records/folder.js";
-import { attempt, onPath } from "../dist/system/programs.js";
-import { readIfPossible } from "../dist/system/files.js";
-import { inProject } from "../dist/system/paths.js";
-import { arms, measure, workloadOf } from "./support/blocks.js";
-import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { readRecords } from "../../dist/records/folder.js";
+import { borrowCpu, withOwnCpu } from "../../dist/system/cpu-locks.js";
+import { allowedCpus, findSpareCpu, parseCpuList } from "../../dist/system/cpus.js";
+import { readIfPossible } from "../../dist/system/files.js";
+import { ensureLauncher } from "../../dist/system/launcher.js";
+import { inProject } from "../../dist/system/paths.js";
+import { treeOf } from "../../dist/system/process-tree.js";
+import { attempt, onPath } from "../../dist/system/programs.js";
+import { inTask } from "../../dist/system/task.js";
+import { arms, measure, workloadOf } from "../support/blocks.js";
+import { scratchFile, scratchFolder, spectax } from "../support/cli.js";
 
 describe("the spare CPU of CPU 3", () => {
   const [cpu, node] = ["/sys/devices/system/cpu", "/sys/devices/system/node"];
@@ -37,6 +38,8 @@ describe("the spare CPU of CPU 3", () => {
 // The spare is the one that a run would pin first.
 const [spare, pinned] = allowedCpus();
 const hasOneCpu = pinned === undefined && "one CPU";
+
+const pin = (signal) => inTask({ signal }, () => withOwnCpu((cpu) => cpu));
 
 describe("lockstep with a spare CPU", { skip: hasOneCpu }, () => {
   const measureOnBoth = async (workload, options) => {
@@ -123,16 +126,15 @@ describe("lockstep with a spare CPU", { skip: hasOneCpu }, () => {
     // Longer than a killed process's fault takes to come.
     await sleep(2000);
     assert.equal(messages.length, 1);
-    assert.equal(await withOwnCpu((cpu) => cpu, AbortSignal.timeout(5000)), spare);
+    assert.equal(await pin(AbortSignal.timeout(5000)), spare);
   });
 });
 
 test("a run takes a free CPU, or else waits for a borrowed one until it is stopped", async () => {
-  const pin = (signal) => withOwnCpu((cpu) => cpu, signal);
   const onlyItself = () => null;
   const loans = await Promise.all(allowedCpus().map((cpu) => borrowCpu(cpu, onlyItself)));
   const waiting = pin();
-  await assert.rejects(pin(AbortSignal.timeout(300)), { name: "TimeoutError" });
+  await assert.rejects(pin(AbortSignal.timeout(300)), ({ cause }) => cause.name === "TimeoutError");
   loans.pop().release();
   assert.equal(await waiting, allowedCpus().at(-1));
   for (const loan of loans) loan.release();
@@ -180,7 +182,7 @@ test("none is given where /proc is another namespace's", { skip: hasNoSpare }, a
 test("a Ctrl-C that also ends the taking of a CPU's lock is a stop, not a failure", async () => {
   const interrupted = `#!/bin/sh
     case $(readlink /proc/$$/fd/3) in *cpu[0-9]*) kill -INT $PPID $$ ;; esac
-    exec ${onPath("flock")[0]} "$@"`;
+    exec ${onPath("flock")} "$@"`;
   const PATH = `${dirname(scratchFile("flock", interrupted, 0o755))}:${process.env.PATH}`;
   const { status, stderr } = await spectax([...study, ...octane], { env: { PATH } });
   assert.equal(status, 3, stderr);

@@ -2,16 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { attempt, onPath, outputOf } from "../../dist/system/programs.js";
-import { inProject } from "../../dist/system/paths.js";
-import { bareD8, describeWithEngine } from "./engine.js";
+import { inProject } from "../../../dist/system/paths.js";
+import { attempt, outputOf } from "../../../dist/system/programs.js";
+import { bareD8, describeWithEngine } from "../../../v8-patches/tests/engine.js";
+import { lacking } from "../../support/programs.js";
 
 const maintain = (...args) =>
   attempt([process.execPath, inProject("dist", "maintain.js"), ...args, "--blocks", "2"]);
 const figure = String.raw`-?[\d.]+% \[-?[\d.]+%, -?[\d.]+%\]`;
 const rowsLike = (pattern, text) => text.match(new RegExp(`^${pattern}`, "gm"))?.length;
 
-/** How many iterations a part does, if the harness would ask for 100. */
+/** How many iterations a subtest does, if the harness would ask for 100. */
 async function iterationsUnder(file, setting) {
   const harness = `spectax = { serve({ a }) { for (let i = 0; i < 100; i++) a.run(); } }`;
   const driver = `let n = 0; spectax.serve({ a: { setUp() {}, run: () => n++, tearDown() {} } }); print(n)`;
@@ -38,11 +39,15 @@ describeWithEngine("the method's trials", () => {
     );
   });
 
-  const skip = !onPath("hyperfine")[0] && process.getuid() !== 0 && "hyperfine is not installed";
+  const skip = lacking("hyperfine");
   test("bench:speed sets four methods side by side", { skip }, async () => {
     const options = ["--tests", "richards", "--mitigation", "pointer-xor"];
     const { stdout, stderr } = await maintain("bench:speed", ...options);
-    assert.equal(rowsLike(`(control|pointer-xor) +lockstep, all turns +${figure}`, stdout), 2, stderr);
+    assert.equal(
+      rowsLike(`(control|pointer-xor) +lockstep, all turns +${figure}`, stdout),
+      2,
+      stderr,
+    );
     assert.equal(rowsLike(`\\S+ +(whole suite|hyperfine|duet) +${figure}.*\\]$`, stdout), 6);
     assert.match(stdout, /engines ran for [\d.]+% of the wall time.* \d+ MiB/);
   });

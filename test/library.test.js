@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { BadInput, Failure, LimitNotMet, Stopped, report, run } from "../dist/index.js";
+import { studySchema } from "../dist/study/study-schema.js";
+import { inProject } from "../dist/system/paths.js";
+import { treeOf } from "../dist/system/process-tree.js";
+import { attempt } from "../dist/system/programs.js";
+import { folderOf, reportOn, scratchFile, scratchFolder } from "./support/cli.js";
+import { blocksOf } from "./support/manual.js";
+import { until } from "./support/wait.js";
+
+const script = scratchFile("work.js", "function run() { return Math.sin(Math.random()); }");
+const sample = inProject("test", "samples", "version-1");
+
+/** A quick study whose one mitigation doubles the time that it prints. */
+const doubling = (options) => ({
+  command: "printenv MS",
+  "time-figure": "(\\d+)",
+  define: { twice: { on: { env: { MS: 2 } }, off: { env: { MS: 1 } } } },
+  blocks: 2,
+  out: scratchFolder(),
+  ...options,
+});
+
+test("the manual's example runs, and the library itself prints nothing", async () => {
+  const [example] = blocksOf("docs/library.md", "js");
+  const cwd = folderOf({ "study.mjs": example, "my-code.js": readFileSync(script) });
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(inProject(), join(cwd, "node_modules", "spectax"));
+  const { ok, stdout, stderr } = await attempt([process.execPath, "study.mjs"], { cwd });
+  assert.deepEqual([ok, stderr], [true, ""]);
+  assert.match(stdout, /^jitless: -?[\d.]+\ncontrol: -?[\d.e-]+\n$/);
+});
+
+test("run gives what the command prints of its folder, and tells its progress", async () => {
+  const events = [];
+  const options = doubling({ onEvent: (event) => events.push(event) });
+  const result = await run(options);
+  assert.deepEqual(result, await reportOn(options.out));
+  assert.deepEqual([result.effects[0].mitigation, result.effects[0].overhead], ["twice", 1]);
+  assert.ok(events.some(({ text }) => text === `Recording in ${options.out}`));
+  const shares = events
+    .filter(({ type }) => type === "progress")
+    .map(({ share, isOver }) => [share, isOver]);
+  assert.deepEqual(shares, [
+    [0, false],
+    [0.5, false],
+    [1, false],
+    [1, true],
+  ]);
+});
+
+test("report gives what the command prints, and takes its choices", async () => {
+  assert.deepEqual(await report([sample]), await reportOn(sample));
+  const { effects, hosts } = await report([sample], { mitigation: ["ssbd"], anonymise: true });
+  assert.deepEqual([...new Set(effects.map(({ mitigation }) => mitigation))], ["ssbd", "control"]);
+  assert.match(hosts[0].name, /^host-/);
+});
+
+test("two calls at once keep their events apart", async () => {
+  const heard = await Promise.all(
+    [1, 2].map(async () => {
+      const folders = [];
+      const onEvent = ({ text }) => folders.push(...(/(?<=^Recording in ).*/.exec(text) ?? []));
+      const options = doubling({ onEvent, scoring: "official" });
+      await run(options);
+      return [folders, [options.out]];
+    }),
+  );
+  for (const [actual, expected] of heard) assert.deepEqual(actual, expected);
+});
+
+describe("a signal stops a study, which leaves no process, and the same call resumes it", () => {
+  const moments = {
+    "before it begins": (stop) => void stop(),
+    "while it is prepared": (stop) => void setTimeout(stop, 20),
+    "after a block":
+      (stop) =>
+      ({ text }) =>
+        text?.startsWith("After block 1") && stop(),
+  };
+  for (const [moment, listenerFor] of Object.entries(moments)) {
+    test(moment, async () => {
+      const controller = new AbortController();
+      const onEvent = listenerFor(() => controller.abort());
+      const options = {
+        engine: "node",
+        suite: "micro:branch",
+        mitigations: ["no-optimizer"],
+        blocks: 2,
+        out: scratchFolder(),
+      };
+      await assert.rejects(run({ ...options, onEvent, signal: controller.signal }), Stopped);
+      await until(() => treeOf(process.pid).length === 1, "the end of every process", 10);
+      assert.equal((await run(options)).effects[0].blocks, 2);
+      assert.equal(process.listenerCount("SIGINT"), listeners);
+    });
+  }
+  const listeners = process.listenerCount("SIGINT");
+});
+
+describe("errors have types, and leave the exit status alone", () => {
+  const cases = [
+    [{ block: 2 }, BadInput, /unknown key "block"\. Did you mean "blocks"/],
+    [{ blocks: 1.5 }, BadInput, /not a whole number/],
+    [{ script, suite: "micro" }, BadInput, /give suite or script, not both/],
+    [{ study: "quick", parts: [{ suite: "micro" }] }, BadInput, /a study or parts/],
+    [{ engine: "node", mitigations: ["jitles"] }, BadInput, /Did you mean "jitless"/],
+    [{ engine: "node", mitigations: ["retpoline"] }, Failure, /retpoline is unavailable/],
+    [doubling({ command: "false" }), Failure, /some runs failed/],
+    [doubling({ out: join(script, "results") }), Failure, /ENOTDIR/],
+    [doubling({ "max-overhead": "5%" }), LimitNotMet, /limit of 5%: above \(twice.* 100.0%/],
+  ];
+  for (const [options, type, message] of cases) {
+    test(message.source, async () => {
+      const error = await run(options).then(assert.fail, (thrown) => thrown);
+      assert.equal(error.constructor, type);
+      assert.match(error.message, message);
+      assert.equal(process.exitCode, undefined);
+    });
+  }
+
+  test("report refuses what is no list of results folders", async () => {
+    for (const folders of [sample, [], [scratchFolder()]])
+      await assert.rejects(report(folders), BadInput);
+  });
+});
+
+test("the options' type has every key of a study file", () => {
+  const types = readFileSync(inProject("dist", "study", "options.d.ts"), "utf8");
+  const keys = Object.keys(studySchema.shape);
+  assert.deepEqual(
+    keys.filter((key) => !new RegExp(`^ {4}"?${key}"?\\?:`, "m").test(types)),
+    [],
+  );
+});
