@@ -18,6 +18,9 @@ const tiers: Record<string, string> = {
 /** Where the heap and the code lie differs between two builds, as do callees' dispatch handles. */
 const places = /0x[\da-f]{6,}|(?<=^movl r15,)0x[\da-f]{3,}00$/g;
 
+/** Where a collection falls decides when a function tiers up, and a few more bytes in d8 move that. */
+const roomyHeap = ["--min-semi-space-size=512", "--max-semi-space-size=512"];
+
 const instructionsIn = (listing: string): string =>
   parseListing(listing)
     .map(({ text, target }) => `${text.replace(places, "ADDRESS")} ${target ?? ""}`)
@@ -25,7 +28,7 @@ const instructionsIn = (listing: string): string =>
 
 /** Each piece's instructions, by tier and in the order of their making. */
 export async function generatedCode(argv: string[], tests: string): Promise<Map<string, string[]>> {
-  const d8 = [...argv, "--predictable"];
+  const d8 = [...argv, "--predictable", ...roomyHeap];
   const probes = withTiers(
     ...["accesses.js", "wasm-accesses.js", "wasm-casts.js", "compile-probes.js"],
   );
