@@ -12,7 +12,6 @@ const tiers: Record<string, string> = {
   BASELINE: "Sparkplug",
   MAGLEV: "Maglev",
   TURBOFAN_JS: "Turbofan",
-  REGEXP: "Irregexp",
 };
 
 /** Where the heap and the code lie differs between two builds, as do callees' dispatch handles. */
@@ -51,6 +50,10 @@ export async function generatedCode(argv: string[], tests: string): Promise<Map<
   for (const listing of wasm.split("--- WebAssembly code ---").slice(1)) {
     pieces.push([/^compiler: Liftoff/m.test(listing) ? "Liftoff" : "Wasm Turbofan", listing]);
   }
+  // V8's log has no listing of these either.
+  const regexps = await outputOf([...d8, "--print-regexp-code", ...probes]);
+  for (const listing of regexps.split(/^kind = REGEXP$/m).slice(1))
+    pieces.push(["Irregexp", listing]);
   return new Map(
     groups(pieces, ([tier]) => tier).map(([tier, own]) => [
       tier,
