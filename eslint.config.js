@@ -3,8 +3,11 @@ import globals from "globals";
 import ts from "typescript-eslint";
 import { layerRules } from "./scripts/layer-rules.js";
 
-const shellGlobals = ["gc", "load", "print", "read", "readline", "Realm", "version", "WebAssembly"];
-const suiteGlobals = ["run", "BenchmarkSuite", "JetStream", "DefaultBenchmark", "AsyncBenchmark"];
+const shellGlobals = ["gc", "load", "print", "quit", "read", "readline", "Realm", "version", "WebAssembly"];
+const suiteGlobals = [
+  ...["run", "setup", "teardown", "spectaxScript", "BenchmarkSuite", "JetStream", "Driver"],
+  ...["DefaultBenchmark", "AsyncBenchmark", "findBenchmarkByName", "spectaxJetStream"],
+];
 
 export default ts.config(
   { ignores: ["dist/", "results/"] },

@@ -18,6 +18,7 @@ export { BadInput, Failure, Stopped } from "./system/errors.js";
 export type {
   Report,
   ReportedEffect,
+  ReportedFootprint,
   ReportedLevel,
   ReportedStudy,
   ReportedTrend,

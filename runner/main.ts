@@ -1,103 +1,37 @@
 #!/usr/bin/env node
 // The command line. Each command is loaded on demand, so that none waits for another's libraries.
 
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { runProgram } from "./commands/exit.js";
-import { checked, names, repeated } from "./commands/options.js";
+import { names, oneOf, repeated } from "./commands/options.js";
 import type { PackOptions } from "./commands/pack.js";
+import type { ProfileOptions } from "./commands/profile.js";
 import type { ReportOptions } from "./commands/report.js";
 import type { RunOptions } from "./commands/run.js";
+import { fieldsOf, withStudyOptions } from "./commands/study-options.js";
 import type { VerifyOptions } from "./commands/verify.js";
 import { units } from "./report/view.js";
-import { designs } from "./study/designs.js";
-import { scorings } from "./study/plan.js";
 import { usualEngine } from "./study/study.js";
-import { checkFigurePattern } from "./study/study-schema.js";
-import { coreStates } from "./system/core-states.js";
-import { resolveName } from "./system/names.js";
-import {
-  parseDuration,
-  parsePercentage,
-  parseSeconds,
-  wholeNumberFrom,
-} from "./system/quantities.js";
 
 const program = new Command("spectax")
   .description("Measures what Spectre mitigations cost JavaScript. With no arguments, it runs.")
   .exitOverride();
 
-/** As commander spells the options of `run`, and as a study file does. */
-const fieldNames: Record<string, string> = {
-  mitigation: "mitigations",
-  maxOverhead: "max-overhead",
-  perBoot: "per-boot",
-  timeFigure: "time-figure",
-  rateFigure: "rate-figure",
-};
-const oneOf = (kind: string, valid: readonly string[]): ((text: string) => string) =>
-  checked((text) => resolveName(kind, text, valid));
-const figure = (name: string, what: string): Option =>
-  new Option(
-    `--${name}-figure <regexp>`,
-    `measure the command by ${what} that it prints`,
-  ).argParser(checked(checkFigurePattern));
-
-program
-  .command("run")
-  .description("measure a study, or resume it")
-  .argument("[study]", "a ready-made study or a study file, which the options override")
-  .option("--engine <name[=path]>", "the engine, and a binary to use for it")
-  .option("--mitigation <a,b>", "the mitigations, or sets of them", names)
-  .option(`--design <${designs.join("|")}>`, "how they are combined", oneOf("design", designs))
-  .option("--suite <name[:test,test]>", "a suite, or some of its tests")
-  .option("--source <dir|url>", "where the suite's files come from, or your own pages")
-  .addOption(new Option("--script <file>", "your own code, in place of a suite").conflicts("suite"))
-  .addOption(new Option("--command <line>", "a native program").conflicts(["suite", "script"]))
-  .addOption(figure("time", "a time"))
-  .addOption(figure("rate", "a rate").conflicts("timeFigure"))
-  .option(
-    "--scoring <paired|official>",
-    "in lockstep, or as the suite does",
-    oneOf("scoring", scorings),
-  )
-  .option("--blocks <n>", "stop after this many passes in all", checked(wholeNumberFrom(1)))
-  .option("--budget <time>", "stop within this time in all, such as 10m", checked(parseDuration))
-  .option(
-    "--precision <percent>",
-    "stop when the intervals are this narrow",
-    checked(parsePercentage),
-  )
-  .option(
-    "--core <alone|shared>",
-    "aim at this state of the core",
-    oneOf("state of the core", coreStates),
-  )
-  .option("--sibling <idle|command>", "keep the core's other hardware thread idle, or load it")
-  .option("--per-boot", "count each boot's blocks afresh, for comparing kernels")
-  .option(
-    "--max-overhead <percent>",
-    "exit with 4 if above it, 5 if undecided",
-    checked(parsePercentage),
-  )
-  .option("--seed <n>", "decides the random orders (default: 1)", checked(wholeNumberFrom(0)))
-  .option(
-    "--timeout <seconds>",
-    "the wait that counts as a hang (default: 300)",
-    checked(parseSeconds),
-  )
-  .option("--hosts <file>", "run the whole study on each of these hosts")
+withStudyOptions(program.command("run").description("measure a study, or resume it"))
   .option("--out <dir>", "the results folder (default: one under results/)")
-  .option("--dry-run", "print the command lines and the expected time")
-  .action(
-    async (
-      study: string | undefined,
-      { out, dryRun, hosts, ...rest }: Omit<RunOptions, "fields">,
-    ) => {
-      const given = Object.entries(rest).map(([key, value]) => [fieldNames[key] ?? key, value]);
-      const fields = Object.fromEntries(given) as RunOptions["fields"];
-      await (await import("./commands/run.js")).run(study, { fields, out, dryRun, hosts });
-    },
-  );
+  .action(async (study: string | undefined, { out, dryRun, hosts, ...rest }: Omit<RunOptions, "fields">) => {
+    const options = { fields: fieldsOf(rest), out, dryRun, hosts };
+    await (await import("./commands/run.js")).run(study, options);
+  });
+
+withStudyOptions(program.command("profile").description("show which functions pay the added time"))
+  .option("--out <dir>", "the folder for its page and profiles (default: one under profiles/)")
+  .option("--format <text|json|html>", "what to print", oneOf("format", ["text", "json", "html"]), "text")
+  .action(async (study: string | undefined, given: Omit<ProfileOptions, "fields">) => {
+    const { out, dryRun, hosts, format, ...rest } = given;
+    const options = { fields: fieldsOf(rest), out, dryRun, hosts, format };
+    await (await import("./commands/profile.js")).profile(study, options);
+  });
 
 program
   .command("report")

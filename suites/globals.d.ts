@@ -3,6 +3,7 @@
 declare function print(text: string): void;
 declare function readline(): string | undefined;
 declare function read(path: string): string;
+declare function quit(status: number): never;
 declare function load(path: string): void;
 declare const Realm: {
   createAllowCrossRealmAccess(): number;
@@ -13,28 +14,85 @@ declare const Realm: {
 declare const performance: { now(): number; exactNow?(): number };
 
 interface Subtest {
-  setUp(): void;
+  setUp(): unknown;
   /** Comes before each iteration, untimed. */
-  prepare?(): void;
+  prepare?(): unknown;
   run(): unknown;
   isAsync?: boolean;
-  tearDown(): void;
+  /** Times a turn, in place of the harness. */
+  time?(subtest: Subtest, iterations: number): number | Promise<number>;
+  tearDown(): unknown;
+  /** What tearDown() has learnt of a user's calls. */
+  calls?: { emptyMs: number; result: string; takesArgument: boolean };
+}
+
+/** What runner/engines/ gives a shell that is not d8. */
+interface ShellExtras {
+  memoryUsage?(): { heapPeak: number; code: number };
+  /** Runs the task once the microtasks are done. */
+  later?(task: () => void): unknown;
+  /** How many of the event loop's timers, and of its other requests, are unfinished. */
+  pending?(): { timers: number; requests: number };
+  requireFrom?(folder: string): unknown;
+  /** Has output leave at once, and any read of the input call `refuse`. */
+  guardStreams?(refuse: () => never): void;
+  /** Ends the process, whatever is pending. */
+  end?(): void;
+  sampler?: { start(): void; save(path: string): void };
 }
 
 interface Harness {
   now(): number;
   send(message: object): void;
-  /** Obeys the runner until it closes standard input. */
-  serve(subtests: Record<string, Subtest>): void;
+  /** Obeys the runner until it closes standard input, and then calls `end`. */
+  serve(subtests: Record<string, Subtest>, end?: () => void): void;
   /** Keeps the engine from ending before this work has. */
   wait(work: Promise<unknown> | void): void;
+  /** What the runner may ask of a subtest. Each gives its answer, or a promise of it. */
+  actions: Record<
+    string,
+    (subtest: Subtest, request: { iterations: number; path: string }) => object
+  >;
+  shell: ShellExtras;
 }
 
 // eslint-disable-next-line no-var -- only a var is a property of globalThis
 declare var spectax: Harness;
 
-/** A user's script may define it. */
-declare function run(): unknown;
+/** A user's script may define these. */
+declare const run: unknown, setup: unknown, teardown: unknown;
+
+type UsersFunction = (...state: unknown[]) => unknown;
+
+interface Benchmarks {
+  /** The object whose methods they are. */
+  owner: object | undefined;
+  /** One that is named `run` is the only one. */
+  timed: Record<string, UsersFunction>;
+  /** The other exported functions. */
+  untimed: string[];
+  hasExports: boolean;
+  setup?: UsersFunction;
+  teardown?: UsersFunction;
+}
+
+/** The files of script/ meet here. The first two fields are from runner/workloads/script/. */
+declare const spectaxScript: {
+  folder: string;
+  /** Those of setup and teardown that the script calls itself. */
+  ownHooks: string[];
+  /** A bundle's evaluation, its exports, and what its first file declares. */
+  loaded?: Promise<unknown>;
+  exported?: Record<string, unknown>;
+  declared?: Record<string, unknown>;
+  usedStandIns?: string[];
+  timers?: { count(): number; stop(): void };
+  fail(error: unknown): void;
+  /** Does the work, and waits for all that it sets off. Gives the milliseconds that it slept. */
+  finish(work: () => unknown): Promise<number>;
+  findBenchmarks(): Promise<Benchmarks>;
+  digestOf(value: unknown): string;
+};
 
 declare const BenchmarkSuite: {
   suites: { benchmarks: { name: string; Setup(): void; run(): void; TearDown(): void }[] }[];
@@ -65,6 +123,37 @@ declare const JetStream: {
   start(): Promise<void> | void;
   /** Runs scripts in a new realm, the last of them its timing loop, and returns the realm. */
   runCode(scripts: string[]): number;
+};
+
+/** One of JetStream 3's tests, as its driver holds it. A group has others in it. */
+interface JetStream3Test {
+  name: string;
+  iterations: number;
+  files: string[];
+  preloadEntries: [name: string, file: string][];
+  benchmarks?: JetStream3Test[];
+  benchmarkArguments: object;
+  preIterationCode: string;
+  score: number;
+  subScores(): Record<string, number>;
+  processResults(results: unknown): unknown;
+  run(): Promise<void>;
+}
+
+interface JetStream3Driver {
+  benchmarks: JetStream3Test[];
+  initialize(): Promise<void>;
+  start(): Promise<void>;
+}
+declare const Driver: new (tests: JetStream3Test[]) => JetStream3Driver;
+declare function findBenchmarkByName(name: string): JetStream3Test;
+
+/** From jetstream3/load.js. */
+declare const spectaxJetStream: {
+  driver: JetStream3Driver;
+  /** How many iterations a test does in lockstep, and how many of them warm it up. */
+  workOf(test: JetStream3Test): { warmup: number; total: number };
+  hasIterations(test: JetStream3Test): boolean;
 };
 
 /** For micro/kernels.js, whose text is hashed and so cannot follow a new name. */

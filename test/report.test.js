@@ -24,7 +24,7 @@ function folderWith(contents) {
 const render = (format, folder) => renderReport(format, analyse(readRecords(folder)));
 
 // The later ones are from `spectax run --suite octane:richards --mitigation index-masking`, in the same way.
-for (const version of [1, 2, 3]) {
+for (const version of [1, 2, 3, 4]) {
   test(`records of version ${version} open whole`, () => {
     const [{ sitting, entries, path }] = readRecords(
       inProject("test", "samples", `version-${version}`),

@@ -85,6 +85,7 @@ function compare(on: Side, off: Side): BootComparison {
       bySpeed: null,
       byCore: null,
       partial: test === null && plan.missing !== undefined,
+      doubts: [],
       reason: failure ? `${failure.test} failed in the ${failure.arm} arm` : null,
     };
   });

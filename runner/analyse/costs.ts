@@ -1,6 +1,7 @@
 import { mean, sum } from "d3-array";
-import { type EntryOf, type RecordFile, entriesOf } from "../records/format.js";
+import { type Entry, type EntryOf, type RecordFile, entriesOf } from "../records/format.js";
 import type { Plan } from "../study/plan.js";
+import type { Doubt } from "./doubts.js";
 
 /** The logarithm of what one block took, by score and then by arm. */
 export type BlockCosts = Map<string, Map<string, number>>;
@@ -11,6 +12,7 @@ export interface Samples {
   metric: string;
   blocks: BlockCosts[];
   failures: EntryOf<"failure">[];
+  doubts?: Doubt[];
 }
 
 export const scoresOf = ({ tests }: Plan): string[] =>
@@ -55,18 +57,24 @@ function costsOf(samples: Sample[], metric: string): BlockCosts {
 }
 
 /** Unfinished blocks are left out: a block is one pass over every test, in one boot. */
-export function samplesOfFinishedBlocks(files: Pick<RecordFile, "entries">[]): Sample[][] {
+export function inFinishedBlocks<Type extends Entry["type"]>(
+  types: Type[],
+  files: Pick<RecordFile, "entries">[],
+): EntryOf<Type>[][] {
+  const isWanted = (entry: Entry): entry is EntryOf<Type> => types.includes(entry.type as Type);
   return files.flatMap(({ entries }) => {
-    const byBlock = new Map<number, Sample[]>();
+    const byBlock = new Map<number, EntryOf<Type>[]>();
     const finished: number[] = [];
     for (const entry of entries) {
       if (entry.type === "block-end") finished.push(entry.block);
-      else if (entry.type !== "failure" && entry.type !== "stall")
-        slotOf(byBlock, entry.block, () => []).push(entry);
+      if (isWanted(entry)) slotOf(byBlock, entry.block, () => []).push(entry);
     }
     return finished.map((block) => byBlock.get(block) ?? []);
   });
 }
+
+export const samplesOfFinishedBlocks = (files: Pick<RecordFile, "entries">[]): Sample[][] =>
+  inFinishedBlocks(["turns", "score", "load"], files);
 
 export function costsOfFinishedBlocks(
   files: Pick<RecordFile, "entries">[],

@@ -4,6 +4,7 @@ import type { Comparison, Plan, Scoring } from "../study/plan.js";
 import { type ByCore, type CoreSamples, splitByCore } from "./by-core.js";
 import { type BySpeed, splitBySpeed } from "./by-speed.js";
 import { type Samples, contrastOf, scoresOf } from "./costs.js";
+import { type Doubt, doubtsAbout } from "./doubts.js";
 import { type Estimate, type Share, estimateOverhead, estimateShare } from "./statistics.js";
 
 export interface Effect
@@ -25,6 +26,8 @@ export interface Effect
   byCore: ByCore | null;
   /** True for the figure of a suite that lacks some tests' files. */
   partial: boolean;
+  /** Why its figure may not be a mitigation's cost. With any, it passes no limit. */
+  doubts: Doubt["name"][];
   /** Why there is no figure. */
   reason: string | null;
 }
@@ -65,7 +68,7 @@ function proofOf({ proofs }: Sitting, comparison: Comparison): Pick<Proof, "proo
 /** The effects in the sittings of one plan on one host, of which `sitting` is the latest. */
 export function effectsOf(
   sitting: Sitting,
-  { plan, metric, blocks, failures }: Samples,
+  { plan, metric, blocks, failures, doubts = [] }: Samples,
   core: CoreSamples,
   comparisons = plan.comparisons,
 ): Effect[] {
@@ -120,6 +123,7 @@ export function effectsOf(
       bySpeed: isHeadline && isInLockstep ? splitBySpeed(byBlock, controlTimes) : null,
       byCore: reason ? null : splitByCore(core, scores, weights, family),
       partial: score === null && plan.missing !== undefined,
+      doubts: doubtsAbout(doubts, tests, arms),
       reason: reason ?? (values.length === 0 ? lack : null),
     };
   };

@@ -18,17 +18,17 @@ function lowAmong(family: number, blocks: number, { overhead, low }: Effect): nu
 
 /**
  * Above if any interval lies wholly above, which each further one gives another chance to do.
- * Below only if every one lies wholly below, which more of them only make harder.
+ * Below only if every one lies wholly below, which more of them only make harder, and none is in doubt.
  */
 export function judgeAgainst(limit: number, all: Effect[], state?: CoreState): LimitVerdict {
   const effects = all.map((effect) => inState(effect, state));
   const family = effects.filter(({ low }) => low !== null).length;
   const above = effects.filter((effect) => {
     const { blocks } = (state && effect.byCore?.[state]) ?? effect;
-    return lowAmong(family, blocks, effect) > limit;
+    return lowAmong(family, blocks, effect) > limit && !effect.doubts.includes("empty-call");
   });
   if (above.length > 0) return { verdict: "above", effects: above };
-  const open = effects.filter(({ high }) => high === null || high >= limit);
+  const open = effects.filter(({ high, doubts }) => high === null || high >= limit || doubts.length > 0);
   if (open.length > 0 || effects.length === 0) return { verdict: "undecided", effects: open };
   return { verdict: "below", effects };
 }

@@ -14,8 +14,11 @@ import type { Plan } from "../study/plan.js";
 import type { Hazard } from "../system/hazard.js";
 import { type CoreSamples, coreSamplesOf } from "./by-core.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
+import { type Doubt, doubtsIn } from "./doubts.js";
+import { type Drift, driftsIn } from "./drift.js";
 import { editionOf, nameOfEdition } from "./edition.js";
 import { type Effect, effectsOf, runningTotalsIn, weakestOf } from "./effects.js";
+import { type Footprint, footprintsOf } from "./footprints.js";
 import { type Level, levelsOf } from "./levels.js";
 import { type SiteCost, siteCostsOf } from "./per-site.js";
 import { type BesidePublished, besidePublished } from "./published.js";
@@ -25,7 +28,7 @@ export const fewestSoundBlocks = 10;
 
 /** A sentence is a hazard in records of version 1. */
 export type Warning =
-  { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" } | Hazard | string;
+  { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" } | Doubt | Drift | Hazard | string;
 
 /** What one plan gave on one host, under one kernel. Nothing is pooled across results. */
 export interface Result {
@@ -40,6 +43,7 @@ export interface Result {
   /** In time, for the suite and for each test. */
   runningTotals: Effect[];
   levels: Level[];
+  footprints: Footprint[];
   siteCosts: SiteCost[];
   published: BesidePublished | null;
   failures: EntryOf<"failure">[];
@@ -97,8 +101,9 @@ function resultOf(files: RecordFile[]): Result {
   const { plan, host, proofs } = sitting;
   const { planHash, started } = (files[0] as RecordFile).sitting;
   const failures = entriesOf("failure", files);
+  const doubts = doubtsIn(files);
   const samplesOf = (metric: string): Samples => {
-    return { plan, metric, failures, blocks: costsOfFinishedBlocks(files, metric) };
+    return { plan, metric, failures, doubts, blocks: costsOfFinishedBlocks(files, metric) };
   };
   const time = samplesOf("time");
   const samples = metricsOf(plan).map((metric) => (metric === "time" ? time : samplesOf(metric)));
@@ -117,12 +122,13 @@ function resultOf(files: RecordFile[]): Result {
     effects,
     runningTotals: effectsOf(sitting, time, core, runningTotalsIn(plan)),
     levels: samples.flatMap(levelsOf),
+    footprints: footprintsOf(plan, files),
     siteCosts: samples.flatMap(siteCostsOf),
     published: besidePublished(host, time),
     failures,
     stalls: entriesOf("stall", files),
     core,
-    warnings: warningsFor(files, effects, blocks),
+    warnings: [...doubts, ...driftsIn(files), ...warningsFor(files, effects, blocks)],
     started,
     samples,
     blockEnds: files.flatMap((file) =>

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { messageOf } from "../system/errors.js";
+import { resolveName } from "../system/names.js";
 
 /** Has commander name the option when `parse` refuses its value. */
 export function checked<T>(parse: (text: string) => T): (text: string) => T {
@@ -11,6 +12,9 @@ export function checked<T>(parse: (text: string) => T): (text: string) => T {
     }
   };
 }
+
+export const oneOf = (kind: string, valid: readonly string[]): ((text: string) => string) =>
+  checked((text) => resolveName(kind, text, valid));
 
 /** For an option that takes a list with commas, and may be repeated. */
 export function names(text: string, earlier: string[] = []): string[] {

@@ -4,6 +4,7 @@ import type { FleetHost } from "../records/roster.js";
 import { renderReport } from "../report/index.js";
 import { type Conclusion, LimitNotMet } from "../run/conclude.js";
 import { dryRun } from "../run/dry-run.js";
+import { prepareJobs } from "../run/prepare.js";
 import { runHere } from "../run/run.js";
 import type { Study } from "../study/study.js";
 import { findStudy } from "../study/study-file.js";
@@ -49,8 +50,8 @@ async function printDryRun(study: Study, out?: string, hosts?: FleetHost[]): Pro
     );
   }
   // For other hosts, what this one cannot toggle is no failure.
-  const lines = await dryRun({ ...study, wereNamed: study.wereNamed && !hosts }, out);
-  console.log(lines.join("\n"));
+  const jobs = await prepareJobs({ ...study, wereNamed: study.wereNamed && !hosts }, true);
+  console.log((await dryRun(jobs, out)).join("\n"));
 }
 
 export async function run(given: string | undefined, options: RunOptions): Promise<void> {

@@ -20,6 +20,8 @@ export interface Engine {
   hash: string;
   /** How spectax built it, if it did. */
   build?: Build;
+  /** The newest JavaScript that it reads, as a target of esbuild's, if that is known. */
+  syntax?: string;
   isDebugBuild?: boolean;
   /** It is not here yet, and gives only command lines. */
   isPlaceholder?: boolean;

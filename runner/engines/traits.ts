@@ -8,6 +8,12 @@ export interface EngineTraits {
   singleThreadedFlags: string[];
   /** It runs JavaScript. Without that, a proof reads the launcher's report of the workload itself. */
   runsProbes: boolean;
+  /** Scripts can require Node's own modules. */
+  hasNodeModules: boolean;
+  /** It has URL, TextEncoder and their like. */
+  hasWebBasics: boolean;
+  /** Given where suites/sampler.js can reach V8's sampler. */
+  sampler?: { seesInlinedFunctions: boolean };
   /** How many arms may be proved at once. */
   provedAtOnce: number;
   /** A host process starts it, and passes the speculation controls to all of its processes. */
@@ -31,6 +37,8 @@ export const shellTraits: EngineTraits = {
   canBeTimedWhole: true,
   singleThreadedFlags: [],
   runsProbes: true,
+  hasNodeModules: false,
+  hasWebBasics: false,
   provedAtOnce: 6,
   isHosted: false,
   travels: true,
@@ -44,6 +52,7 @@ export const browserTraits: EngineTraits = {
   ...shellTraits,
   canBePinned: false,
   canBeTimedWhole: false,
+  hasWebBasics: true,
   provedAtOnce: 1,
   isHosted: true,
   travels: false,

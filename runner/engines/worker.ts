@@ -9,8 +9,9 @@ export const harness = inProject("suites", "harness.js");
 
 export interface Request {
   name: string;
-  action?: "setUp" | "turn" | "tearDown";
+  action?: "setUp" | "turn" | "tearDown" | "startSampling" | "saveSamples";
   iterations?: number;
+  path?: string;
 }
 
 /** An engine process. suites/harness.js is the other side of `ask` and `receive`. */

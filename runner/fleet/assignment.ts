@@ -1,7 +1,7 @@
 // From a study here to one that a host can run. Its paths are places in the host's folder.
 
 import type { Engine } from "../engines/engine.js";
-import { openBinary, openEngine, traitsOfEngine } from "../engines/index.js";
+import { openBinary, openEngine, placeholderFor, traitsOfEngine } from "../engines/index.js";
 import { arrange } from "../prove/prove.js";
 import { arrangementOf, prepareJob, sketchOf } from "../run/prepare.js";
 import type { LocalArm } from "../study/arms.js";
@@ -43,14 +43,18 @@ export async function addEngine(
 /** Builds here whatever the part needs, and refuses bad input before any host is asked. */
 export async function addPart(bundle: Bundle, part: Part): Promise<StudyFields> {
   const { kind, engineName, mitigations } = await sketchOf(part);
-  const fields = { ...structuredClone(part.fields), ...(await kind.bundle(bundle, part)) };
-  if (!traitsOfEngine(engineName).travels) return fields;
+  const { travels } = traitsOfEngine(engineName);
+  const open = (): Promise<Engine> =>
+    part.blame(["engine"], () =>
+      travels ? openEngine(part.engine, namesIn(mitigations)) : placeholderFor(part.engine),
+    );
+  const fields = { ...structuredClone(part.fields), ...(await kind.bundle(bundle, part, open)) };
+  if (!travels) return fields;
 
   for (const side of Object.values(fields.define ?? {}).flatMap(({ on, off }) => [on, off])) {
     side.binary &&= await (await openBinary(engineName, side.binary)).bundle?.(bundle, []);
   }
-  const open = (): Promise<Engine> => openEngine(part.engine, namesIn(mitigations));
-  const engine = kind.isNative ? undefined : await part.blame(["engine"], open);
+  const engine = kind.isNative ? undefined : await open();
   // The user's program may be on the hosts alone.
   if (!kind.traits?.isUsersProgram) await prepareJob(part, { isDryRun: true, wereNamed: false });
   if (!engine) return fields;

@@ -18,12 +18,11 @@ const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promi
   loads: runLoadsBlock,
 };
 
-export interface Bench {
+export interface Bench extends Pick<Block, "cpus" | "takesMemory" | "sampler"> {
   workload: Workload;
   seed: number;
   commands: Map<string, string[]>;
   limits: Limits;
-  cpus?: Block["cpus"];
   watch?: Watch;
   /** Throws if the sibling's load has ended, so that the block does not count. */
   checkSibling?: () => Promise<void>;
@@ -47,7 +46,7 @@ export function testsWorthRunning({ workload, commands, history }: Bench): Test[
 }
 
 export async function runBlock(bench: Bench, number: number): Promise<void> {
-  const { workload, seed, commands, limits, cpus, history, progress } = bench;
+  const { workload, seed, commands, limits, cpus, takesMemory, sampler, history, progress } = bench;
   const block: Block = {
     ...bench.watch,
     number,
@@ -55,6 +54,8 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
     commands,
     limits,
     cpus,
+    takesMemory,
+    sampler,
     random: (...key) => seededRandom(seed, number, ...key),
     hasFailed: (test, arm) => hasFailed(history, test, arm),
     record: (entry) => bench.record(entry),

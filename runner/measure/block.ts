@@ -3,6 +3,7 @@ import type { Random } from "../system/random.js";
 import type { Test, Workload } from "../workloads/workload.js";
 import type { CpuPair } from "./arm-processes.js";
 import type { Entry } from "./entries.js";
+import type { Sampler } from "./sampler.js";
 import type { Watch } from "./watch.js";
 
 /** What every way of timing needs for one block. */
@@ -14,6 +15,10 @@ export interface Block extends Watch {
   limits: Limits;
   /** Given where lockstep may borrow a spare CPU. */
   cpus?: CpuPair;
+  /** An arm is one process, whose memory is then the arm's. */
+  takesMemory?: boolean;
+  /** Given where the arms are profiled. */
+  sampler?: Sampler;
   random(...key: string[]): Random;
   hasFailed(test: string, arm: string): boolean;
   record(entry: Entry): void;
@@ -26,6 +31,7 @@ export function commandOf({ commands, workload }: Block, arm: string, tests: Tes
 }
 
 export function recordFault(block: Block, test: string, arm: string, fault: Fault): void {
-  const { kind, message, command } = fault;
+  const { kind, command } = fault;
+  const message = block.workload.explain?.(fault.message) ?? fault.message;
   block.record({ type: "failure", block: block.number, test, arm, kind, message, command });
 }

@@ -6,6 +6,20 @@ import { faultKinds } from "../system/fault.js";
 const positive = z.number().positive();
 const place = { block: z.int(), test: z.string(), arm: z.string() };
 
+/** What is learnt of a user's script, apart from its time. */
+export const callsSchema = z.object({
+  /** The time of a call, or of a whole process, that does nothing. */
+  emptyMs: z.number().nonnegative(),
+  /** The last call's: its kind, a space and a hash. */
+  result: z.string().optional(),
+  /** It declares one, and was given none. */
+  takesArgument: z.boolean().optional(),
+});
+
+/** In bytes. The first two are peaks. */
+const sizesSchema = z.object({ resident: positive, heap: positive, code: positive }).partial();
+export type Sizes = z.infer<typeof sizesSchema>;
+
 export const entrySchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("turns"),
@@ -27,6 +41,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     /** The test was run again, so this turn is in no figure. */
     isRepeated: z.boolean(),
   }),
+  z.object({ type: z.literal("memory"), ...place, sizes: sizesSchema }),
+  z.object({ type: z.literal("calls"), ...place, ...callsSchema.shape }),
   // Its `figure` is the name of the score.
   z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
   z.object({ type: z.literal("load"), ...place, values: z.record(z.string(), positive) }),

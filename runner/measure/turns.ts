@@ -21,18 +21,29 @@ interface Pace {
   mean: number;
 }
 
+/** Where the work is a time, the most iterations that may follow a turn, in case they grow slower. */
+function mostAfter(work: Work, times: number[], iterations: number, turnMs: number): number {
+  if (!("windowMs" in work)) return Infinity;
+  return iterationsFor(4 * turnMs, fastestOf(times) / iterations);
+}
+
+/** An arm whose work was optimised away must not give the others endless turns. */
+const fastestOf = (times: number[]): number =>
+  Math.max(Math.min(...times), (mean(times) ?? 0) / 100);
+
 /** Warms up with turns of growing length. Returns the iterations done, and the last pace. */
 async function warmUp(
   round: Round,
   work: Work,
   stretch: number,
   turnMs: number,
-): Promise<{ done: number; pace: Pace }> {
+): Promise<{ done: number; pace: Pace; most: number }> {
   let [done, elapsed, iterations, pace] = [0, 0, 1, { fastest: 0, mean: 0 }];
-  const most = "total" in work ? work.total - 1 : Infinity;
-  const goal = "warmup" in work ? Math.min(Math.ceil(work.warmup * stretch), most) : Infinity;
+  const longest = "total" in work ? work.total - 1 : Infinity;
+  const goal = "warmup" in work ? Math.min(Math.ceil(work.warmup * stretch), longest) : Infinity;
   const timeGoal = "warmupMs" in work ? work.warmupMs * stretch : Infinity;
   const paces: Pace[] = [];
+  let most = Infinity;
   while (done < goal && elapsed < timeGoal) {
     iterations = Math.min(iterations, goal - done);
     const times = [...(await round(iterations, false)).values()];
@@ -40,14 +51,13 @@ async function warmUp(
     if (ms === undefined) break;
     done += iterations;
     elapsed += ms;
-    // An arm whose work was optimised away must not give the others endless turns.
-    const fastest = Math.max(Math.min(...times), ms / 100);
-    paces.push({ fastest: fastest / iterations, mean: ms / iterations });
+    paces.push({ fastest: fastestOf(times) / iterations, mean: ms / iterations });
     // The best of the last few, so that one pause does not make every timed turn short.
     pace = least(paces.slice(-3), (each) => each.mean) ?? pace;
-    iterations = Math.min(iterations * 4, iterationsFor(turnMs, pace.fastest));
+    most = mostAfter(work, times, iterations, turnMs);
+    iterations = Math.min(iterations * 4, iterationsFor(turnMs, pace.fastest), most);
   }
-  return { done, pace };
+  return { done, pace, most };
 }
 
 function iterationsFor(ms: number, msPerIteration: number): number {
@@ -70,17 +80,20 @@ export async function takeTurns(
   stretch: number,
   turnMs = usualTurnMs,
 ): Promise<Turns> {
-  const { done: warmup, pace } = await warmUp(round, work, stretch, turnMs);
+  const { done: warmup, pace, most: first } = await warmUp(round, work, stretch, turnMs);
   const window = windowOf(work, warmup, pace.mean);
   const turnCount = Math.max(1, Math.floor(window / iterationsFor(turnMs, pace.fastest)));
 
   const turns: Turns = { warmup, iterations: [], ms: new Map() };
-  for (let left = turnCount; left > 0; left--) {
-    const iterations = Math.ceil((window - sum(turns.iterations)) / left);
+  // A window that is a time must hold even if the iterations grow slower.
+  const latest = "windowMs" in work ? 1.5 * work.windowMs : Infinity;
+  for (let left = turnCount, elapsed = 0, most = first; left > 0 && elapsed < latest; left--) {
+    const iterations = Math.min(Math.ceil((window - sum(turns.iterations)) / left), most);
     turns.iterations.push(iterations);
-    for (const [arm, ms] of await round(iterations, true)) {
-      turns.ms.set(arm, [...(turns.ms.get(arm) ?? []), ms]);
-    }
+    const times = await round(iterations, true);
+    for (const [arm, ms] of times) turns.ms.set(arm, [...(turns.ms.get(arm) ?? []), ms]);
+    elapsed += mean(times.values()) ?? 0;
+    most = Math.max(mostAfter(work, [...times.values()], iterations, turnMs), 1);
   }
   return turns;
 }

@@ -61,6 +61,7 @@ function rowOf(view: View, result: Result, effect: Effect): object {
     proof: effect.proof,
     reason: effect.reason,
     ...Object.fromEntries(coreStates.flatMap((state) => columnsIn(state, view, effect))),
+    doubts: effect.doubts.join(" "),
   };
   return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, asText(value)]));
 }

@@ -3,12 +3,12 @@ import { printable } from "../system/text.js";
 import { type Piece, headingsAfterContents, outlineOf, reportTitle } from "./outline.js";
 import type { View } from "./view.js";
 
-const page = `<!doctype html>
+const pageOf = (title: string): string => `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${reportTitle}</title>
+<title>${title}</title>
 <style>
   :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
   body { max-width: 76rem; margin: 1rem auto 3rem; padding: 0 1rem; overflow-wrap: anywhere; }
@@ -37,12 +37,12 @@ const page = `<!doctype html>
   figcaption { font-size: 0.9rem; }
 </style>
 </head>
-<body><h1>${reportTitle}</h1></body>
+<body><h1>${title}</h1></body>
 </html>`;
 
 /** Built as a tree, so that names and messages can only be text. */
-export function render(view: View): string {
-  const { document } = parseHTML(page);
+export function renderPage(title: string, outline: Piece[]): string {
+  const { document } = parseHTML(pageOf(title));
   const element = (name: string, ...children: (Node | string)[]): Element => {
     const [tag = "", style] = name.split(".");
     const made = document.createElement(tag);
@@ -51,7 +51,6 @@ export function render(view: View): string {
     return made;
   };
 
-  const outline = outlineOf(view);
   const listed = headingsAfterContents(outline);
   const anchorOf = (piece: Piece): string => `section-${outline.indexOf(piece)}`;
   const withAttribute = (made: Element, name: string, value: string): Element => {
@@ -121,3 +120,5 @@ export function render(view: View): string {
   document.body.append(...outline.map((piece) => elementOf(piece, 2)));
   return `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 }
+
+export const render = (view: View): string => renderPage(reportTitle, outlineOf(view));

@@ -3,6 +3,7 @@
 import type { AddedTime } from "../analyse/added-time.js";
 import type { CoreProof } from "../analyse/core-proof.js";
 import type { Effect } from "../analyse/effects.js";
+import type { Footprint } from "../analyse/footprints.js";
 import type { GenerationCost, Verdict } from "../analyse/generations.js";
 import type { Level } from "../analyse/levels.js";
 import type { Machine } from "../analyse/machines.js";
@@ -21,6 +22,8 @@ interface Placed {
 export type ReportedEffect = Effect & Placed;
 
 export type ReportedLevel = Level & Placed & { host: string; suite: string };
+
+export type ReportedFootprint = Footprint & Placed & { host: string; suite: string };
 
 export interface ReportedStudy
   extends
@@ -52,6 +55,7 @@ export interface Report {
   effects: ReportedEffect[];
   levels: ReportedLevel[];
   times: ReportedLevel[];
+  memory: ReportedFootprint[];
   studies: ReportedStudy[];
   trends: ReportedTrend[];
   runningTotalTrends: ReportedTrend[];

@@ -1,4 +1,5 @@
 import { ofLeadingEditions } from "../analyse/headline.js";
+import type { Level } from "../analyse/levels.js";
 import { publishedLines, publishedSource, readPublished } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import { confidence } from "../analyse/statistics.js";
@@ -13,12 +14,12 @@ import { warningsOfReport } from "./several-machines.js";
 import type { View } from "./view.js";
 import { describeWarning } from "./warnings.js";
 
-function levelsIn(results: Result[]): ReportedLevel[] {
-  return results.flatMap(({ planHash, plan, host, levels }) => {
-    const place = { host: host.id, plan: planHash, kernel: kernelOf(host), suite: plan.suite };
-    return levels.map((level) => ({ ...place, ...level }));
-  });
+function placeOf({ planHash, plan, host }: Result): Omit<ReportedLevel, keyof Level> {
+  return { host: host.id, plan: planHash, kernel: kernelOf(host), suite: plan.suite };
 }
+
+const levelsIn = (results: Result[]): ReportedLevel[] =>
+  results.flatMap((result) => result.levels.map((level) => ({ ...placeOf(result), ...level })));
 
 const generationsOf = ({ generations }: Trend): TrendInState["generations"] =>
   generations.map((each) => ({ ...each, rank: undefined }));
@@ -94,6 +95,9 @@ export function render(view: View): string {
     ],
     levels: levelsIn(results.filter(hasUnit)),
     times: levelsIn(results.filter((result) => !hasUnit(result))),
+    memory: results.flatMap((result) =>
+      result.footprints.map((footprint) => ({ ...placeOf(result), ...footprint })),
+    ),
     studies: results.map((result) => {
       const { planHash, plan, host, proofs, failures, warnings, siteCosts, published } = result;
       const { study, engine, seed, missing = [] } = plan;

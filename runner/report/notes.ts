@@ -36,6 +36,8 @@ function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string 
       return `The score is partial. It leaves out ${missing.join(", ")}, for lack of ${note.files.join(", ")}.`;
     case "against-all":
       return "Each step is on top of all the other mitigations.";
+    case "no-inlining":
+      return "Inlining is off, since this engine's sampler may credit an inlined function to its caller. Calls weigh more than they would in a run.";
     case "no-total":
       return `There is no total, because ${note.conflict}.`;
     case "sibling":
@@ -44,6 +46,15 @@ function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string 
         : "spectax kept its own processes off the core's other hardware thread.";
     case "timed-by-calls":
       return `${tests[0]?.name} was timed by calls to its run().`;
+    case "benchmarks":
+      return `${note.script} was timed by calls to the functions that it exports.`;
+    case "untimed":
+      return `It has a run(), so its other exports were not timed: ${note.names.join(", ")}.`;
+    case "stand-ins":
+      return (
+        `These were JavaScript stand-ins, which the mitigations tax: ${note.names.join(", ")}. ` +
+        "In a browser or in Node they are largely native code."
+      );
     case "timed-with-engine":
       return `${tests[0]?.name} defines no run(), so it was timed whole, with the engine's start-up.`;
     case "command":

@@ -43,12 +43,23 @@ export function nameOf(effect: Named): string {
 export const nameOfTrend = (trend: Named): string =>
   trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
 
-export type Readable = Estimate & Pick<Effect, "kind" | "metric" | "reason" | "proof">;
+export type Readable = Estimate &
+  Pick<Effect, "kind" | "metric" | "reason" | "proof"> &
+  Partial<Pick<Effect, "doubts">>;
+
+const doubtWords = {
+  "empty-call": "it does about as much as an empty call",
+  "results-differ": "the arms' results differ",
+};
+
+export const describeDoubts = ({ doubts = [] }: Pick<Readable, "doubts">): string =>
+  doubts.length > 0 ? `in doubt: ${doubts.map((name) => doubtWords[name]).join(", and ")}` : "";
 
 /** An interval that includes zero bounds the cost. It does not show that there is none. */
-export function readingOf({ kind, metric, reason, proof, low, high }: Readable): string {
+export function readingOf({ kind, metric, reason, proof, low, high, doubts }: Readable): string {
   if (reason !== null) return proof === "unavailable" ? "cannot be toggled here" : reason;
   if (kind === "control") return "the noise floor";
+  if (doubts?.length) return describeDoubts({ doubts });
   if (kind === "interaction" || low === null || high === null || low > 0) return "";
   if (high < 0) return ["memory", "processes", "cpu"].includes(metric) ? "less" : "faster";
   return `at most ${percent(Math.ceil(high * 1000) / 1000)}`;

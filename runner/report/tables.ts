@@ -8,6 +8,7 @@ import type { Result } from "../analyse/results.js";
 import { levelsBehind, overheadsByBlock } from "../analyse/spread.js";
 import type { Mean } from "../analyse/statistics.js";
 import { type Table, percent } from "../system/text.js";
+import { footprintTables } from "./footprints.js";
 import { figureOf, intervalOf, nameOf, overheadOf, readingOf, stepOf } from "./phrases.js";
 import { type Unit, inUnit, measureOf, valueIn } from "./view.js";
 
@@ -179,6 +180,7 @@ export function detailsOf(result: Result, unit: Unit): Captioned[] {
       ],
       [`By arm: ${unitOf(metric)}.`, levelsTable(result, metric)],
     ]),
+    ...footprintTables(result),
     ["What each further site adds to the cost.", siteCostTable(result)],
     [
       `${measureOf(unit)} by the machine's speed in each block, as the control tells it.`,

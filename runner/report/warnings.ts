@@ -3,6 +3,7 @@
 import { type Warning, fewestSoundBlocks } from "../analyse/results.js";
 import type { EntryOf } from "../records/format.js";
 import type { Hazard } from "../system/hazard.js";
+import { formatMilliseconds, listOf } from "../system/text.js";
 
 export interface WordedHazard {
   name: string;
@@ -86,6 +87,23 @@ export function describeWarning(warning: Warning): string {
         "Some tests stalled in three runs in a row, and the last was kept. Find what stops the " +
         "engine or takes its CPU."
       );
+    case "empty-call": {
+      const { test, ms, emptyMs, isWhole, takesArgument } = warning;
+      const [own, empty] = [ms, emptyMs].map(formatMilliseconds);
+      if (isWhole)
+        return `${test} costs about what an empty script does (${own}, against ${empty}), so its figure is mostly the engine's start-up, and passes no limit. Give it a run(), or more work.`;
+      const advice = takesArgument
+        ? "It takes an argument, and is given none: give that a default, or return it from setup()."
+        : "Have every call do the work, and return its result.";
+      return `A call in ${test} costs about what an empty call does (${own}, against ${empty}), so its figure says nothing, and passes no limit. ${advice}`;
+    }
+    case "results-differ": {
+      const { test, arms, kinds } = warning;
+      const how = kinds.length > 1 ? ` (${kinds.join(", ")})` : "";
+      return `${test} returns different results in ${listOf(arms)} than in the baseline${how}. The arms may not do the same work, so those figures pass no limit.`;
+    }
+    case "drift":
+      return `${warning.test} drifts: its last calls took ${warning.ratio.toFixed(1)} times as long as its first. Something grows from call to call, so its figures hold for this window alone.`;
     default:
       return lineOf(worded(warning));
   }

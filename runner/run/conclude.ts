@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { judgeAgainst } from "../analyse/limit.js";
 import { type Result, headlineEffects } from "../analyse/results.js";
 import { renderReport } from "../report/index.js";
-import { figureOf, nameOf } from "../report/phrases.js";
+import { describeDoubts, figureOf, nameOf } from "../report/phrases.js";
 import type { Study } from "../study/study.js";
 import { Failure, Stopped, exitStatus, isFullDisk, isSystemError } from "../system/errors.js";
 import { writeWhole } from "../system/files.js";
@@ -49,7 +49,9 @@ function judged(
 ): Pick<Conclusion, "verdict" | "shortfall"> {
   const { verdict, effects } = judgeAgainst(overhead, results.flatMap(headlineEffects), core);
   const limit = `${Number((overhead * 100).toPrecision(6))}%${core ? `, with the core ${core}` : ""}`;
-  const figures = effects.map((effect) => `${nameOf(effect)} ${figureOf(effect)}`).join("; ");
+  const figures = effects
+    .map((effect) => `${nameOf(effect)} ${figureOf(effect)} ${describeDoubts(effect)}`.trim())
+    .join("; ");
   const words = `Against the limit of ${limit}: ${verdict} (${figures})`;
   return {
     verdict: words,

@@ -1,11 +1,9 @@
 import { type Job, invocationsOf, isPinned } from "../measure/job.js";
-import type { Study } from "../study/study.js";
 import { allowedCpus } from "../system/cpus.js";
 import { describeHost } from "../system/host.js";
 import { commandLine, formatDuration } from "../system/text.js";
 import { testsByProcess } from "../workloads/workload.js";
 import { placesOf } from "./measure.js";
-import { prepareJobs } from "./prepare.js";
 import { folderOf } from "./results-folder.js";
 import { historyIn } from "./sitting.js";
 import { blocksLeft, secondsPerBlock } from "./stopping.js";
@@ -42,8 +40,7 @@ async function linesOf(job: Job, folder: string): Promise<string[]> {
 }
 
 /** Each process that a block would start, as the lines of a shell script. */
-export async function dryRun(study: Study, out?: string): Promise<string[]> {
-  const jobs = await prepareJobs(study, true);
+export async function dryRun(jobs: Job[], out?: string): Promise<string[]> {
   const lines = [];
   for (const [job, place] of placesOf(jobs, out ?? folderOf(jobs)))
     lines.push(...(await linesOf(job, place)));

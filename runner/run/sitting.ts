@@ -34,7 +34,7 @@ import { Progress } from "../system/progress.js";
 import { say } from "../system/task.js";
 import { blocksLeft, countedFor } from "./stopping.js";
 
-async function prepare(
+export async function beginSitting(
   job: Job,
   pinnedCpu: number | null,
 ): Promise<[Sitting, Pick<Bench, "commands" | "cpus">]> {
@@ -98,7 +98,7 @@ async function addBlocks(
   cpu: number | null,
 ): Promise<void> {
   const { plan, workload, stop, limits } = job;
-  const [prepared, { commands, cpus }] = await prepare(job, cpu);
+  const [prepared, { commands, cpus }] = await beginSitting(job, cpu);
   // A folder of version 1 keeps its own hash, which alone links its sittings once they are anonymised.
   const sitting = { ...prepared, planHash: earlier[0]?.sitting.planHash ?? prepared.planHash };
   for (const hazard of sitting.hazards ?? []) say(`Warning: ${describeWarning(hazard)}`);
@@ -126,6 +126,7 @@ async function addBlocks(
       seed,
       commands,
       cpus,
+      takesMemory: cpu !== null,
       limits,
       watch,
       history,

@@ -13,6 +13,7 @@ export const noteSchema = z.discriminatedUnion("kind", [
       "paired",
       "parallel-loads",
       "against-all",
+      "no-inlining",
       "timed-by-calls",
       "timed-with-engine",
     ]),
@@ -20,6 +21,9 @@ export const noteSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["mitigation", "all-processes"]), name: z.string() }),
   z.object({ kind: z.literal("subset"), chosen: z.int(), all: z.int(), of: z.string() }),
   z.object({ kind: z.literal("partial"), files: names }),
+  /** Its tests are the functions that this script exports. */
+  z.object({ kind: z.literal("benchmarks"), script: z.string() }),
+  z.object({ kind: z.enum(["untimed", "stand-ins"]), names }),
   /** The hash is of a load's command, which anonymising may cut. */
   z.object({ kind: z.literal("sibling"), workload: z.string(), hash: z.string().optional() }),
   z.object({ kind: z.literal("no-total"), conflict: z.string() }),

@@ -175,9 +175,9 @@ static void die_of(int number) {
   exit(kLauncherFailed);
 }
 
-// Forks, and returns in the child. The parent times it, and reports that and its
-// speculation controls on descriptor 3. Then, or when the runner goes, the parent
-// ends all that the child started, and ends as the child did.
+// Forks, and returns in the child. The parent times it, and reports that, its peak
+// memory and its speculation controls on descriptor 3. Then, or when the runner
+// goes, the parent ends all that the child started, and ends as the child did.
 static void keep(bool has_scratch) {
   sigset_t signals, before;
   sigfillset(&signals);
@@ -209,7 +209,10 @@ static void keep(bool has_scratch) {
   int status = 0;
   if (!signal) {
     report(child, milliseconds() - start);
-    waitpid(child, &status, 0);
+    struct rusage usage;
+    if (wait4(child, &status, 0, &usage) == child) {
+      dprintf(kReport, "Peak resident KiB: %ld\n", usage.ru_maxrss);
+    }
     if (WIFSIGNALED(status)) signal = WTERMSIG(status);
   }
   end_descendants();

@@ -8,7 +8,7 @@ import { fieldOf, readIfPossible } from "./files.js";
 const msPerTick = 10;
 
 /** The fields of /proc/PID/stat from the state on. The name before them may hold anything. */
-function statOf(pid: number): string[] {
+function statOf(pid: number | string): string[] {
   const stat = readIfPossible(`/proc/${pid}/stat`) ?? "";
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
@@ -64,6 +64,10 @@ export function cpuTimeOf(pid: number): number {
     Math.max(living / 1e6, sum(ticks.slice(0, 2)) * msPerTick) + sum(ticks.slice(2)) * msPerTick
   );
 }
+
+/** The time that a process's first thread has spent in the kernel, in milliseconds. */
+export const kernelTimeOf = (pid: number): number =>
+  Number(statOf(`${pid}/task/${pid}`)[12]) * msPerTick;
 
 /** A size in /proc/PID/smaps_rollup, in MiB, or NaN if the kernel will not tell. */
 export function memoryOf(pid: number, field: "Pss" | "Anonymous"): number {

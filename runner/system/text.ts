@@ -29,6 +29,11 @@ export function alignColumns(rows: Table): string {
   return printable(rows.map((row) => lineOf(row).trimEnd()).join("\n"));
 }
 
+export function formatMilliseconds(ms: number): string {
+  const [value, unit] = ms < 1e-3 ? [ms * 1e6, "ns"] : ms < 1 ? [ms * 1e3, "µs"] : [ms, "ms"];
+  return `${Number(value.toPrecision(3))} ${unit}`;
+}
+
 export function formatDuration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   const minutes = Math.round(seconds / 60);

@@ -6,7 +6,7 @@ import { commandKind } from "./command.js";
 import type { WorkloadKind, WorkloadTraits } from "./kind.js";
 import { pagesKind } from "./pages.js";
 import { programKind } from "./program.js";
-import { scriptKind } from "./script.js";
+import { scriptKind } from "./script/kind.js";
 import { suiteKind } from "./suite.js";
 
 /** The first that a part asks for is its kind. */

@@ -31,6 +31,6 @@ export interface WorkloadKind {
   canPrintFigure?: boolean;
   /** Finds its files, hashes its tests, and says how each is run and timed. */
   resolve(part: Part, open: EngineOpener): Promise<Subject>;
-  /** Adds its files for a host, and returns the fields that name them there. It checks what it can without an engine. */
-  bundle(bundle: Bundle, part: Part): Promise<StudyFields>;
+  /** Adds its files for a host, and returns the fields that name them there. It checks what it can. */
+  bundle(bundle: Bundle, part: Part, open: EngineOpener): Promise<StudyFields>;
 }

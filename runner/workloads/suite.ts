@@ -16,10 +16,11 @@ import type { Test, Workload } from "./workload.js";
 export async function selectSuite(choice: SuiteChoice, open?: EngineOpener): Promise<Workload> {
   const found = await findSuite(choice);
   const { manifest, scoring, folder } = found;
-  const { name, lister, common } = manifest;
+  const { name, lister, loader, common } = manifest;
+  const loaders = loader ? [inProject("suites", name, loader)] : [];
   const all =
     lister && open
-      ? await listTests(await open(), inProject("suites", name, lister), folder)
+      ? await listTests(await open(), [...loaders, inProject("suites", name, lister)], folder)
       : testsIn(manifest);
 
   const driver = inProject("suites", name, `${scoring}.js`);
@@ -36,7 +37,7 @@ export async function selectSuite(choice: SuiteChoice, open?: EngineOpener): Pro
   return {
     ...(await chooseTests(found, all, (test) => hashOfTest(filesOf([test]), sourcesOf([test])))),
     argumentsFor: (tests) =>
-      lister ? [harness, driver, "--", ...tests.map((test) => test.name)] : filesOf(tests),
+      lister ? [harness, ...loaders, driver, "--", ...tests.map((test) => test.name)] : filesOf(tests),
     launcher: lister ? [`--cwd=${folder}`] : [],
   };
 }

@@ -12,6 +12,14 @@ export interface Test {
   series?: Plan["tests"][number]["series"];
 }
 
+/** Of a function or an error. Lines and columns count from 1. */
+export interface CodePlace {
+  name: string;
+  file: string;
+  line: number;
+  column: number;
+}
+
 /** What a study runs. */
 export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missing" | "metrics"> {
   scoring: Scoring;
@@ -20,6 +28,12 @@ export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missi
   tests: Test[];
   /** What follows an arm's command, for one process that runs these tests. */
   argumentsFor(tests: Test[]): string[];
+  /** The same, for a process that does none of the work. */
+  emptyArguments?: string[];
+  /** Where the user wrote what is at this place in the files that ran. */
+  originOf?(place: CodePlace): CodePlace;
+  /** Puts an engine's message in the user's terms. */
+  explain?(message: string): string;
   /** The launcher's options, for every arm. */
   launcher?: string[];
   /** The shortest turn in lockstep, for the benchmark that varies it. */

@@ -27,8 +27,10 @@ const cwd = folderOf({
   "my-code.js": script,
   "load.js": script,
   "x.js": script,
+  "render.mjs": blocksOf("README.md", "js")[0],
   "hosts.yaml": "unused.invalid",
 });
+symlinkSync(inProject("node_modules"), join(cwd, "node_modules"));
 for (const name of ["results", "lab-results", "cluster-results"]) {
   cpSync(inProject("test", "samples", "version-1"), join(cwd, name, "study"), { recursive: true });
 }
@@ -49,7 +51,7 @@ for (const page of pages) {
     for (const args of commandsOf(page)) {
       test(`spectax ${args.join(" ")}`, { skip: reasonToSkip(args) }, async (t) => {
         const { status, stderr } = await spectax(
-          args[0] === "run" ? [...args, "--dry-run"] : args,
+          ["run", "profile"].includes(args[0]) ? [...args, "--dry-run"] : args,
           { cwd },
         );
         const obstacle = /^spectax: ((ssbd|stibp) is unavailable.*)/m.exec(stderr);

@@ -106,7 +106,7 @@ describeWithEngine("spectax run", () => {
     for (const [source, cause] of [
       ["let x = ;", /SyntaxError/],
       ["function run() { throw new Error('wrong answer') }", /\(error\)[^]*wrong answer/],
-      ["async function run() {}", /returned a promise/],
+      ["const run = () => new Promise(() => {})", /a promise never settled/],
       ["for (;;);", /\(hang\): no answer in 1 s/],
     ]) {
       const { status, stdout, stderr } = await runScript(source, "--timeout", "1");

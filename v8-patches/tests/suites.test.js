@@ -121,3 +121,23 @@ describeWithEngine("micro", () => {
     assert.deepEqual([status, levels.filter(({ value }) => value > 0).length], [0, 7 * 3]);
   });
 });
+
+describeWithEngine("JetStream 3's stand-in", () => {
+  const source = inProject("test", "samples", "jetstream3-stand-in");
+  const baselines = (levels) => levels.filter(({ arm, test }) => arm === "baseline" && test);
+
+  test("runs in lockstep, with a group's members as subtests, and passes its own checks", async () => {
+    const { status, studies, times } = await measure(["--suite", "jetstream3", "--source", source]);
+    assert.deepEqual([status, studies[0].missing], [0, ["lost"]]);
+    assert.deepEqual(
+      baselines(times).map(({ test, value }) => [test, value > 0]),
+      ["steps", "group"].map((name) => [name, true]),
+    );
+  });
+
+  test("gives the scores of its own driver", async () => {
+    const options = ["--suite", "jetstream3:steps", "--source", source, "--scoring", "official"];
+    const [{ value }] = baselines((await measure(options)).levels);
+    assert.equal(Math.round(value), 40);
+  });
+});

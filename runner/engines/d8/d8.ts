@@ -39,6 +39,7 @@ export async function ensureBlob({ folder }: StoredD8, flags: string[]): Promise
 const traits: EngineTraits = {
   ...shellTraits,
   singleThreadedFlags: ["--single-threaded"],
+  sampler: { seesInlinedFunctions: true },
   // Anyone may have patched it.
   isKnownByVersion: false,
   isYardstick: true,

@@ -22,5 +22,13 @@
       dispose: (realm) => delete realms[realm],
     },
   });
+  /** @type {(() => void)[]} The shell has no event loop. */
+  const tasks = [];
+  /** @type {ShellExtras} */
+  const extras = { later: (task) => tasks.push(task) };
+  Object.defineProperty(globalThis, "spectaxShell", { value: extras });
+  const drainJobQueue = Reflect.get(globalThis, "drainJobQueue");
+
   for (const script of given.slice(0, end)) load(script);
+  for (drainJobQueue(); tasks.length > 0; drainJobQueue()) tasks.shift()?.();
 }

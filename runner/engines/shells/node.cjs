@@ -37,6 +37,8 @@ const read = (path) => readFileSync(path, "utf8");
 /** @param {string} path */
 const load = (path) => void runInThisContext(read(path), { filename: path });
 
+Object.defineProperty(globalThis, "spectaxShell", { value: require("./node-extras.cjs") });
+
 const given = process.argv.slice(2);
 const end = given.includes("--") ? given.indexOf("--") : given.length;
 Object.assign(globalThis, { print, readline, read, load, quit: process.exit.bind(process) });

@@ -97,12 +97,22 @@
     Promise.resolve(work).then(() => later(() => --pending === 0 && quit()), fail);
   };
 
+  const spectaxShell = {
+    /** @param {() => void} task A nested timer would be held back for 4 ms. */
+    later: (task) => (tasks.push(task), channel.port2.postMessage("")),
+  };
+  /** @type {(() => void)[]} */
+  const tasks = [];
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => tasks.shift()?.();
+
   const main = async () => {
     // The host sees this request close if the page's process dies.
     const alive = await fetch("alive", { method: "POST" });
     const { scripts, given } = await (await fetch("job", { method: "POST" })).json();
     equip(window);
-    Object.assign(window, { arguments: given, Realm, ballastIn, keepOpenFor, spectaxAlive: alive });
+    Object.assign(window, { arguments: given, Realm, ballastIn, keepOpenFor });
+    Object.assign(window, { spectaxShell, spectaxAlive: alive });
     for (const script of scripts) evaluate(window, String(read(script)));
   };
   keepOpenFor(main());

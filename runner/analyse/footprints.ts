@@ -1,0 +1,46 @@
+// Each arm's memory and generated code, and how they compare with the baseline's.
+
+import { mean, rollup } from "d3-array";
+import type { RecordFile, Sizes } from "../records/format.js";
+import type { Plan } from "../study/plan.js";
+import { type BlockCosts, contrastOf, inFinishedBlocks } from "./costs.js";
+import { type Estimate, estimateOverhead } from "./statistics.js";
+
+export const sizeNames = ["resident", "heap", "code"] as const satisfies (keyof Sizes)[];
+
+/** Its estimate is against the baseline. */
+export interface Footprint extends Estimate {
+  /** Null for the geometric mean of all. */
+  test: string | null;
+  arm: string;
+  metric: keyof Sizes;
+  /** The geometric mean over blocks. */
+  bytes: number;
+}
+
+export function footprintsOf(plan: Plan, files: Pick<RecordFile, "entries">[]): Footprint[] {
+  const entries = inFinishedBlocks(["memory"], files).filter((block) => block.length > 0);
+  if (entries.length === 0) return [];
+  const all = plan.tests.map(({ name }) => name);
+  return sizeNames.flatMap((metric) => {
+    const blocks = entries.map((block): BlockCosts =>
+      rollup(
+        block,
+        ([entry]) => Math.log(entry?.sizes[metric] ?? NaN),
+        ({ test }) => test,
+        ({ arm }) => arm,
+      ),
+    );
+    return [null, ...all].flatMap((test) =>
+      plan.arms.flatMap(({ name: arm }): Footprint[] => {
+        const known = (weights: Record<string, number>): number[] =>
+          contrastOf(blocks, test === null ? all : [test], weights).filter(Number.isFinite);
+        const logBytes = mean(known({ [arm]: 1 }));
+        if (logBytes === undefined) return [];
+        const ratios = arm === "baseline" ? [] : known({ [arm]: 1, baseline: -1 });
+        const estimate = estimateOverhead(ratios, test === null ? 1 : all.length);
+        return [{ test, arm, metric, bytes: Math.round(Math.exp(logBytes)), ...estimate }];
+      }),
+    );
+  });
+}

@@ -1,0 +1,26 @@
+import { profileFormats } from "../report/profile/index.js";
+import { dryRun } from "../run/dry-run.js";
+import { prepareProfile, takeProfile } from "../run/profile.js";
+import { findStudy } from "../study/study-file.js";
+import { BadInput, exitStatus } from "../system/errors.js";
+import { currentTask, say } from "../system/task.js";
+import type { RunOptions } from "./run.js";
+import { interruptibly } from "./terminal.js";
+
+export interface ProfileOptions extends RunOptions {
+  format: keyof typeof profileFormats;
+}
+
+export async function profile(given: string | undefined, options: ProfileOptions): Promise<void> {
+  const { fields, out, hosts, format } = options;
+  if (hosts !== undefined) throw new BadInput("a profile is of this machine; drop --hosts");
+  const study = findStudy(given, fields);
+  if (options.dryRun)
+    return console.log((await dryRun([await prepareProfile(study, true)], out)).join("\n"));
+  await interruptibly("the profile", async () => {
+    const [taken, page] = await takeProfile(await prepareProfile(study), out);
+    process.stdout.write(profileFormats[format](taken));
+    say(`Page, and each arm's .cpuprofile beside it: ${page}`);
+    if (currentTask().signal?.aborted) process.exitCode = exitStatus.stopped;
+  });
+}

@@ -1,0 +1,59 @@
+// Node's ShellExtras, which suites/globals.d.ts describes. Node 14 has to parse this.
+
+const fs = require("fs");
+const v8 = require("v8");
+
+/** @type {import("inspector").Session | undefined} */
+let session;
+let heapPeak = 0;
+
+exports.later = setImmediate;
+
+exports.end = process.exit.bind(process, 0);
+
+/** @param {string} folder */
+exports.requireFrom = (folder) => require("module").createRequire(`${folder}/`);
+
+exports.memoryUsage = () => {
+  heapPeak = Math.max(heapPeak, v8.getHeapStatistics().total_heap_size);
+  const spaces = v8.getHeapSpaceStatistics().filter((space) => /^code_/.test(space.space_name));
+  return { heapPeak, code: spaces.reduce((sum, space) => sum + space.space_used_size, 0) };
+};
+
+exports.pending = () => {
+  const active = process.getActiveResourcesInfo?.() ?? [];
+  return {
+    timers: active.filter((kind) => kind === "Timeout").length,
+    requests: active.filter((kind) => /Req|Immediate/.test(kind)).length,
+  };
+};
+
+/** @param {() => never} refuse */
+exports.guardStreams = (refuse) => {
+  // Output would queue up in memory until the event loop ran.
+  for (const stream of [process.stdout, process.stderr])
+    Reflect.get(stream, "_handle")?.setBlocking(true);
+  Object.defineProperty(process, "stdin", { get: refuse });
+  for (const name of ["readFile", "readFileSync", "read", "readSync"]) {
+    const guarded = new Proxy(Reflect.get(fs, name), {
+      apply: (read, self, args) => (args[0] === 0 ? refuse() : Reflect.apply(read, self, args)),
+    });
+    Reflect.set(fs, name, guarded);
+  }
+};
+
+exports.sampler = {
+  start() {
+    session = new (require("inspector").Session)();
+    session.connect();
+    session.post("Profiler.enable");
+    session.post("Profiler.start");
+  },
+  /** @param {string} path A session within one thread answers at once. */
+  save(path) {
+    session?.post("Profiler.stop", (_, { profile }) =>
+      fs.writeFileSync(path, JSON.stringify(profile)),
+    );
+    session?.disconnect();
+  },
+};

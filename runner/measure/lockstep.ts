@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { Request, Worker } from "../engines/worker.js";
+import { ArmProcesses } from "./arm-processes.js";
+import { commandOf } from "./block.js";
+import { callsSchema } from "./entries.js";
+import { Ledger } from "./stalls.js";
+import { type TimedSubtest, type Timing, emptyTimedTest, peakResidentIn, probed } from "./timing.js";
+import { type Round, takeTurns } from "./turns.js";
+
+const acknowledgement = z.object({});
+const turnAnswer = z.object({ ms: z.number().nonnegative() });
+const tearDownAnswer = z.object({
+  memory: z
+    .object({ heapPeak: z.number(), code: z.number(), wasmCode: z.number().default(0) })
+    .optional(),
+  calls: callsSchema.optional(),
+});
+
+/** One process for each arm, which stays for all of the test's turns. */
+export const inLockstep: Timing = async (block, test, running) => {
+  const { limits, cpus, turnstile, sampler } = block;
+  const processes = new ArmProcesses((arm) => commandOf(block, arm, [test]), limits, cpus);
+  const untimed = async <T>(act: (worker: Worker) => Promise<T>): Promise<Map<string, T>> => {
+    await turnstile?.pass(test.name, false);
+    await processes.spread();
+    return running.each((arm) => act(processes.workerOf(arm)), processes.width);
+  };
+  const timed = emptyTimedTest();
+  try {
+    for (const [name, work] of Object.entries(test.subtests)) {
+      const widths: TimedSubtest["widths"] = new Map();
+      let ledger: Ledger | undefined;
+      const round: Round = async (iterations, isTimed) => {
+        if (isTimed) await processes.gather();
+        await turnstile?.pass(test.name, isTimed);
+        if (isTimed && block.findsStalls) ledger ??= new Ledger(processes.threadsByArm());
+        const request: Request = { name, action: "turn", iterations };
+        const turn = (arm: string): Promise<number> => {
+          const worker = processes.workerOf(arm);
+          const ask = async (): Promise<number> => (await worker.ask(request, turnAnswer)).ms;
+          return sampler ? sampler.during(worker, name, isTimed, ask) : ask();
+        };
+        const kept = isTimed ? widths : undefined;
+        const times = await probed(block, running, turn, kept, processes.width);
+        ledger?.add(times);
+        return times;
+      };
+      await untimed((worker) => worker.ask({ name, action: "setUp" }, acknowledgement));
+      const turns = await takeTurns(round, work, 1 + running.random() / 2, block.workload.turnMs);
+      timed.subtests.set(name, { ...turns, widths, stalls: ledger?.stalls() ?? [] });
+      if (sampler) {
+        const place = { block: block.number, test: test.name, subtest: name };
+        await running.each((arm) => sampler.collect(processes.workerOf(arm), { ...place, arm }));
+      }
+      const ends = await untimed((each) => each.ask({ name, action: "tearDown" }, tearDownAnswer));
+      for (const [arm, { memory, calls }] of ends) {
+        const code = memory && (memory.code + memory.wasmCode || undefined);
+        timed.sizes.set(arm, { heap: memory?.heapPeak, code });
+        if (calls) timed.calls.set(arm, calls);
+      }
+    }
+    await running.each(async (arm) => {
+      await processes.workerOf(arm).finish();
+      const resident = peakResidentIn(processes.workerOf(arm).report);
+      timed.sizes.set(arm, { resident, ...timed.sizes.get(arm) });
+    }, processes.width);
+  } finally {
+    processes.dismiss();
+  }
+  return timed;
+};

@@ -1,0 +1,26 @@
+// The files that an engine loads for a script, in their order.
+
+import { harness } from "../../engines/worker.js";
+import { inProject } from "../../system/paths.js";
+import type { PreparedScript } from "./prepared.js";
+
+const drivers = (...names: string[]): string[] =>
+  names.map((name) => inProject("suites", "script", `${name}.js`));
+
+export function filesAround(script: PreparedScript, driver: "inspect" | "paired"): string[] {
+  return [
+    harness,
+    script.settings,
+    ...drivers("timers", "finish", "benchmarks"),
+    ...(driver === "paired" ? drivers("digest", "no-input") : []),
+    ...(script.standIns ? [script.standIns] : []),
+    script.code,
+    ...drivers(driver),
+  ];
+}
+
+/** What comes before a script that is timed whole. A classic one has the engine to itself. */
+export function filesBeforeWhole({ settings, map, standIns }: PreparedScript): string[] {
+  if (standIns) return [settings, ...drivers("timers"), standIns];
+  return map ? [settings] : [];
+}

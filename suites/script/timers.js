@@ -1,0 +1,66 @@
+// Timers for a shell that has none. d8's own setTimeout ignores its delay, and cannot be cleared.
+
+if (!("clearTimeout" in globalThis)) {
+  /** @type {(task: () => void) => unknown} */
+  const later =
+    Reflect.get(globalThis, "spectaxShell")?.later ?? Reflect.get(globalThis, "setTimeout");
+  const now = (performance.exactNow ?? performance.now).bind(performance);
+
+  /** @type {Map<number, { due: number, period?: number, call: () => void }>} */
+  const timers = new Map();
+  let [lastId, soonest, isPolling] = [0, Infinity, false];
+
+  /** @param {number} due */
+  const expect = (due) => {
+    soonest = Math.min(soonest, due);
+    if (!isPolling) later(poll);
+    isPolling = true;
+  };
+
+  /** @param {number} id */
+  const fire = (id) => {
+    const timer = timers.get(id);
+    if (!timer) return;
+    if (timer.period === undefined) timers.delete(id);
+    else expect((timer.due = now() + timer.period));
+    timer.call();
+  };
+
+  const poll = () => {
+    const time = now();
+    if (time >= soonest) {
+      const due = [...timers].filter(([, timer]) => timer.due <= time);
+      due.sort(([, a], [, b]) => a.due - b.due);
+      // Each is a task of its own, so that microtasks run between them.
+      for (const [id, timer] of due) {
+        timer.due = Infinity;
+        later(() => fire(id));
+      }
+      soonest = [...timers.values()].reduce((least, { due }) => Math.min(least, due), Infinity);
+    }
+    isPolling = timers.size > 0;
+    if (isPolling) later(poll);
+  };
+
+  /** @type {(repeats: boolean) => (callback: UsersFunction, delay?: number, ...rest: unknown[]) => number} */
+  const setter =
+    (repeats) =>
+    (callback, delay, ...rest) => {
+      const ms = Math.max(Number(delay) || 0, 0);
+      const [due, call] = [now() + ms, () => void callback(...rest)];
+      timers.set(++lastId, { due, period: repeats ? ms : undefined, call });
+      expect(due);
+      return lastId;
+    };
+  const clear = (/** @type {number} */ id) => void timers.delete(id);
+
+  Object.assign(globalThis, {
+    setTimeout: setter(false),
+    setInterval: setter(true),
+    clearTimeout: clear,
+    clearInterval: clear,
+    queueMicrotask: (/** @type {() => void} */ task) => void Promise.resolve().then(() => task()),
+  });
+  spectaxScript.timers = { count: () => timers.size, stop: () => timers.clear() };
+  if (typeof spectax === "object") spectax.shell.later = later;
+}

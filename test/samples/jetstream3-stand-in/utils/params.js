@@ -1,0 +1,1 @@
+// The real one reads the command line.

@@ -1,0 +1,1 @@
+// The real one defines what its shells lack.

@@ -1,0 +1,191 @@
+// What every shell must do with users' scripts. Each engine's test file runs these.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { describeWarning } from "../../dist/report/warnings.js";
+import { measureScript, prelude } from "./script.js";
+
+/** (module (func (export "add") (param i32 i32) (result i32) local.get 0 local.get 1 i32.add)) */
+export const adder = Buffer.from(
+  "0061736d0100000001070160027f7f017f030201000707010361646400000a09010700200020016a0b",
+  "hex",
+);
+
+export const packages = {
+  lodash: [
+    "lodash.cjs",
+    `const _ = require("lodash");
+const rows = _.times(500, (id) => ({ id, team: id % 7, score: (id * 37) % 101 }));
+exports.run = () => _.mapValues(_.groupBy(_.sortBy(rows, "score"), "team"), "length");`,
+  ],
+  typescript: [
+    "compile.ts",
+    `import ts from "typescript";
+const source: string = "export class A<T> { constructor(private a: T) {} }".repeat(20);
+export const run = (): string => ts.transpileModule(source, {}).outputText;`,
+  ],
+  marked: [
+    "marked.mjs",
+    `import { marked } from "marked";
+const text = "# Title\\n\\nSome *words* and [a link](x).\\n\\n- one\\n- two\\n\\n".repeat(20);
+export const run = () => marked.parse(text);`,
+  ],
+  zod: [
+    "zod.ts",
+    `import { z } from "zod";
+const users = z.array(z.object({ name: z.string().min(1), site: z.url(), age: z.int() }));
+const given = Array.from({ length: 20 }, (_, age) => ({ name: "a", site: "https://a.test/", age }));
+export const run = () => users.parse(given);`,
+  ],
+  "hash-wasm": [
+    "hash.mjs",
+    `import { sha256 } from "hash-wasm";
+export async function run() {
+  const hash = await sha256("abc");
+  if (!hash.startsWith("ba7816bf8f01cfea")) throw new Error(hash);
+}`,
+  ],
+  hono: [
+    "handler.ts",
+    `import { Hono } from "hono";
+import { cors } from "hono/cors";
+const app = new Hono().use(cors());
+app.post("/users/:id", async (c) => c.json({ id: c.req.param("id"), ...(await c.req.json()) }));
+export async function run() {
+  const response = await app.request("/users/7", { method: "POST", body: '{"name":"Zoë"}' });
+  const text = await response.text();
+  if (text !== '{"id":"7","name":"Zoë"}') throw new Error(text);
+}`,
+  ],
+};
+
+export const warningsOf = ({ warnings }) => warnings.map(describeWarning).join("\n");
+
+export function assertSound({ failures, effect, levels }) {
+  assert.equal(failures[0]?.message, undefined);
+  assert.ok(!effect.doubts.includes("empty-call"));
+  assert.ok(levels.every(({ value, unit }) => value > 0 && unit === "ms a call"));
+}
+
+/** Far from 0%, which is what work that went untimed would read as. */
+export function assertDoubled(measured) {
+  assertSound(measured);
+  const { overhead } = measured.effect;
+  assert.ok(overhead > 0.35 && overhead < 2, `it read as ${overhead}`);
+}
+
+export function testScriptsOn(engine) {
+  const measure = (files, options) => measureScript(files, { engine, ...options });
+
+  for (const [name, [file, source]] of Object.entries(packages)) {
+    test(`${name} is measured as it is written`, async () => {
+      assert.ok(source.split("\n").length < 15);
+      const measured = await measure({ [file]: source });
+      assertSound(measured);
+      assert.deepEqual(measured.effect.doubts, []);
+    });
+  }
+
+  for (const [name, source] of Object.entries({
+    "a run that lacks its argument": "function run(n) { return work(n * K) }",
+    "a result that is kept": "let memo; function run() { return memo ??= work(2e6 * K) }",
+    "a body that the optimiser removes": "function run() { K * K + 1 }",
+    "a whole script that calls nothing": "function main() { work(1e9 * K) }",
+  })) {
+    test(`${name} is named, and passes no limit`, async () => {
+      const options = { blocks: 2, "max-overhead": "1000000%" };
+      const measured = await measure({ "x.js": prelude + source }, options);
+      assert.match(warningsOf(measured), /costs about what an empty (call|script) does/);
+      assert.equal(measured.shortfall.status, 5);
+      assert.match(measured.verdict, /undecided .*in doubt/);
+    });
+  }
+
+  for (const [name, [file, source]] of Object.entries({
+    "a run with options": ["x.js", "function run(options) { work(options?.n ?? 1e5 * K) }"],
+    "an exported run": ["x.mjs", "export function run() { return work(1e5 * K) }"],
+    "an async run": ["x.js", "async function run() { await null; return work(1e5 * K) }"],
+    "a promise that a call sets off": [
+      "x.js",
+      "let x; function run() { Promise.resolve().then(() => x = work(1e5 * K)) }",
+    ],
+    "a timer that a call sets off": [
+      "x.js",
+      "let x; function run() { setTimeout(() => x = work(1e6 * K), 20) }",
+    ],
+  })) {
+    test(`${name} is timed`, async () => assertDoubled(await measure({ [file]: prelude + source })));
+  }
+
+  test("set-up ends first, however it is made, and is not timed", async () => {
+    const source = `let add, isSetUp;
+      WebAssembly.instantiate(new Uint8Array([${[...adder]}])).then((m) => add = m.instance.exports.add);
+      setInterval(() => {}, 60000);
+      async function setup() { await new Promise((done) => setTimeout(done, 300)); return { n: 1e5 } }
+      function run({ n }) { return add(work(n * K), 1) }`;
+    assertDoubled(await measure({ "x.js": prelude + source }));
+  });
+
+  test("teardown is awaited, and a hook that the script calls itself is left to it", async () => {
+    const source = `let setUps = 0; function setup() { setUps++ } setup();
+      const run = () => work(1e4);
+      async function teardown() { await null; throw new Error("set up " + setUps + " time") }`;
+    const { failures } = await measure({ "x.js": prelude + source });
+    assert.match(failures[0].message, /set up 1 time\n.*x\.js:5/);
+  });
+
+  test("exports become tests, with JSON, WebAssembly and top-level await", async () => {
+    const measured = await measure({
+      "x.ts": `import sizes from "./sizes.json"; import bytes, { add } from "./add.wasm";
+        import { work, K } from "./work";
+        const { instance } = await WebAssembly.instantiate(bytes);
+        export class Helper {}
+        export const small = (): number => add(work(sizes.small * K), 1);
+        export const large = (): number => instance.exports.add(work(sizes.large * K), 1);`,
+      "work.ts": Buffer.from(`\ufeff${prelude}export { K, work };`, "utf16le"),
+      "sizes.json": '\ufeff{ "small": 1e4, "large": 1e6 }',
+      "add.wasm": adder,
+    });
+    assertDoubled(measured);
+    const [large, small] = measured.levels.filter(({ arm }) => arm === "baseline");
+    assert.deepEqual([large.test, small.test], ["large", "small"]);
+    assert.ok(large.value > 10 * small.value);
+  });
+
+  test("arms whose results differ are named, and a random result is no difference", async () => {
+    const options = { blocks: 2, "max-overhead": "1000000%" };
+    const source = "function run() { return K > 1 ? NaN + work(1e3) : work(1e4) + Math.random() }";
+    const differing = await measure({ "x.js": prelude + source }, options);
+    assert.match(warningsOf(differing), /different results in twice .*\(NaN, Number\)/);
+    assert.equal(differing.shortfall.status, 5);
+
+    const random = "function run() { return [work(1e4), Math.random()] }";
+    assert.equal((await measure({ "x.js": prelude + random }, options)).shortfall, undefined);
+  });
+
+  test("an error points to the user's own line", async () => {
+    const { failures, folder } = await measure({
+      "x.ts": 'import { check } from "./lib/check";\nexport const run = () => check(1);',
+      "lib/check.ts": "type N = number;\n\nexport function check(n: N) {\n  throw new Error(`no ${n}`);\n}",
+    });
+    assert.match(failures[0].message, /Error: no 1/);
+    assert.ok(failures[0].message.includes(`${folder}/lib/check.ts:4:`), failures[0].message);
+    assert.ok(failures[0].message.includes(`${folder}/x.ts:2:`));
+  });
+
+  test("a read of the input fails at once", async () => {
+    const { failures } = await measure({ "x.js": "function run() { return readline() }" });
+    assert.equal(failures.length, 3);
+    assert.match(failures[0].message, /cannot read standard input/);
+  });
+
+  test("memory and generated code are given for each arm", async () => {
+    const source = `globalThis.kept = new Array((K - 1) * 1e7).fill(0.5); const run = () => work(1e4);`;
+    const { footprints } = await measure({ "x.js": prelude + source });
+    const bytesOf = (arm, name) =>
+      footprints.find((each) => each.arm === arm && each.metric === name).bytes;
+    for (const name of ["resident", "heap"])
+      assert.ok(bytesOf("twice", name) - bytesOf("baseline", name) > 7e7, name);
+    assert.ok(bytesOf("baseline", "code") > 100);
+  });
+}
