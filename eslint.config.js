@@ -3,7 +3,17 @@ import globals from "globals";
 import ts from "typescript-eslint";
 import { layerRules } from "./scripts/layer-rules.js";
 
-const shellGlobals = ["gc", "load", "print", "quit", "read", "readline", "Realm", "version", "WebAssembly"];
+const shellGlobals = [
+  "gc",
+  "load",
+  "print",
+  "quit",
+  "read",
+  "readline",
+  "Realm",
+  "version",
+  "WebAssembly",
+];
 const suiteGlobals = [
   ...["run", "setup", "teardown", "spectaxScript", "BenchmarkSuite", "JetStream", "Driver"],
   ...["DefaultBenchmark", "AsyncBenchmark", "findBenchmarkByName", "spectaxJetStream"],

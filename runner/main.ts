@@ -19,14 +19,24 @@ const program = new Command("spectax")
 
 withStudyOptions(program.command("run").description("measure a study, or resume it"))
   .option("--out <dir>", "the results folder (default: one under results/)")
-  .action(async (study: string | undefined, { out, dryRun, hosts, ...rest }: Omit<RunOptions, "fields">) => {
-    const options = { fields: fieldsOf(rest), out, dryRun, hosts };
-    await (await import("./commands/run.js")).run(study, options);
-  });
+  .action(
+    async (
+      study: string | undefined,
+      { out, dryRun, hosts, ...rest }: Omit<RunOptions, "fields">,
+    ) => {
+      const options = { fields: fieldsOf(rest), out, dryRun, hosts };
+      await (await import("./commands/run.js")).run(study, options);
+    },
+  );
 
 withStudyOptions(program.command("profile").description("show which functions pay the added time"))
   .option("--out <dir>", "the folder for its page and profiles (default: one under profiles/)")
-  .option("--format <text|json|html>", "what to print", oneOf("format", ["text", "json", "html"]), "text")
+  .option(
+    "--format <text|json|html>",
+    "what to print",
+    oneOf("format", ["text", "json", "html"]),
+    "text",
+  )
   .action(async (study: string | undefined, given: Omit<ProfileOptions, "fields">) => {
     const { out, dryRun, hosts, format, ...rest } = given;
     const options = { fields: fieldsOf(rest), out, dryRun, hosts, format };

@@ -23,7 +23,7 @@ interface Subtest {
   time?(subtest: Subtest, iterations: number): number | Promise<number>;
   tearDown(): unknown;
   /** What tearDown() has learnt of a user's calls. */
-  calls?: { emptyMs: number; result: string; takesArgument: boolean };
+  calls?: { emptyMs: number; firstMs: number; result: string; takesArgument: boolean };
 }
 
 /** What runner/engines/ gives a shell that is not d8. */
@@ -72,6 +72,10 @@ interface Benchmarks {
   /** The other exported functions. */
   untimed: string[];
   hasExports: boolean;
+  /** Its setup or teardown, where the script has a use of its own for that. */
+  skippedHooks: string[];
+  /** A classic script's run() may put another in its place. */
+  latestOf(benchmark: UsersFunction): UsersFunction;
   setup?: UsersFunction;
   teardown?: UsersFunction;
 }
@@ -79,16 +83,18 @@ interface Benchmarks {
 /** The files of script/ meet here. The first two fields are from runner/workloads/script/. */
 declare const spectaxScript: {
   folder: string;
-  /** Those of setup and teardown that the script calls itself. */
+  /** Those of setup and teardown that the script refers to itself. */
   ownHooks: string[];
   /** A bundle's evaluation, its exports, and what its first file declares. */
   loaded?: Promise<unknown>;
   exported?: Record<string, unknown>;
   declared?: Record<string, unknown>;
   usedStandIns?: string[];
-  timers?: { count(): number; stop(): void };
+  timers?: { count(): number; stop(): void; wereNeeded: boolean };
   fail(error: unknown): void;
-  /** Does the work, and waits for all that it sets off. Gives the milliseconds that it slept. */
+  /** Does untimed work, and waits for all that it sets off. The first call also waits for loading's. */
+  prepare(work: () => unknown): Promise<void>;
+  /** The same for timed work. Gives the milliseconds that it spent asleep. */
   finish(work: () => unknown): Promise<number>;
   findBenchmarks(): Promise<Benchmarks>;
   digestOf(value: unknown): string;

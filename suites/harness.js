@@ -78,7 +78,8 @@ globalThis.spectax = (() => {
       if (!subtest) throw new Error(`the test has no subtest named ${request.name}`);
       const answer = actions[request.action](subtest, request);
       // The shell's event loop has to run meanwhile.
-      if (answer instanceof Promise) return wait(answer.then(send).then(() => serve(subtests, end)));
+      if (answer instanceof Promise)
+        return wait(answer.then(send).then(() => serve(subtests, end)));
       send(answer);
     }
     end?.();

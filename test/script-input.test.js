@@ -8,7 +8,8 @@ import { BadInput, Failure } from "../dist/system/errors.js";
 import { prepareScript } from "./support/script.js";
 
 const planOf = async (files) => (await prepareScript(files)).job.plan;
-const subtestsOf = async (files) => (await planOf(files)).tests.map(({ name, parts }) => [name, ...Object.keys(parts)]);
+const subtestsOf = async (files) =>
+  (await planOf(files)).tests.map(({ name, parts }) => [name, ...Object.keys(parts)]);
 
 test("every way of exporting is found", async () => {
   for (const [name, source] of [
@@ -44,8 +45,14 @@ test("a script's hash follows its imports, and not its folder", async () => {
 });
 
 test("a classic script keeps the hash that release 1 gave it", async () => {
-  const files = { "x.js": "function run() { return typeof URL }", "package.json": '{"type":"module"}' };
-  assert.equal((await planOf(files)).tests[0].hash, "58ce2ed845524199c3039dc38b101215aabfce21b6824fa9e20db293ce04d6f3");
+  const files = {
+    "x.js": "function run() { return typeof URL }",
+    "package.json": '{"type":"module"}',
+  };
+  assert.equal(
+    (await planOf(files)).tests[0].hash,
+    "58ce2ed845524199c3039dc38b101215aabfce21b6824fa9e20db293ce04d6f3",
+  );
 });
 
 test("a script that cannot be timed is refused, with its cause", async () => {
@@ -54,9 +61,14 @@ test("a script that cannot be timed is refused, with its cause", async () => {
     [{ "x.mjs": 'import "nowhere"' }, BadInput, /x\.mjs:1:8: Could not resolve "nowhere"/],
     [{ "x.js": "function* run() {}" }, BadInput, /run\(\) is a generator/],
     [{ "x.mjs": "export const size = 1" }, BadInput, /exports no function/],
+    [{ "x.cjs": "if (require.main === module) console.log(1)" }, BadInput, /not the main module/],
+    [{ "x.mjs": "export function run() {} await new Promise(() => {})" }, Failure, /never settled/],
     [{ "x.mjs": "\n\nnull.a; export function run() {}" }, Failure, /TypeError[^]*x\.mjs:3/],
   ])
-    await assert.rejects(planOf(files), (error) => error instanceof kind && cause.test(error.message));
+    await assert.rejects(
+      planOf(files),
+      (error) => error instanceof kind && cause.test(error.message),
+    );
 });
 
 test("a window that is a time holds, though each call does more than the last", async () => {

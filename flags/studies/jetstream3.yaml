@@ -1,6 +1,6 @@
 version: 1
-summary: The default study's ladder on JetStream 3, for as many blocks as fit in 28 minutes
+summary: The default study's ladder on JetStream 3, for as many blocks as fit in 29 minutes
 suite: jetstream3
 mitigations: [index-masking, pointer-poisoning, call-fence, ssbd]
 design: ladder
-budget: 28m
+budget: 29m

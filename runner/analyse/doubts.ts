@@ -15,6 +15,9 @@ const leastTimesEmpty = 2;
 /** A function that lacks its argument may spend this long on finding that it has nothing to do. */
 const leastMsWithoutArgument = 0.0005;
 
+/** A first call that is slow, and later ones that take no more than this, have kept a result. */
+const kept = { leastFirstMs: 5, lookUpMs: 0.0001 };
+
 /** One arm's calls in one block, with the time of each. */
 type Calls = EntryOf<"calls"> & { ms: number };
 
@@ -24,7 +27,11 @@ function emptyCallIn(test: string, blocks: Calls[][]): Doubt[] {
       Math.exp(mean(own, (calls) => Math.log(of(calls))) ?? NaN);
     const [ms, emptyMs] = [typical(({ ms }) => ms), typical(({ emptyMs }) => emptyMs)];
     const takesArgument = own.some((calls) => calls.takesArgument);
-    const least = Math.max(leastTimesEmpty * emptyMs, takesArgument ? leastMsWithoutArgument : 0);
+    const mayKeep = own.every(({ firstMs = 0 }) => firstMs > kept.leastFirstMs);
+    const least = Math.max(
+      leastTimesEmpty * emptyMs + (mayKeep ? kept.lookUpMs : 0),
+      takesArgument ? leastMsWithoutArgument : 0,
+    );
     const isWhole = own.every(({ result }) => result === undefined);
     return ms < least ? [{ arm, facts: { ms, emptyMs, isWhole, takesArgument } }] : [];
   });

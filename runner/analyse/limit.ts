@@ -28,7 +28,9 @@ export function judgeAgainst(limit: number, all: Effect[], state?: CoreState): L
     return lowAmong(family, blocks, effect) > limit && !effect.doubts.includes("empty-call");
   });
   if (above.length > 0) return { verdict: "above", effects: above };
-  const open = effects.filter(({ high, doubts }) => high === null || high >= limit || doubts.length > 0);
+  const open = effects.filter(
+    ({ high, doubts }) => high === null || high >= limit || doubts.length > 0,
+  );
   if (open.length > 0 || effects.length === 0) return { verdict: "undecided", effects: open };
   return { verdict: "below", effects };
 }

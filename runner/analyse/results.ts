@@ -10,6 +10,7 @@ import {
 import { identitiesIn } from "../records/identity.js";
 import { kernelOf } from "../records/kernel.js";
 import { merged } from "../records/merge.js";
+import { noteIn } from "../study/notes.js";
 import type { Plan } from "../study/plan.js";
 import type { Hazard } from "../system/hazard.js";
 import { type CoreSamples, coreSamplesOf } from "./by-core.js";
@@ -28,7 +29,11 @@ export const fewestSoundBlocks = 10;
 
 /** A sentence is a hazard in records of version 1. */
 export type Warning =
-  { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" } | Doubt | Drift | Hazard | string;
+  | { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" | "unchecked-calls" }
+  | Doubt
+  | Drift
+  | Hazard
+  | string;
 
 /** What one plan gave on one host, under one kernel. Nothing is pooled across results. */
 export interface Result {
@@ -70,6 +75,9 @@ export const headlineEffects = ({ effects }: Result): Effect[] =>
       test === null && metric === "time" && (kind === "step" || kind === "total"),
   );
 
+const hasUncheckedCalls = ({ sitting }: RecordFile): boolean =>
+  sitting.version < 4 && noteIn(sitting.plan, "timed-by-calls") !== undefined;
+
 function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): Warning[] {
   const control = effects.find(({ kind, test }) => kind === "control" && test === null);
   const setUps = files.map(({ sitting: { host } }) =>
@@ -81,6 +89,7 @@ function warningsFor(files: RecordFile[], effects: Effect[], blocks: number): Wa
     ((control?.low ?? 0) > 0 || (control?.high ?? 0) < 0) && { name: "uneven-control" },
     new Set(setUps).size > 1 && { name: "changed-host" },
     entriesOf("stall", files).some(({ isRepeated }) => !isRepeated) && { name: "stalls-kept" },
+    files.some(hasUncheckedCalls) && { name: "unchecked-calls" },
     ...new Map(hazards.map((hazard) => [JSON.stringify(hazard), hazard])).values(),
   ];
   return warnings.filter((warning) => warning !== false);

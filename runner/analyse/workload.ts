@@ -7,7 +7,7 @@ export const isUsersOwn = ({ suite }: Plan): boolean => traitsOfWorkload(suite).
 
 /** Names the work, so that some of a suite's tests never pass for the whole. */
 export function workloadOf(plan: Plan): string {
-  if (isUsersOwn(plan)) 
+  if (isUsersOwn(plan))
     return noteIn(plan, "benchmarks")?.script ?? plan.tests[0]?.name ?? plan.suite;
   const subset = noteIn(plan, "subset");
   const limits = [

@@ -12,7 +12,9 @@ import type { Engine, EngineKind } from "./engine.js";
 import { fromPath, hashOfProgram, notOnPath, quickly, requireExecutable } from "./stock.js";
 import { type EngineTraits, shellTraits } from "./traits.js";
 
-const traits: EngineTraits = { ...shellTraits, singleThreadedFlags: ["--single-threaded"],
+const traits: EngineTraits = {
+  ...shellTraits,
+  singleThreadedFlags: ["--single-threaded"],
   hasNodeModules: true,
   hasWebBasics: true,
   sampler: { seesInlinedFunctions: false },

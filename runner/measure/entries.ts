@@ -10,6 +10,7 @@ const place = { block: z.int(), test: z.string(), arm: z.string() };
 export const callsSchema = z.object({
   /** The time of a call, or of a whole process, that does nothing. */
   emptyMs: z.number().nonnegative(),
+  firstMs: z.number().optional(),
   /** The last call's: its kind, a space and a hash. */
   result: z.string().optional(),
   /** It declares one, and was given none. */

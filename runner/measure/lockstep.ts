@@ -4,7 +4,13 @@ import { ArmProcesses } from "./arm-processes.js";
 import { commandOf } from "./block.js";
 import { callsSchema } from "./entries.js";
 import { Ledger } from "./stalls.js";
-import { type TimedSubtest, type Timing, emptyTimedTest, peakResidentIn, probed } from "./timing.js";
+import {
+  type TimedSubtest,
+  type Timing,
+  emptyTimedTest,
+  peakResidentIn,
+  probed,
+} from "./timing.js";
 import { type Round, takeTurns } from "./turns.js";
 
 const acknowledgement = z.object({});

@@ -27,7 +27,7 @@ export function withSampler(job: Job): Job {
   const inlines = engine.traits.sampler?.seesInlinedFunctions;
   const argumentsFor: Workload["argumentsFor"] = (tests) => [
     ...flags,
-    ...(inlines ? [] : ["--no-turbo-inlining"]),
+    ...(inlines ? [] : ["--no-turbo-inlining", "--no-maglev-inlining"]),
     ...workload.argumentsFor(tests).toSpliced(1, 0, inProject("suites", "sampler.js")),
   ];
   const notes = [...plan.notes, ...(inlines ? [] : [{ kind: "no-inlining" } as const])];
@@ -80,7 +80,12 @@ export class Sampler {
   ) {}
 
   /** Between its turns an arm is stopped, or its sampler would interrupt the other arms. */
-  async during(worker: Worker, name: string, isTimed: boolean, turn: () => Promise<number>): Promise<number> {
+  async during(
+    worker: Worker,
+    name: string,
+    isTimed: boolean,
+    turn: () => Promise<number>,
+  ): Promise<number> {
     const own = this.watched.get(worker) ?? (await this.watch(worker, name));
     if (isTimed) {
       const microseconds = Number(process.hrtime.bigint() / 1000n);

@@ -19,7 +19,7 @@ export interface TimedTest {
   subtests: Map<string, TimedSubtest>;
   /** These two are by arm. */
   sizes: Map<string, Sizes>;
-  calls: Map<string, Pick<EntryOf<"calls">, "emptyMs" | "result" | "takesArgument">>;
+  calls: Map<string, Omit<EntryOf<"calls">, "type" | "block" | "test" | "arm">>;
 }
 
 export type Timing = (block: Block, test: Test, running: RunningArms) => Promise<TimedTest>;

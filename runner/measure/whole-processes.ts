@@ -1,7 +1,13 @@
 import { runToEnd } from "../system/child.js";
 import { fieldOf } from "../system/files.js";
 import { commandOf } from "./block.js";
-import { type TimedSubtest, type Timing, emptyTimedTest, peakResidentIn, probed } from "./timing.js";
+import {
+  type TimedSubtest,
+  type Timing,
+  emptyTimedTest,
+  peakResidentIn,
+  probed,
+} from "./timing.js";
 import { type Round, takeTurns } from "./turns.js";
 
 const emptyRuns = 3;

@@ -50,6 +50,8 @@ function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string 
       return `${note.script} was timed by calls to the functions that it exports.`;
     case "untimed":
       return `It has a run(), so its other exports were not timed: ${note.names.join(", ")}.`;
+    case "skipped-hooks":
+      return `spectax did not call ${note.names.join(" or ")}, since the script has a use of its own for that. Export it to have it called.`;
     case "stand-ins":
       return (
         `These were JavaScript stand-ins, which the mitigations tax: ${note.names.join(", ")}. ` +

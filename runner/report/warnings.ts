@@ -87,6 +87,11 @@ export function describeWarning(warning: Warning): string {
         "Some tests stalled in three runs in a row, and the last was kept. Find what stops the " +
         "engine or takes its CPU."
       );
+    case "unchecked-calls":
+      return (
+        "Some blocks are from a spectax that neither checked a script's calls, nor timed the work " +
+        "that they set off. Give --out a new folder to have both."
+      );
     case "empty-call": {
       const { test, ms, emptyMs, isWhole, takesArgument } = warning;
       const [own, empty] = [ms, emptyMs].map(formatMilliseconds);

@@ -31,7 +31,8 @@ import { blocksLeft } from "./stopping.js";
 export async function prepareProfile(study: Study, isDryRun = false): Promise<Job> {
   const [part, ...others] = study.parts;
   if (!part || others.length > 0) throw new BadInput("a profile is of a study with one part");
-  if (study.limit) throw new BadInput("a profile's times meet no limit: give --max-overhead to run");
+  if (study.limit)
+    throw new BadInput("a profile's times meet no limit: give --max-overhead to run");
   if (part.stop.core ?? part.stop.perBoot)
     throw new BadInput("a profile tells neither the core's states nor boots apart");
   if (part.scoring !== "paired") throw new BadInput("a profile is in lockstep; drop --scoring");

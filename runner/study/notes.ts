@@ -23,7 +23,7 @@ export const noteSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("partial"), files: names }),
   /** Its tests are the functions that this script exports. */
   z.object({ kind: z.literal("benchmarks"), script: z.string() }),
-  z.object({ kind: z.enum(["untimed", "stand-ins"]), names }),
+  z.object({ kind: z.enum(["untimed", "skipped-hooks", "stand-ins"]), names }),
   /** The hash is of a load's command, which anonymising may cut. */
   z.object({ kind: z.literal("sibling"), workload: z.string(), hash: z.string().optional() }),
   z.object({ kind: z.literal("no-total"), conflict: z.string() }),
@@ -40,6 +40,7 @@ function fromSentence(sentence: string): Note[] {
   const [, chosen, all, of] = /^This is (\d+) of (\d+) (tests|loads)\.$/.exec(sentence) ?? [];
   if (of) return [{ kind: "subset", chosen: Number(chosen), all: Number(all), of }];
   if (sentence.startsWith("Each step is on top of all the other")) return [{ kind: "against-all" }];
+  if (sentence.endsWith("was timed by calls to its run().")) return [{ kind: "timed-by-calls" }];
   if (sentence.startsWith("The sandbox is off, because")) return [{ kind: "no-sandbox" }];
   return sentence.startsWith("Firefox ran as root:") ? [{ kind: "as-root" }] : [];
 }

@@ -37,7 +37,9 @@ export async function selectSuite(choice: SuiteChoice, open?: EngineOpener): Pro
   return {
     ...(await chooseTests(found, all, (test) => hashOfTest(filesOf([test]), sourcesOf([test])))),
     argumentsFor: (tests) =>
-      lister ? [harness, ...loaders, driver, "--", ...tests.map((test) => test.name)] : filesOf(tests),
+      lister
+        ? [harness, ...loaders, driver, "--", ...tests.map((test) => test.name)]
+        : filesOf(tests),
     launcher: lister ? [`--cwd=${folder}`] : [],
   };
 }

@@ -20,7 +20,7 @@ load("JetStreamDriver.js");
     hasIterations,
     workOf(test) {
       if (!hasIterations(test)) return { warmup: 0, total: 1 };
-      const total = Math.max(Math.round(test.iterations / 4), 2);
+      const total = Math.max(Math.round(test.iterations / 6), 2);
       return { warmup: Math.ceil(total / 4), total };
     },
   };

@@ -1,7 +1,7 @@
 // Finds what there is to time in a script: its exported functions, or else its run().
 
 spectaxScript.findBenchmarks = async () => {
-  await spectaxScript.finish(() => spectaxScript.loaded);
+  await spectaxScript.prepare(() => spectaxScript.loaded);
 
   /** @type {(all: object) => Record<string, UsersFunction>} */
   const functionsOf = (all) =>
@@ -15,14 +15,19 @@ spectaxScript.findBenchmarks = async () => {
   const { default: main, ...named } = spectaxScript.exported ?? {};
   const isPlain = main instanceof Object && Object.getPrototypeOf(main) === Object.prototype;
   const owner = isPlain ? main : undefined;
+  /** @type {Record<string, unknown>} */
   const exported = { ...owner, ...named };
+  const globalRun = () =>
+    /** @type {UsersFunction} */ (typeof run === "undefined" ? undefined : run);
+  const firstRun = globalRun();
   const declared = functionsOf({
-    run: typeof run === "undefined" ? undefined : run,
+    run: globalRun(),
     setup: typeof setup === "undefined" ? undefined : setup,
     teardown: typeof teardown === "undefined" ? undefined : teardown,
     ...functionsOf(spectaxScript.declared ?? {}),
   });
-  for (const name of spectaxScript.ownHooks) delete declared[name];
+  const skippedHooks = spectaxScript.ownHooks.filter((name) => declared[name] && !exported[name]);
+  for (const name of skippedHooks) delete declared[name];
 
   const {
     setup: before = declared.setup,
@@ -31,12 +36,14 @@ spectaxScript.findBenchmarks = async () => {
     ...others
   } = functionsOf(exported);
   /** @type {UsersFunction | undefined} */
-  const only = [exportedRun, functionsOf({ main }).main, declared.run].find(Boolean);
+  const only = [exportedRun, declared.run, functionsOf({ main }).main].find(Boolean);
   return {
     owner,
     timed: only ? { run: only } : others,
     untimed: only ? Object.keys(others) : [],
     hasExports: Object.keys(exported).length > 0 || (main !== undefined && !isPlain),
+    skippedHooks,
+    latestOf: (benchmark) => (benchmark === firstRun ? globalRun() : benchmark),
     setup: before,
     teardown: after,
   };

@@ -5,11 +5,10 @@
   const { Promise, WebAssembly } = /** @type {Record<string, any>} */ (globalThis);
   const [write, exit] = [print, quit];
 
-  /** A turn of the event loop that is shorter than this has run nothing. */
-  const idleTurnMs = 0.05;
-  /** Timers that outlast this are no part of a call, and are never waited for again. */
-  const longestSleepMs = 500;
-  let waitsForTimers = true;
+  /** Timers that outlast these are left to fire later. */
+  const longestSleepMs = { untimed: 500, timed: 50 };
+  /** Polling makes garbage, whose collection takes less. */
+  const longestIdleMs = 1;
 
   // No event loop counts these among its requests.
   let compilations = 0;
@@ -26,36 +25,41 @@
     return { timers, requests: requests + compilations };
   };
 
-  /** @type {(before: ReturnType<typeof pending>, waitsForTimers: boolean) => Promise<number>} */
-  const settle = async (before, waitsForTimers) => {
-    for (let slept = 0, isSleeping = false; ;) {
-      const start = now();
+  /** @type {(before: ReturnType<typeof pending>, patienceMs: number) => Promise<number>} */
+  const settle = async (before, patienceMs) => {
+    /** @type {number | undefined} How many timers there are, while nothing else is left. */
+    let sleepers;
+    for (let slept = 0, last = now(); ;) {
       await new Promise((/** @type {() => void} */ resolve) => shell.later?.(resolve));
-      const { timers, requests } = pending();
-      const ms = now() - start;
-      if (isSleeping && ms < idleTurnMs) slept += ms;
-      isSleeping = requests <= before.requests;
-      if (isSleeping && (timers <= before.timers || !waitsForTimers || slept > longestSleepMs))
-        return slept;
+      const [{ timers, requests }, time] = [pending(), now()];
+      if (timers === sleepers && time - last < longestIdleMs) slept += time - last;
+      [last, sleepers] = [time, requests > before.requests ? undefined : timers];
+      if (sleepers !== undefined && (timers <= before.timers || slept >= patienceMs)) return slept;
     }
   };
 
-  let isLoaded = false;
-  const atStart = pending();
+  /** @type {ReturnType<typeof pending> | undefined} */
+  let beforeLoading = pending();
+
+  spectaxScript.prepare = async (work) => {
+    const before = beforeLoading ?? pending();
+    beforeLoading = undefined;
+    await work();
+    await settle(before, longestSleepMs.untimed);
+  };
 
   spectaxScript.finish = async (work) => {
-    const isLoading = !isLoaded;
-    isLoaded = true;
-    const before = isLoading ? atStart : pending();
+    const before = pending();
     await work();
-    const slept = await settle(before, waitsForTimers);
-    if (slept > longestSleepMs && !isLoading) waitsForTimers = false;
+    const slept = await settle(before, longestSleepMs.timed);
+    // Every turn would wait as long.
+    if (slept >= longestSleepMs.timed) longestSleepMs.timed = 0;
     return slept;
   };
 
   spectaxScript.fail = (error) => {
     // The runner takes indented lines for noise.
-    const frames = String(Object(error).stack).match(/(?<=^\s+)at .*code\.js:\d+.*/gm) ?? [];
+    const frames = String(Object(error).stack).match(/\S.*code\.js:\d+.*/g) ?? [];
     write([`\nUncaught ${String(error).replace(/\s+/g, " ")}`, ...frames.slice(0, 4)].join("\n"));
     exit(1);
   };

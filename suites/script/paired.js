@@ -2,7 +2,7 @@
 
 {
   const { now, shell } = spectax;
-  const { finish, fail } = spectaxScript;
+  const { prepare, finish, fail } = spectaxScript;
   /** @type {unknown[]} A compiler may delete work whose result goes nowhere. */
   const kept = [null];
 
@@ -18,37 +18,43 @@
     for (let i = 0; i < iterations; i++) kept[0] = await call();
   };
 
-  /** @type {(loop: Loop, empty: () => unknown) => Promise<number>} The best of several tries. */
-  const costOfNothing = async (loop, empty) => {
-    const iterations = 10_000;
+  /** @param {Loop} loop The best of several tries, each long enough for a browser's clock. */
+  const costOfNothing = async (loop) => {
+    const done = (async () => {})();
+    const empty = loop === repeat ? () => {} : async () => done;
     let least = Infinity;
-    for (let tries = 0; tries < 20; tries++) {
+    for (let tries = 0, iterations = 1000; tries < 5;) {
       const start = now();
       await loop(empty, iterations);
-      least = Math.min(least, now() - start);
+      const ms = now() - start;
+      if (ms < 2) iterations *= 2;
+      else [least, tries] = [ms / iterations < least ? ms / iterations : least, tries + 1];
     }
-    return least / iterations;
+    return least;
   };
 
   /** @type {(benchmark: UsersFunction, script: Benchmarks) => Subtest} */
-  const subtestOf = (benchmark, { owner, setup, teardown }) => {
+  const subtestOf = (benchmark, { owner, setup, teardown, latestOf }) => {
     /** @type {unknown[]} What setup() returned, if anything. */
     let state = [];
-    let loop = repeat;
+    let [loop, firstMs] = [repeat, 0];
     /** @type {Subtest} */
     const subtest = {
       run: benchmark,
 
       async setUp() {
-        await finish(async () => {
+        await prepare(async () => {
           state = [await setup?.call(owner)].filter((value) => value !== undefined);
         });
-        if (owner || state.length > 0) subtest.run = benchmark.bind(owner, ...state);
+        const start = now();
         await finish(() => {
-          const first = subtest.run.call(undefined);
+          const first = benchmark.call(owner, ...state);
           if (typeof Object(first).then === "function") loop = repeatAwaiting;
           return first;
         });
+        firstMs = now() - start;
+        const latest = latestOf(benchmark);
+        subtest.run = owner || state.length > 0 ? latest.bind(owner, ...state) : latest;
       },
 
       async time({ run }, iterations) {
@@ -59,9 +65,14 @@
 
       async tearDown() {
         const result = spectaxScript.digestOf(kept[0]);
-        await finish(() => teardown?.call(owner, ...state));
-        const emptyMs = await costOfNothing(loop, loop === repeat ? () => {} : async () => {});
-        subtest.calls = { emptyMs, result, takesArgument: benchmark.length > state.length };
+        await prepare(() => teardown?.call(owner, ...state));
+        const emptyMs = await costOfNothing(loop);
+        subtest.calls = {
+          emptyMs,
+          firstMs,
+          result,
+          takesArgument: benchmark.length > state.length,
+        };
       },
     };
     return subtest;
@@ -71,7 +82,7 @@
   const serve = (script) => {
     // An error is caught where its stack still leads to the user's lines.
     for (const [name, act] of Object.entries(spectax.actions)) {
-      spectax.actions[name] = (...args) => Promise.resolve(act(...args)).catch(fail);
+      spectax.actions[name] = (...args) => (async () => act(...args))().catch(fail);
     }
     const subtests = Object.entries(script.timed).map(([name, benchmark]) => [
       name,

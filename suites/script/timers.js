@@ -6,6 +6,8 @@ if (!("clearTimeout" in globalThis)) {
     Reflect.get(globalThis, "spectaxShell")?.later ?? Reflect.get(globalThis, "setTimeout");
   const now = (performance.exactNow ?? performance.now).bind(performance);
 
+  const resolved = Promise.resolve();
+
   /** @type {Map<number, { due: number, period?: number, call: () => void }>} */
   const timers = new Map();
   let [lastId, soonest, isPolling] = [0, Infinity, false];
@@ -54,13 +56,21 @@ if (!("clearTimeout" in globalThis)) {
     };
   const clear = (/** @type {number} */ id) => void timers.delete(id);
 
-  Object.assign(globalThis, {
+  const own = { count: () => timers.size, stop: () => timers.clear(), wereNeeded: false };
+  const functions = {
     setTimeout: setter(false),
     setInterval: setter(true),
     clearTimeout: clear,
     clearInterval: clear,
-    queueMicrotask: (/** @type {() => void} */ task) => void Promise.resolve().then(() => task()),
-  });
-  spectaxScript.timers = { count: () => timers.size, stop: () => timers.clear() };
+    queueMicrotask: (/** @type {() => void} */ task) => void resolved.then(() => task()),
+  };
+  for (const [name, work] of Object.entries(functions)) {
+    const isNew = !(name in globalThis);
+    Reflect.set(globalThis, name, (/** @type {unknown[]} */ ...args) => {
+      own.wereNeeded ||= isNew;
+      return Reflect.apply(work, undefined, args);
+    });
+  }
+  spectaxScript.timers = own;
   if (typeof spectax === "object") spectax.shell.later = later;
 }

@@ -33,7 +33,8 @@ test("a run times what it hashed, imports included", async () => {
 });
 
 test("what a script prints does not pile up in memory", async () => {
-  const source = 'const text = "x".repeat(2e4); function run() { console.log(text + Math.random()) }';
+  const source =
+    'const text = "x".repeat(2e4); function run() { console.log(text + Math.random()) }';
   const work = { warmup: 2000, window: 10000 };
   const { footprints, failures } = await measureScript({ "x.js": source }, { work });
   assert.deepEqual(failures, []);

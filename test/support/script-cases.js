@@ -89,6 +89,8 @@ export function testScriptsOn(engine) {
   for (const [name, source] of Object.entries({
     "a run that lacks its argument": "function run(n) { return work(n * K) }",
     "a result that is kept": "let memo; function run() { return memo ??= work(2e6 * K) }",
+    "a result that is looked up":
+      "const m = new Map(); async function run() { if (!m.has(K)) m.set(K, work(2e7)); return m.get(K) }",
     "a body that the optimiser removes": "function run() { K * K + 1 }",
     "a whole script that calls nothing": "function main() { work(1e9 * K) }",
   })) {
@@ -103,6 +105,14 @@ export function testScriptsOn(engine) {
 
   for (const [name, [file, source]] of Object.entries({
     "a run with options": ["x.js", "function run(options) { work(options?.n ?? 1e5 * K) }"],
+    "a run beside classes of its own": [
+      "x.js",
+      "class Set {} class Promise {} const run = () => [work(1e5 * K)]",
+    ],
+    "a run that puts off a long timer": [
+      "x.js",
+      "let t; function run() { clearTimeout(t); t = setTimeout(Object, 40); return work(1e6 * K) }",
+    ],
     "an exported run": ["x.mjs", "export function run() { return work(1e5 * K) }"],
     "an async run": ["x.js", "async function run() { await null; return work(1e5 * K) }"],
     "a promise that a call sets off": [
@@ -114,7 +124,8 @@ export function testScriptsOn(engine) {
       "let x; function run() { setTimeout(() => x = work(1e6 * K), 20) }",
     ],
   })) {
-    test(`${name} is timed`, async () => assertDoubled(await measure({ [file]: prelude + source })));
+    test(`${name} is timed`, async () =>
+      assertDoubled(await measure({ [file]: prelude + source })));
   }
 
   test("set-up ends first, however it is made, and is not timed", async () => {
@@ -127,9 +138,9 @@ export function testScriptsOn(engine) {
   });
 
   test("teardown is awaited, and a hook that the script calls itself is left to it", async () => {
-    const source = `let setUps = 0; function setup() { setUps++ } setup();
+    const source = `let setUps = 0; function setup() { setUps++ } [1].forEach(setup);
       const run = () => work(1e4);
-      async function teardown() { await null; throw new Error("set up " + setUps + " time") }`;
+      async function teardown() { class A { teardown() {} } await null; throw new Error("set up " + setUps + " time") }`;
     const { failures } = await measure({ "x.js": prelude + source });
     assert.match(failures[0].message, /set up 1 time\n.*x\.js:5/);
   });
@@ -166,7 +177,8 @@ export function testScriptsOn(engine) {
   test("an error points to the user's own line", async () => {
     const { failures, folder } = await measure({
       "x.ts": 'import { check } from "./lib/check";\nexport const run = () => check(1);',
-      "lib/check.ts": "type N = number;\n\nexport function check(n: N) {\n  throw new Error(`no ${n}`);\n}",
+      "lib/check.ts":
+        "type N = number;\n\nexport function check(n: N) {\n  throw new Error(`no ${n}`);\n}",
     });
     assert.match(failures[0].message, /Error: no 1/);
     assert.ok(failures[0].message.includes(`${folder}/lib/check.ts:4:`), failures[0].message);

@@ -31,7 +31,10 @@ export async function prepareScript(files, options = {}) {
 
 export async function measurePrepared({ study, job, folder }) {
   const out = scratchFolder();
-  const { results, verdict, shortfall } = await conclude(await measureJobs([job], out), study.limit);
+  const { results, verdict, shortfall } = await conclude(
+    await measureJobs([job], out),
+    study.limit,
+  );
   const [result] = results;
   const effect = result.effects.find(({ kind, test }) => kind === "step" && test === null);
   return { ...result, effect, verdict, shortfall, folder, out };

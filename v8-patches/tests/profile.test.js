@@ -32,7 +32,10 @@ describeWithEngine("spectax profile", () => {
       assert.ok(Math.abs(sum(functions, (each) => each.without) - 1) < 1e-9);
       assert.ok(functions.some(({ file, line }) => file === join(cwd, "x.ts") && line === 2));
       for (const kind of ["builtin", "collector", "kernel"])
-        assert.ok(functions.some((each) => each.kind === kind), kind);
+        assert.ok(
+          functions.some((each) => each.kind === kind),
+          kind,
+        );
 
       const profile = JSON.parse(readFileSync(join(out, "twice.cpuprofile"), "utf8"));
       const ids = new Set(profile.nodes.map(({ id }) => id));

@@ -50,9 +50,20 @@ describeWithEngine("a user's script", () => {
     for (const files of [
       { "x.mjs": 'import fs from "node:fs"; export const run = () => fs' },
       { "x.js": 'const fs = require("fs"); function run() {}' },
-      { "x.mjs": 'import "p"; export function run() {}', "node_modules/p/index.js": 'require("fs")' },
+      {
+        "x.mjs": 'import "p"; export function run() {}',
+        "node_modules/p/index.js": 'require("fs")',
+      },
     ])
-      await assert.rejects(prepareScript(files, { engine }), /d8 has no node:fs\. Use --engine node/);
+      await assert.rejects(
+        prepareScript(files, { engine }),
+        /d8 has no node:fs\. Use --engine node/,
+      );
+  });
+
+  test("has timers when it is timed whole", async () => {
+    const source = "clearTimeout(setTimeout(() => { throw 1 })); queueMicrotask(() => {})";
+    assert.deepEqual((await measureScript({ "x.js": source }, { engine })).failures, []);
   });
 
   test("keeps its own way of doing without them", async () => {

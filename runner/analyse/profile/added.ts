@@ -103,7 +103,11 @@ const byFunction = (shares: Shares): Map<Frame, number> =>
   );
 
 /** `blocks` are finished ones, in which no arm failed. */
-export function attribute(blocks: Window[][], comparison: Comparison, tree: StackTree): Attribution {
+export function attribute(
+  blocks: Window[][],
+  comparison: Comparison,
+  tree: StackTree,
+): Attribution {
   const sideOf = (arm: string): Shares[] => blocks.map((windows) => sharesIn(windows, arm, tree));
   const [without, on] = [sideOf(comparison.withoutArm), sideOf(comparison.withArm)];
   const [before, after] = [without.map(byFunction), on.map(byFunction)];

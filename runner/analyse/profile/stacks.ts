@@ -36,9 +36,10 @@ const isHarness = ({ url }: Runtime.CallFrame): boolean =>
   dirname(url) === shells ||
   (url.startsWith(inProject("suites")) && !url.endsWith("/micro/kernels.js"));
 
-/** Between turns, and in a suite's preparation for an iteration. */
+/** Between turns, in the wait for a timer, and in a suite's preparation for an iteration. */
 const isUntimed = (frame: Runtime.CallFrame, caller?: Runtime.CallFrame): boolean =>
-  (["readline", "send"].includes(frame.functionName) && (isHarness(frame) || !frame.url)) ||
+  (["readline", "send", "settle"].includes(frame.functionName) &&
+    (isHarness(frame) || !frame.url)) ||
   (/^prepare(ForNextIteration)?$/.test(frame.functionName) && caller?.functionName === "timeEach");
 
 export class StackTree {

@@ -33,7 +33,9 @@ exports.guardStreams = (refuse) => {
   // Output would queue up in memory until the event loop ran.
   for (const stream of [process.stdout, process.stderr])
     Reflect.get(stream, "_handle")?.setBlocking(true);
-  Object.defineProperty(process, "stdin", { get: refuse });
+  Object.defineProperty(process, "stdin", {
+    value: new (require("stream").Readable)({ read: refuse }),
+  });
   for (const name of ["readFile", "readFileSync", "read", "readSync"]) {
     const guarded = new Proxy(Reflect.get(fs, name), {
       apply: (read, self, args) => (args[0] === 0 ? refuse() : Reflect.apply(read, self, args)),

@@ -42,7 +42,14 @@ function boxesOf(tree: StackTree, own: Attribution["byStack"]): { boxes: Box[]; 
       const time = on.get(stack) ?? 0;
       if (time / whole < 1 / width || depth === deepest) return;
       const added = (own.with.get(stack) ?? 0) - (own.without.get(stack) ?? 0);
-      boxes.push({ frame, depth, start, time, added, addedBelow: time - (without.get(stack) ?? 0) });
+      boxes.push({
+        frame,
+        depth,
+        start,
+        time,
+        added,
+        addedBelow: time - (without.get(stack) ?? 0),
+      });
       visit(stack, depth + 1, start);
       start += time;
     }
@@ -51,7 +58,11 @@ function boxesOf(tree: StackTree, own: Attribution["byStack"]): { boxes: Box[]; 
   return { boxes, whole };
 }
 
-export function drawFlameGraph(tree: StackTree, { byStack }: Attribution, document: Document): Element {
+export function drawFlameGraph(
+  tree: StackTree,
+  { byStack }: Attribution,
+  document: Document,
+): Element {
   const { boxes, whole } = boxesOf(tree, byStack);
   const depth = (max(boxes, (box) => box.depth) ?? 0) + 1;
   const reach = max(boxes, ({ added }) => Math.abs(added)) || 1;

@@ -1,7 +1,14 @@
 // Makes one classic script of a module and all that it imports. Hosts never load this.
 
 import { dirname, extname, join } from "node:path";
-import { type BuildFailure, type BuildOptions, type Message, build } from "esbuild";
+import {
+  type BuildFailure,
+  type BuildOptions,
+  type Message,
+  type Metafile,
+  build,
+  transform,
+} from "esbuild";
 import type { Engine } from "../../engines/engine.js";
 import { BadInput } from "../../system/errors.js";
 import { inProject } from "../../system/paths.js";
@@ -18,25 +25,32 @@ export type Form = "classic" | "commonjs" | "module";
 
 const common = { bundle: true, write: false, logLevel: "silent" } as const;
 
-export async function formOf({ path, text }: Source): Promise<Form> {
-  if (/^\.([cm]js|[cm]?ts|[jt]sx)$/.test(extname(path))) return "module";
-  try {
-    // As text, so that no package.json can call a classic script a module.
-    const stdin = { contents: text };
-    const { metafile } = await build({
-      ...common,
-      stdin,
-      external: ["*"],
-      format: "esm",
-      metafile: true,
-    });
-    const { format, imports = [] } = metafile.inputs["<stdin>"] ?? {};
-    if (format === "esm" || imports.some(({ kind }) => kind === "dynamic-import")) return "module";
-    return format === "cjs" || imports.length > 0 ? "commonjs" : "classic";
-  } catch {
-    // The engine may know syntax that esbuild does not, and will say if it is wrong.
-    return /^\s*(import|export)\s/m.test(text) ? "module" : "classic";
-  }
+/** What the text says of itself, whatever a package.json says. Undefined if esbuild cannot parse it. */
+async function scan({ text }: Source): Promise<Metafile["inputs"][string] | undefined> {
+  const stdin = { contents: text };
+  const scanning = build({ ...common, stdin, external: ["*"], format: "esm", metafile: true });
+  return (await scanning.catch(() => undefined))?.metafile.inputs["<stdin>"];
+}
+
+export async function formOf(source: Source): Promise<Form> {
+  if (/^\.([cm]js|[cm]?ts|[jt]sx)$/.test(extname(source.path))) return "module";
+  const scanned = await scan(source);
+  // The engine may know syntax that esbuild does not, and will say if it is wrong.
+  if (!scanned) return /^\s*(import|export)\s/m.test(source.text) ? "module" : "classic";
+  const { format, imports } = scanned;
+  if (format === "esm" || imports.some(({ kind }) => kind === "dynamic-import")) return "module";
+  return format === "cjs" || imports.length > 0 ? "commonjs" : "classic";
+}
+
+/** Those of setup and teardown that a script refers to itself, and so survive tree shaking. */
+export async function ownHooksOf({ path, text }: Source): Promise<string[]> {
+  const named = ["setup", "teardown"].filter((name) => text.includes(name));
+  if (named.length === 0) return [];
+  const options = { loader: loaderOf(path), treeShaking: true, logLevel: "silent" } as const;
+  const { code } = await transform(`${text}\n;run();`, options).catch(() => ({ code: text }));
+  return named.filter((name) =>
+    new RegExp(`^((async )?function|var|let|const) ${name}\\b`, "m").test(code),
+  );
 }
 
 function describeError({ text, location }: Message, folder: string): string {
@@ -60,7 +74,7 @@ export async function bundleScript(source: Source, engine: Engine): Promise<Bund
   const isCommonJs =
     loaderOf(source.path) === "js" &&
     extname(source.path) !== ".mjs" &&
-    (await formOf({ ...source, path: "" })) !== "module";
+    (await scan(source))?.format !== "esm";
   const entry = `import * as exported from ${JSON.stringify(source.path)};
 spectaxScript.exported = exported;`;
   try {

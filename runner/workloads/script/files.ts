@@ -20,7 +20,8 @@ export function filesAround(script: PreparedScript, driver: "inspect" | "paired"
 }
 
 /** What comes before a script that is timed whole. A classic one has the engine to itself. */
-export function filesBeforeWhole({ settings, map, standIns }: PreparedScript): string[] {
-  if (standIns) return [settings, ...drivers("timers"), standIns];
-  return map ? [settings] : [];
+export function filesBeforeWhole(script: PreparedScript, needsTimers: boolean): string[] {
+  const { settings, map, standIns } = script;
+  if (!standIns && !map && !needsTimers) return [];
+  return [settings, ...drivers("timers"), ...(standIns ? [standIns] : [])];
 }

@@ -14,30 +14,41 @@ import type { Source } from "./source.js";
 import { standInNames } from "./stand-ins/names.js";
 
 const names = z.array(z.string());
-const foundSchema = z.object({ names, untimed: names, generators: names, hasExports: z.boolean() });
+const foundSchema = z.object({
+  names,
+  untimed: names,
+  skippedHooks: names,
+  generators: names,
+  hasExports: z.boolean(),
+});
+const needsSchema = z.object({ standIns: names, needsTimers: z.boolean() });
 
-export interface Inspected {
+export interface Inspected extends z.infer<typeof needsSchema> {
   script: PreparedScript;
   /** Without any, it is timed whole. */
   names: string[];
   untimed: string[];
-  standIns: string[];
+  skippedHooks: string[];
 }
 
 interface Trial {
   script: PreparedScript;
   found?: z.infer<typeof foundSchema>;
-  standIns?: string[];
+  needs?: z.infer<typeof needsSchema>;
   fault?: Fault;
 }
 
 async function tryOut(script: PreparedScript, engine: Engine, limits: Limits): Promise<Trial> {
   const trial: Trial = { script };
   if (engine.isPlaceholder) return trial;
-  const outcome = await ask(engine, { files: filesAround(script, "inspect"), limits }, async (worker) => {
-    trial.found = await worker.receive(foundSchema);
-    trial.standIns = (await worker.receive(z.object({ standIns: names }))).standIns;
-  });
+  const outcome = await ask(
+    engine,
+    { files: filesAround(script, "inspect"), limits },
+    async (worker) => {
+      trial.found = await worker.receive(foundSchema);
+      trial.needs = await worker.receive(needsSchema);
+    },
+  );
   return { ...trial, ...(outcome instanceof Fault && { fault: outcome }) };
 }
 
@@ -46,13 +57,14 @@ const missingIn = ({ fault }: Trial): string =>
 
 /** A classic script runs as it is, and is given more only when it asks for what it lacks. */
 async function prepare(source: Source, engine: Engine, limits: Limits): Promise<Trial> {
-  const run = async (made = {}): Promise<Trial> =>
-    tryOut(await savePrepared(source, made), engine, limits);
   if (basename(source.path) === labelName)
     return tryOut(readPrepared(dirname(source.path)), engine, limits);
-  if (hostFolder) return run();
+  if (hostFolder) return tryOut(await savePrepared(source, {}), engine, limits);
 
-  const { bundleScript, bundleStandIns, formOf } = await import("./bundler.js");
+  const { bundleScript, bundleStandIns, formOf, ownHooksOf } = await import("./bundler.js");
+  const ownHooks = await ownHooksOf(source);
+  const run = async (made = {}): Promise<Trial> =>
+    tryOut(await savePrepared(source, { ...made, ownHooks }), engine, limits);
   const standIns = async (): Promise<string | undefined> =>
     engine.traits.hasWebBasics ? undefined : bundleStandIns();
   const asModule = async (): Promise<Trial> =>
@@ -63,7 +75,9 @@ async function prepare(source: Source, engine: Engine, limits: Limits): Promise<
   let trial = await run();
   if (standInNames.some((name) => name === missingIn(trial)))
     trial = await run({ standIns: await standIns() });
-  return /^(require|module|exports|__dirname|__filename)$/.test(missingIn(trial)) ? asModule() : trial;
+  return /^(require|module|exports|__dirname|__filename)$/.test(missingIn(trial))
+    ? asModule()
+    : trial;
 }
 
 export async function inspectScript(
@@ -71,16 +85,32 @@ export async function inspectScript(
   engine: Engine,
   limits: Limits,
 ): Promise<Inspected> {
-  const { script, found, fault, standIns = [] } = await prepare(source, engine, limits);
+  const { script, found, fault, needs } = await prepare(source, engine, limits);
   // One that called quit(0) can only be timed whole. A call may fail for lack of an arm's settings.
-  if (!found && fault && fault.kind !== "bad-output") {
-    const explained = new Fault(fault.kind, originsIn(script).explain(fault.message), fault.command);
+  const mayHaveRun = script.map !== undefined && /\b(exports?|run)\b/.test(source.text);
+  if (!found && fault && (fault.kind !== "bad-output" || mayHaveRun)) {
+    const explained = new Fault(
+      fault.kind,
+      originsIn(script).explain(fault.message),
+      fault.command,
+    );
     throw new Failure(`${script.path} ${explained.describe()}`);
   }
-  const { names = [], untimed = [], generators = [], hasExports = false } = found ?? {};
+  const {
+    names = [],
+    untimed = [],
+    skippedHooks = [],
+    generators = [],
+    hasExports = false,
+  } = found ?? {};
   if (generators.length > 0)
     throw new BadInput(`${generators[0]}() is a generator, so a call never runs its body`);
   if (hasExports && names.length === 0)
     throw new BadInput(`${script.name} exports no function to time. Export one as run().`);
-  return { script, names, untimed, standIns };
+  const guard = /require\.main|import\.meta\.main|process\.argv\[1\]/.exec(source.text)?.[0];
+  if (guard && script.map && found && names.length === 0)
+    throw new BadInput(
+      `${script.name} tests ${guard}, but is not the main module here. Export its work as run().`,
+    );
+  return { script, names, untimed, skippedHooks, standIns: [], needsTimers: false, ...needs };
 }

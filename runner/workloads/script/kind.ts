@@ -15,22 +15,23 @@ import { readSource } from "./source.js";
 
 const work = { warmupMs: 400, windowMs: 1000 };
 
-function notesOn({ script, names, untimed, standIns }: Inspected): Note[] {
+function notesOn({ script, names, untimed, skippedHooks, standIns }: Inspected): Note[] {
   const isNamed = names.some((name) => name !== "run");
   const timing: Note = isNamed
     ? { kind: "benchmarks", script: script.name }
     : { kind: names.length > 0 ? "timed-by-calls" : "timed-with-engine" };
-  return [
-    timing,
-    ...(untimed.length > 0 ? [{ kind: "untimed", names: untimed } as const] : []),
-    ...(standIns.length > 0 ? [{ kind: "stand-ins", names: standIns.toSorted() } as const] : []),
-  ];
+  const lists = [
+    { kind: "untimed", names: untimed },
+    { kind: "skipped-hooks", names: names.length > 0 ? skippedHooks : [] },
+    { kind: "stand-ins", names: standIns.toSorted() },
+  ] satisfies Note[];
+  return [timing, ...lists.filter((note) => note.names.length > 0)];
 }
 
 function scriptWorkload(inspected: Inspected): Workload {
-  const { script, names } = inspected;
+  const { script, names, needsTimers } = inspected;
   const isWhole = names.length === 0;
-  const before = filesBeforeWhole(script);
+  const before = filesBeforeWhole(script, needsTimers);
   const files = isWhole ? [...before, script.code] : filesAround(script, "paired");
   const hash = hashOfTest(files, [script.code, script.standIns ?? script.code]);
   const testOf = (subtest: string): Test => {
@@ -72,7 +73,8 @@ export const scriptKind: WorkloadKind = {
 
   async bundle(bundle, part, open) {
     const { script } = await inspect(part, open);
-    const isClassic = filesBeforeWhole(script).length === 0;
+    // A host has no bundler, but can prepare a script that needs none of its work.
+    const isClassic = !script.map && !script.standIns && script.ownHooks.length === 0;
     const files: [string, string][] = isClassic
       ? [[script.name, script.code]]
       : filesOfPrepared(script);

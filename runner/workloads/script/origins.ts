@@ -6,7 +6,9 @@ import { dirname, resolve } from "node:path";
 import type { CodePlace, Workload } from "../workload.js";
 import type { PreparedScript } from "./prepared.js";
 
-export function originsIn(script: PreparedScript): Required<Pick<Workload, "originOf" | "explain">> {
+export function originsIn(
+  script: PreparedScript,
+): Required<Pick<Workload, "originOf" | "explain">> {
   const { code, path, map: mapFile, standIns } = script;
   let map: SourceMap | undefined;
 
@@ -50,7 +52,9 @@ export function originsIn(script: PreparedScript): Required<Pick<Workload, "orig
 }
 
 function adviceOn(message: string): string {
-  if (/\b(process|Buffer|global|setImmediate|crypto|fetch|Blob|FormData) is not defined/.test(message))
+  if (
+    /\b(process|Buffer|global|setImmediate|crypto|fetch|Blob|FormData) is not defined/.test(message)
+  )
     return "\nThis engine lacks that. Use --engine node, where it works.";
   return message.includes("ended without giving a result")
     ? ". It called quit(), or a promise never settled."

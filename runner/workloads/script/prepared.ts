@@ -5,12 +5,14 @@ import { dirname, join } from "node:path";
 import { makeOnce } from "../../system/files.js";
 import { hashOf, hashOfBytes } from "../../system/hash.js";
 import { inCache } from "../../system/paths.js";
-import { type Source, ownHooksOf } from "./source.js";
+import type { Source } from "./source.js";
 
 export interface PreparedScript {
   /** The name of the user's file, and where it was. */
   name: string;
   path: string;
+  /** Those of setup and teardown that it refers to itself. */
+  ownHooks: string[];
   code: string;
   /** Defines `spectaxScript`. */
   settings: string;
@@ -23,11 +25,10 @@ export interface PreparedScript {
 export const labelName = "prepared.spectax";
 
 export function readPrepared(folder: string): PreparedScript {
-  const label = JSON.parse(readFileSync(join(folder, labelName), "utf8")) as Source;
+  const label = JSON.parse(readFileSync(join(folder, labelName), "utf8")) as PreparedScript;
   const ifThere = (name: string): string | undefined => [join(folder, name)].find(existsSync);
   return {
-    name: label.name,
-    path: label.path,
+    ...label,
     code: join(folder, "code.js"),
     settings: join(folder, "settings.js"),
     map: ifThere("code.js.map"),
@@ -40,12 +41,13 @@ export const filesOfPrepared = ({ code }: PreparedScript): [string, string][] =>
 
 export async function savePrepared(
   source: Source,
-  made: { code?: string; map?: string; standIns?: string },
+  made: { code?: string; map?: string; standIns?: string; ownHooks?: string[] },
 ): Promise<PreparedScript> {
   const { name, path, bytes } = source;
-  const settings = { folder: dirname(path), ownHooks: ownHooksOf(source) };
+  const { ownHooks = [] } = made;
+  const settings = { folder: dirname(path), ownHooks };
   const files = Object.entries({
-    [labelName]: JSON.stringify({ name, path }),
+    [labelName]: JSON.stringify({ name, path, ownHooks }),
     "settings.js": `globalThis.spectaxScript = ${JSON.stringify(settings)};\n`,
     "code.js": made.code ?? bytes,
     "code.js.map": made.map,

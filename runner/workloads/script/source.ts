@@ -33,11 +33,3 @@ export function readSource(path: string): Source {
     throw new BadInput(`the script ${path} is over ${largestMiB} MiB`);
   return { name: basename(path), path: realpathSync(path), ...readCode(path) };
 }
-
-/** Those of setup and teardown that a script calls itself, and that must not be called again. */
-export function ownHooksOf({ text }: Source): string[] {
-  const code = text.replace(/\/\*[^]*?\*\/|(?<!\S)\/\/.*/g, "");
-  return ["setup", "teardown"].filter((name) =>
-    new RegExp(String.raw`\b${name}\s*\((?<!(function\s+|[.$])${name}\s*\()`).test(code),
-  );
-}

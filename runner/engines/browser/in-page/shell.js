@@ -113,7 +113,7 @@
     equip(window);
     Object.assign(window, { arguments: given, Realm, ballastIn, keepOpenFor });
     Object.assign(window, { spectaxShell, spectaxAlive: alive });
-    for (const script of scripts) evaluate(window, String(read(script)));
+    for (const script of scripts) evaluate(window, `${read(script)}\n//# sourceURL=${script}`);
   };
   keepOpenFor(main());
 }

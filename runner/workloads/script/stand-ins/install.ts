@@ -50,7 +50,8 @@ for (const name of standInNames.filter((each) => !(each in globalThis))) {
   const get = (): unknown => {
     if (isLoading) return undefined;
     // whatwg-url takes these as it loads.
-    if (loaders[name] === url) for (const each of ["TextEncoder", "TextDecoder"]) Reflect.get(globalThis, each);
+    if (loaders[name] === url)
+      for (const each of ["TextEncoder", "TextDecoder"]) Reflect.get(globalThis, each);
     isLoading = true;
     const value = loaders[name]()[name];
     isLoading = false;

@@ -9,8 +9,8 @@ function chase(node, steps) {
 }
 
 function multiply(x, steps) {
-  for (let i = 0; i < steps; i++) x = (Math.imul(x, x) + i) | 0;
+  for (let i = 0; i < steps; i++) x = Math.imul(x, x) ^ i;
   return x;
 }
 
-export const run = () => chase(nodes[0], 1e5) + multiply(3, 1.4e5);
+export const run = () => [chase(nodes[0], 100_000), multiply(3, 100_000)];
