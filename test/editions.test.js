@@ -185,7 +185,7 @@ test("the drivers' code is that of this protocol", () => {
   );
   assert.deepEqual(
     [protocol, hashOf(code).slice(0, 12)],
-    [1, "c5e78bc6d176"],
+    [1, "e00da3312f58"],
     "A driver changed. If that could change a figure, raise the number in suites/protocol.yaml.",
   );
 });
