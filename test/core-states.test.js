@@ -227,7 +227,7 @@ describe("aiming at a state", () => {
 
 test("a limit that eight costs just meet is found exceeded as seldom as by one", () => {
   const normal = randomNormal.source(seededRandom("limit"))(Math.log(1.05), 0.01);
-  const effectOf = () => ({ ...estimateOverhead(range(10).map(normal)), blocks: 10 });
+  const effectOf = () => ({ ...estimateOverhead(range(10).map(normal)), blocks: 10, doubts: [] });
   const alarms = mean(
     range(2000),
     () => judgeAgainst(0.05, range(8).map(effectOf)).verdict === "above",

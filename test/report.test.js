@@ -78,6 +78,7 @@ test("the JSON report has the promised fields", async () => {
     bySpeed: null,
     byCore: null,
     partial: false,
+    doubts: [],
     reason: null,
   });
   assert.equal(kernel, hosts[0].kernel);

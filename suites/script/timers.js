@@ -67,7 +67,7 @@ if (!("clearTimeout" in globalThis)) {
   for (const [name, work] of Object.entries(functions)) {
     const isNew = !(name in globalThis);
     Reflect.set(globalThis, name, (/** @type {unknown[]} */ ...args) => {
-      own.wereNeeded ||= isNew;
+      if (isNew) own.wereNeeded = true;
       return Reflect.apply(work, undefined, args);
     });
   }

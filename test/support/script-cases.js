@@ -61,9 +61,9 @@ export async function run() {
 
 export const warningsOf = ({ warnings }) => warnings.map(describeWarning).join("\n");
 
-export function assertSound({ failures, effect, levels }) {
+export function assertSound({ failures, effects, levels }) {
   assert.equal(failures[0]?.message, undefined);
-  assert.ok(!effect.doubts.includes("empty-call"));
+  assert.ok(effects.every(({ doubts }) => !doubts.includes("empty-call")));
   assert.ok(levels.every(({ value, unit }) => value > 0 && unit === "ms a call"));
 }
 

@@ -14,7 +14,7 @@ import { functionTable } from "./table.js";
 
 const reading =
   "Times are each function's own, as shares of the baseline's whole time. They were taken under a " +
-  "sampler, so use `spectax run` for the overhead itself. Each interval holds on its own, so one " +
+  "sampler, so use spectax run for the overhead itself. Each interval holds on its own, so one " +
   "row in twenty excludes zero by chance.";
 
 const titleOf = ({ result: { plan, blocks, host } }: Profile): string =>

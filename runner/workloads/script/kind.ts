@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { hashOfTest } from "../../study/protocol.js";
 import type { Note } from "../../study/notes.js";
+import { hashOfTest } from "../../study/protocol.js";
 import type { Part } from "../../study/study.js";
 import { addFolder } from "../../system/bundle.js";
 import { BadInput } from "../../system/errors.js";

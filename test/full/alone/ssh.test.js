@@ -14,7 +14,7 @@ import { readAllRecords } from "../../../dist/records/folder.js";
 import { readRoster } from "../../../dist/records/roster.js";
 import { readIfPossible } from "../../../dist/system/files.js";
 import { treeOf } from "../../../dist/system/process-tree.js";
-import { reportOn, scratchFile, scratchFolder } from "../../support/cli.js";
+import { folderOf, reportOn, scratchFile, scratchFolder } from "../../support/cli.js";
 import { fleetOf, when } from "../../support/fleet.js";
 import { skipFileIfLacking } from "../../support/programs.js";
 import { startSshd } from "../../support/servers.js";
@@ -152,6 +152,18 @@ test("a damaged file on a host is sent again, and a script runs in the Node that
   });
   fleet.assertWhole(await fleet.run());
   assert.deepEqual(readFileSync(tool), sound);
+});
+
+test("a module is sent with its imports", async () => {
+  const folder = folderOf({
+    "x.ts": 'import words from "./words.json"; export const run = (): string => words.join();',
+    "words.json": '["a", "b"]',
+  });
+  const fleet = fleetOf(hostsOf("a"), {
+    blocks: 1,
+    study: ["--engine", "node", "--script", join(folder, "x.ts"), "--mitigation", "none"],
+  });
+  fleet.assertWhole(await fleet.run());
 });
 
 test("a host's own Node can be named, and one that does not run is that host's failure", async () => {

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { takeTurns } from "../dist/measure/turns.js";
-import { describeNotes } from "../dist/report/notes.js";
-import { BadInput, Failure } from "../dist/system/errors.js";
-import { prepareScript } from "./support/script.js";
+import { takeTurns } from "../../dist/measure/turns.js";
+import { describeNotes } from "../../dist/report/notes.js";
+import { BadInput, Failure } from "../../dist/system/errors.js";
+import { prepareScript } from "../support/script.js";
 
 const planOf = async (files) => (await prepareScript(files)).job.plan;
 const subtestsOf = async (files) =>

@@ -1,0 +1,33 @@
+// A user's module, on the engines that have no file of such tests.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { skipFileIfLacking } from "../support/programs.js";
+import { assertSound } from "../support/script-cases.js";
+import { measureScript } from "../support/script.js";
+
+await skipFileIfLacking("js102", "chromium");
+
+const source = `import words from "./words.json";
+let calls = 0;
+export async function run(): Promise<string> {
+  if (++calls > LAST) throw new Error("enough");
+  return words.map((word) => new TextEncoder().encode(word.repeat(50)).join()).join();
+}`;
+
+for (const [engine, mitigation] of [
+  ["spidermonkey", "index-masking"],
+  ["node", "untrusted-code"],
+  ["chromium", "none"],
+]) {
+  const measure = (last) =>
+    measureScript(
+      { "x.ts": source.replace("LAST", last), "words.json": '["a", "b"]' },
+      { engine, mitigations: [mitigation] },
+    );
+
+  test(`${engine}, with ${mitigation}, times a module and points to its lines`, async () => {
+    assertSound(await measure("Infinity"));
+    assert.match((await measure("1")).failures[0].message, /enough[^]*x\.ts:4/);
+  });
+}
