@@ -17,6 +17,7 @@ const shellGlobals = [
 const suiteGlobals = [
   ...["run", "setup", "teardown", "spectaxScript", "BenchmarkSuite", "JetStream", "Driver"],
   ...["DefaultBenchmark", "AsyncBenchmark", "findBenchmarkByName", "spectaxJetStream"],
+  "spectaxPassOnScore",
 ];
 
 export default ts.config(

@@ -154,6 +154,12 @@ interface JetStream3Driver {
 declare const Driver: new (tests: JetStream3Test[]) => JetStream3Driver;
 declare function findBenchmarkByName(name: string): JetStream3Test;
 
+/** From jetstream-scores.js. Has a test send its score when it has run. */
+declare function spectaxPassOnScore(
+  test: Pick<JetStreamTest, "name" | "score" | "run">,
+  subScores: () => Record<string, number>,
+): void;
+
 /** From jetstream3/load.js. */
 declare const spectaxJetStream: {
   driver: JetStream3Driver;

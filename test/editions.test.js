@@ -175,7 +175,7 @@ test("today's tests have the hashes that the released records gave them", async 
 
 test("the drivers' code is that of this protocol", () => {
   const drivers = readdirSync(inProject("suites"), { recursive: true })
-    .filter((name) => /(harness|paired|official)\.js$/.test(name))
+    .filter((name) => /(harness|paired|official|jetstream-scores)\.js$/.test(name))
     .sort();
   const compilerOptions = { removeComments: true, target: "esnext" };
   const code = drivers.map((name) =>
@@ -185,7 +185,7 @@ test("the drivers' code is that of this protocol", () => {
   );
   assert.deepEqual(
     [protocol, hashOf(code).slice(0, 12)],
-    [1, "e00da3312f58"],
+    [1, "89b848ac1123"],
     "A driver changed. If that could change a figure, raise the number in suites/protocol.yaml.",
   );
 });

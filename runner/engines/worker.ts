@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { z } from "zod";
+import { z } from "zod";
 import { Child } from "../system/child.js";
 import type { Limits } from "../system/fault.js";
 import { inProject } from "../system/paths.js";
@@ -13,6 +13,9 @@ export interface Request {
   iterations?: number;
   path?: string;
 }
+
+/** The answer to a request that gives nothing. */
+export const acknowledgement = z.object({});
 
 /** An engine process. suites/harness.js is the other side of `ask` and `receive`. */
 export class Worker extends Child {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Request, Worker } from "../engines/worker.js";
+import { type Request, type Worker, acknowledgement } from "../engines/worker.js";
 import { ArmProcesses } from "./arm-processes.js";
 import { commandOf } from "./block.js";
 import { callsSchema } from "./entries.js";
@@ -13,7 +13,6 @@ import {
 } from "./timing.js";
 import { type Round, takeTurns } from "./turns.js";
 
-const acknowledgement = z.object({});
 const turnAnswer = z.object({ ms: z.number().nonnegative() });
 const tearDownAnswer = z.object({
   memory: z
@@ -55,7 +54,7 @@ export const inLockstep: Timing = async (block, test, running) => {
       const turns = await takeTurns(round, work, 1 + running.random() / 2, block.workload.turnMs);
       timed.subtests.set(name, { ...turns, widths, stalls: ledger?.stalls() ?? [] });
       if (sampler) {
-        const place = { block: block.number, test: test.name, subtest: name };
+        const place = { test: test.name, subtest: name };
         await running.each((arm) => sampler.collect(processes.workerOf(arm), { ...place, arm }));
       }
       const ends = await untimed((each) => each.ask({ name, action: "tearDown" }, tearDownAnswer));

@@ -4,14 +4,12 @@ import { readFileSync, rmSync } from "node:fs";
 import type { Profiler } from "node:inspector";
 import { join } from "node:path";
 import { cumsum } from "d3-array";
-import { z } from "zod";
-import type { Worker } from "../engines/worker.js";
+import { type Worker, acknowledgement } from "../engines/worker.js";
 import { inProject } from "../system/paths.js";
 import { kernelTimeOf, treeOf } from "../system/process-tree.js";
 import type { Workload } from "../workloads/workload.js";
+import { now } from "./core-probe.js";
 import type { Job } from "./job.js";
-
-const acknowledgement = z.object({});
 
 const flags = [
   // Without this, builtins have no names, and their callers get their time.
@@ -36,7 +34,6 @@ export function withSampler(job: Job): Job {
 
 /** One arm's timed turns of one subtest. */
 export interface SampledWindow {
-  block: number;
   test: string;
   subtest: string;
   arm: string;
@@ -87,10 +84,7 @@ export class Sampler {
     turn: () => Promise<number>,
   ): Promise<number> {
     const own = this.watched.get(worker) ?? (await this.watch(worker, name));
-    if (isTimed) {
-      const microseconds = Number(process.hrtime.bigint() / 1000n);
-      own.start ??= { microseconds, kernelMs: kernelTimeOf(own.pid) };
-    }
+    if (isTimed) own.start ??= { microseconds: now() * 1000, kernelMs: kernelTimeOf(own.pid) };
     signal(worker, own.pid, "SIGCONT");
     const ms = await turn();
     signal(worker, own.pid, "SIGSTOP");
@@ -100,7 +94,7 @@ export class Sampler {
 
   async collect(
     worker: Worker,
-    place: Pick<SampledWindow, "block" | "test" | "subtest" | "arm">,
+    place: Pick<SampledWindow, "test" | "subtest" | "arm">,
   ): Promise<void> {
     const { pid, ms, start } = this.watched.get(worker) as Required<Watched>;
     this.watched.delete(worker);

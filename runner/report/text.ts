@@ -11,7 +11,7 @@ import { type View, machineOf } from "./view.js";
 
 const captioned = ([caption, table]: Captioned): string => `${caption}\n${alignColumns(table)}`;
 
-function listed([heading, items]: [string, string[]]): string {
+export function listed([heading, items]: [string, string[]]): string {
   return [heading, ...items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`)].join("\n");
 }
 

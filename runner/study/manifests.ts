@@ -38,8 +38,8 @@ const manifestSchema = z.strictObject({
   tests: z.record(z.string(), listedTestSchema).default({}),
   /** A script that reports the tests. The drivers then take names, and load the files themselves. */
   lister: z.string().optional(),
-  /** A script that comes before the lister and each driver. */
-  loader: z.string().optional(),
+  /** Scripts that come before the lister and each driver. */
+  loaders: z.array(z.string()).default([]),
 });
 
 export type Manifest = z.infer<typeof manifestSchema> & { name: string };

@@ -16,8 +16,8 @@ import type { Test, Workload } from "./workload.js";
 export async function selectSuite(choice: SuiteChoice, open?: EngineOpener): Promise<Workload> {
   const found = await findSuite(choice);
   const { manifest, scoring, folder } = found;
-  const { name, lister, loader, common } = manifest;
-  const loaders = loader ? [inProject("suites", name, loader)] : [];
+  const { name, lister, common } = manifest;
+  const loaders = manifest.loaders.map((file) => inProject("suites", name, file));
   const all =
     lister && open
       ? await listTests(await open(), [...loaders, inProject("suites", name, lister)], folder)

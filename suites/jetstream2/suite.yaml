@@ -6,6 +6,7 @@ source:
 engines: [d8, spidermonkey, chromium, firefox]
 # Its own driver knows its tests.
 lister: list.js
+loaders: [../jetstream-scores.js]
 secondsPerTest: { paired: 2, official: 2 }
 pairedNote: >-
   The paired figure leaves out JetStream's first and worst iterations; --scoring official has them.

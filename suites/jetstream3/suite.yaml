@@ -4,7 +4,7 @@ source:
   commit: 06785cf861ac44855f168cbbe829278c2802e6de
 # Its tests need a global object each, WebAssembly's newest features, and import() from files.
 engines: [d8]
-loader: load.js
+loaders: [../jetstream-scores.js, load.js]
 lister: list.js
 secondsPerTest: { paired: 1.5, official: 4 }
 pairedNote: >-

@@ -3,11 +3,10 @@
 import { groups, mean, rollup, sort, sum } from "d3-array";
 import type { Comparison } from "../../study/plan.js";
 import { estimateMean } from "../statistics.js";
-import type { Frame, Stack, StackTree } from "./stacks.js";
+import { type Frame, type Stack, type StackTree, sourceless } from "./stacks.js";
 
 /** One arm's timed turns of one subtest. All arms did the same iterations. */
 export interface Window {
-  block: number;
   test: string;
   subtest: string;
   arm: string;
@@ -87,13 +86,7 @@ function meanOf(blocks: Shares[]): Shares {
   return means;
 }
 
-const unsampled: Frame = {
-  name: "(too brief to sample)",
-  kind: "harness",
-  file: null,
-  line: null,
-  column: null,
-};
+const unsampled = sourceless("(too brief to sample)", "harness");
 
 const byFunction = (shares: Shares): Map<Frame, number> =>
   rollup(

@@ -21,7 +21,7 @@ export interface Stack {
   children: Map<Frame, Stack>;
 }
 
-const sourceless = (name: string, kind: Frame["kind"]): Frame => {
+export const sourceless = (name: string, kind: Frame["kind"]): Frame => {
   return { name, file: null, line: null, column: null, kind };
 };
 
@@ -49,7 +49,7 @@ export class StackTree {
   readonly kernel = this.below(this.root, kernel);
   private readonly frames = new Map<string, Frame>();
 
-  constructor(private readonly originOf: Workload["originOf"] = (place) => place) {}
+  constructor(private readonly originOf?: Workload["originOf"]) {}
 
   /** The stack of each timed sample, in order. */
   add({ nodes, samples = [] }: Profiler.Profile): Stack[] {

@@ -7,6 +7,7 @@ import { renderPage } from "../html.js";
 import { describeNotes } from "../notes.js";
 import type { Piece } from "../outline.js";
 import { describeProof, labelOf, nameOf } from "../phrases.js";
+import { listed } from "../text.js";
 import { plainSubjectOf } from "../titles.js";
 import { describeWarning } from "../warnings.js";
 import { drawFlameGraph } from "./flame-graph.js";
@@ -38,7 +39,7 @@ function text(profile: Profile): string {
     const rows = each.effect.kind === "control" ? 3 : 15;
     return `${headingOf(each)}\n${alignColumns(functionTable(each, rows))}`;
   });
-  const lists = listsOf(profile).map((list) => list.flat().join("\n- "));
+  const lists = listsOf(profile).map(listed);
   return `${printable([titleOf(profile), ...lists, reading, ...tables].join("\n\n"))}\n`;
 }
 
