@@ -185,6 +185,7 @@ site-isolation:
   summary: Each site has its own process
   engines:
     chromium: { on: [--site-per-process], off: [--disable-site-isolation-trials] }
+    firefox: { on: [--fission.autostart=true], off: [--fission.autostart=false] }
   proof: sites-apart
 
 origin-isolation:

@@ -17,3 +17,7 @@ cross-origin-isolated:
   holds: [coarse-timer]
   engines:
     d8: { on: [--spectre-timer-resolution=5] }
+
+hardened-firefox:
+  summary: All five of SpiderMonkey's switches, as Firefox has them where sites share a process
+  holds: [index-masking, pointer-poisoning, string-poisoning, value-masking, call-fence]

@@ -8,8 +8,9 @@ import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
 import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
+import { folderSite } from "../dist/engines/browser/pages/folder.js";
+import { Traffic, servePages } from "../dist/engines/browser/pages/serve.js";
 import { startServer } from "../dist/engines/browser/server.js";
-import { servePages } from "../dist/engines/browser/site.js";
 import { renderReport } from "../dist/report/index.js";
 import { metrics, ownPages, readPages } from "../dist/study/pages-file.js";
 import { checkFlag, mergeSwitches } from "../dist/study/switches.js";
@@ -28,7 +29,7 @@ test("the server gives the folder to its sites, and nothing else to anyone", asy
     "pages-2/x.txt": "secret",
   });
   symlinkSync(join(parent, "outside.txt"), join(parent, "pages", "link.txt"));
-  const serve = servePages(readPages(join(parent, "pages")), {});
+  const serve = servePages(folderSite(readPages(join(parent, "pages"))), () => new Traffic());
   const { port } = await startServer({ isolates: false, serve });
   // By hand, since a client would tidy the path.
   const statusOf = async ([host, path]) => {

@@ -4,7 +4,10 @@ import { findStudy } from "../dist/study/study-file.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 
 test("parts share a budget, and --engine gives the path of one part's engine", () => {
-  const { parts } = findStudy("isolate-or-harden", { engine: "Chromium=/x", budget: 600 });
+  const { parts } = findStudy(
+    scratchFile("two.yaml", "parts: [{ engine: d8 }, { engine: chromium }]"),
+    { engine: "Chromium=/x", budget: 600 },
+  );
   assert.deepEqual(
     parts.map(({ engine, stop }) => [engine, stop.budget]),
     [
@@ -16,6 +19,7 @@ test("parts share a budget, and --engine gives the path of one part's engine", (
     () => findStudy("isolate-or-harden", { engine: "node" }),
     /no part .* runs on node/,
   );
+  assert.equal(findStudy("isolate-or-harden", { engine: "chromium=/x" }).parts.length, 2);
 });
 
 test("a mistake in a part is reported at its line", async () => {

@@ -1,9 +1,9 @@
 version: 1
-summary: A hardened engine in a shared process, beside a process for each site
+summary: Firefox isolated, hardened, both and neither, on the same pages and on Speedometer
+engine: firefox
+mitigations: [site-isolation, hardened-firefox]
+design: full
 parts:
-  - engine: d8
-    suite: octane
-    mitigations: [shared-process, shared-process-without-ssbd]
-    design: apart
-  - { engine: chromium, suite: pageload, mitigations: [site-isolation] }
+  - { suite: pageload, network: 20ms }
+  - { suite: speedometer3 }
 blocks: 10

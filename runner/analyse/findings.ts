@@ -26,7 +26,8 @@ function questionOf({ plan }: Result): string {
   const { study, engine, suite, scoring, tests, comparisons } = plan;
   const steps = comparisons.filter(({ kind }) => kind === "step").map((each) => each.mitigation);
   const work = tests.map(({ name, hash }) => (isUsersOwn(plan) ? [name, hash] : name));
-  return hashOf([study, engine.name, suite, scoring, work, steps, noteIn(plan, "against-all")]);
+  const notes = [noteIn(plan, "against-all"), noteIn(plan, "network"), noteIn(plan, "recording")];
+  return hashOf([study, engine.name, suite, scoring, work, steps, notes]);
 }
 
 export function findingsOf(results: Result[]): Findings {

@@ -24,6 +24,7 @@ import { type Level, levelsOf } from "./levels.js";
 import { type SiteCost, siteCostsOf } from "./per-site.js";
 import { type BesidePublished, besidePublished } from "./published.js";
 import { type Selection, selectFrom } from "./selection.js";
+import { type PageTraffic, type TrafficWarning, trafficIn, warningsOfTraffic } from "./traffic.js";
 
 export const fewestSoundBlocks = 10;
 
@@ -32,6 +33,7 @@ export type Warning =
   | { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" | "unchecked-calls" }
   | Doubt
   | Drift
+  | TrafficWarning
   | Hazard
   | string;
 
@@ -49,6 +51,7 @@ export interface Result {
   runningTotals: Effect[];
   levels: Level[];
   footprints: Footprint[];
+  traffic: PageTraffic[];
   siteCosts: SiteCost[];
   published: BesidePublished | null;
   failures: EntryOf<"failure">[];
@@ -110,7 +113,7 @@ function resultOf(files: RecordFile[]): Result {
   const { plan, host, proofs } = sitting;
   const { planHash, started } = (files[0] as RecordFile).sitting;
   const failures = entriesOf("failure", files);
-  const doubts = doubtsIn(files);
+  const [doubts, traffic] = [doubtsIn(files), trafficIn(files)];
   const samplesOf = (metric: string): Samples => {
     return { plan, metric, failures, doubts, blocks: costsOfFinishedBlocks(files, metric) };
   };
@@ -132,12 +135,13 @@ function resultOf(files: RecordFile[]): Result {
     runningTotals: effectsOf(sitting, time, core, runningTotalsIn(plan)),
     levels: samples.flatMap(levelsOf),
     footprints: footprintsOf(plan, files),
+    traffic,
     siteCosts: samples.flatMap(siteCostsOf),
     published: besidePublished(host, time),
     failures,
     stalls: entriesOf("stall", files),
     core,
-    warnings: [...doubts, ...driftsIn(files), ...warningsFor(files, effects, blocks)],
+    warnings: [...doubts, ...driftsIn(files), ...traffic.flatMap(warningsOfTraffic), ...warningsFor(files, effects, blocks)],
     started,
     samples,
     blockEnds: files.flatMap((file) =>

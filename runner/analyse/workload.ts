@@ -13,6 +13,8 @@ export function workloadOf(plan: Plan): string {
   const limits = [
     subset && `${subset.chosen} of ${subset.all} ${subset.of}`,
     plan.missing && "partial",
+    noteIn(plan, "recording") && "recorded",
+    noteIn(plan, "network")?.name,
   ].filter(Boolean);
   return limits.length > 0 ? `${plan.suite} (${limits.join(", ")})` : plan.suite;
 }

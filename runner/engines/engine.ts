@@ -27,6 +27,8 @@ export interface Engine {
   isPlaceholder?: boolean;
   /** What would spoil a measurement of it now. */
   hazards?(): Hazard[];
+  /** Finds the tools with which its host makes it trust our certificates, as the launcher's options. */
+  launcherForHttps?(): Promise<string[]>;
   /** For every report of it. */
   notes?: Note[];
   /** Why it cannot take these flags, if it cannot. */

@@ -3,8 +3,10 @@ import { dirname, join } from "node:path";
 import { mergeSwitches } from "../study/switches.js";
 import { BadInput } from "../system/errors.js";
 import { isRoot } from "../system/platform.js";
+import { onPath } from "../system/programs.js";
+import { ensurePackages } from "../system/tools/conda.js";
 import { hosted, obstacleToLeavingRoot, otherCopiesOf, programBehind } from "./browser/hosted.js";
-import { preferenceIn } from "./browser/kinds.js";
+import { certutilVariable, preferenceIn } from "./browser/kinds.js";
 import type { Engine, EngineKind } from "./engine.js";
 import {
   fromPath,
@@ -63,6 +65,11 @@ async function openFirefox(path: string): Promise<Engine> {
       return Promise.resolve(unknown && `this Firefox has no preference ${unknown}`);
     },
     from: fromPath(openFirefox),
+    async launcherForHttps() {
+      const nss = { name: "NSS's certutil", specifications: ["nss"] };
+      const certutil = onPath("certutil") ?? join(await ensurePackages(nss), "bin", "certutil");
+      return [`--env=${certutilVariable}=${certutil}`];
+    },
     hazards: () => otherCopiesOf(binary),
     invoke: (flags, controls) =>
       hosted({ ...start, argv: [binary, ...switchesFor(flags)], controls, givesUpRoot }),

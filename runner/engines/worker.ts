@@ -4,6 +4,7 @@ import { Child } from "../system/child.js";
 import type { Limits } from "../system/fault.js";
 import { inProject } from "../system/paths.js";
 import { commandLine } from "../system/text.js";
+import { nextScripts } from "./browser/work.js";
 
 export const harness = inProject("suites", "harness.js");
 
@@ -21,16 +22,22 @@ export const acknowledgement = z.object({});
 export class Worker extends Child {
   private readonly messages: string[] = [];
   /** What it was asked, with each run of turns as one. */
-  private readonly history: Request[] = [];
+  private history: Request[] = [];
+  /** Only the harness learns it, so nothing else that is printed can pass for a message. */
+  private readonly token = randomBytes(8).toString("hex");
 
   constructor(argv: string[], limits: Limits) {
     super(argv, limits);
-    // Only the harness learns the token, so nothing else that is printed can pass for a message.
-    const token = randomBytes(8).toString("hex");
-    const marker = `@spectax${token} `;
-    this.process.stdin.write(`${token}\n`);
+    const marker = `@spectax${this.token} `;
+    this.process.stdin.write(`${this.token}\n`);
     this.watch = (line) =>
       line.startsWith(marker) && this.messages.push(line.slice(marker.length)) > 0;
+  }
+
+  /** Has a browser run other scripts in a new page, as if it had been started with `argv`. */
+  startOver(argv: string[], words: string[]): void {
+    [this.argv, this.history] = [argv, []];
+    this.process.stdin.write(`${nextScripts}${JSON.stringify(words)}\n${this.token}\n`);
   }
 
   ask<T>(request: Request, answer: z.ZodType<T>): Promise<T> {

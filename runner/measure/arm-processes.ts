@@ -21,6 +21,8 @@ export class ArmProcesses {
     private readonly commandOf: (arm: string) => string[],
     private readonly limits: Limits,
     private readonly cpus?: CpuPair,
+    /** Gives an arm's process, if that is to outlast the test. */
+    private readonly borrow?: (arm: string) => Worker,
   ) {}
 
   /** How many arms may act at once. */
@@ -30,7 +32,7 @@ export class ArmProcesses {
 
   /** Starts it on first use. */
   workerOf(arm: string): Worker {
-    const worker = this.workers.get(arm) ?? new Worker(this.argvOf(arm), this.limits);
+    const worker = this.workers.get(arm) ?? this.borrow?.(arm) ?? new Worker(this.argvOf(arm), this.limits);
     this.workers.set(arm, worker);
     return worker;
   }
@@ -64,7 +66,7 @@ export class ArmProcesses {
   }
 
   dismiss(): void {
-    for (const worker of this.workers.values()) worker.kill();
+    for (const worker of this.borrow ? [] : this.workers.values()) worker.kill();
     this.endLoan();
   }
 

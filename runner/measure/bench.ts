@@ -4,10 +4,12 @@ import { seededRandom } from "../system/random.js";
 import type { Test, Workload } from "../workloads/workload.js";
 import type { Block } from "./block.js";
 import { type Entry, entriesOf } from "./entries.js";
+import { KeptWorkers } from "./kept-workers.js";
 import { runLoadsBlock } from "./loads.js";
 import { runOfficialBlock } from "./official.js";
 import { runLockstepBlock, runWholeBlock } from "./paired.js";
 import { runPrintedBlock } from "./printed.js";
+import { runStepsBlock } from "./steps.js";
 import type { Watch } from "./watch.js";
 
 const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promise<void>> = {
@@ -16,6 +18,7 @@ const methods: Record<Workload["method"], (block: Block, tests: Test[]) => Promi
   official: runOfficialBlock,
   printed: runPrintedBlock,
   loads: runLoadsBlock,
+  steps: runStepsBlock,
 };
 
 export interface Bench extends Pick<Block, "cpus" | "takesMemory" | "sampler"> {
@@ -24,6 +27,8 @@ export interface Bench extends Pick<Block, "cpus" | "takesMemory" | "sampler"> {
   commands: Map<string, string[]>;
   limits: Limits;
   watch?: Watch;
+  /** The engine is slow to start, and can run one test after another. */
+  keepsEngines?: boolean;
   /** Throws if the sibling's load has ended, so that the block does not count. */
   checkSibling?: () => Promise<void>;
   /** This host's entries of the plan, from every sitting. `record` adds to them. */
@@ -56,13 +61,19 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
     cpus,
     takesMemory,
     sampler,
+    kept: bench.keepsEngines ? new KeptWorkers(limits) : undefined,
     random: (...key) => seededRandom(seed, number, ...key),
     hasFailed: (test, arm) => hasFailed(history, test, arm),
     record: (entry) => bench.record(entry),
     advance: (activity, tests) => progress.advance(tests, `block ${number}, ${activity}`),
   };
   const start = performance.now();
-  await methods[workload.method](block, testsWorthRunning(bench));
+  try {
+    await methods[workload.method](block, testsWorthRunning(bench));
+    await block.kept?.finish();
+  } finally {
+    block.kept?.keepOnly([]);
+  }
   await bench.checkSibling?.();
   const seconds = Math.round(performance.now() - start) / 1000;
   bench.record({ type: "block-end", block: number, ended: new Date().toISOString(), seconds });

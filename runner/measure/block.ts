@@ -3,6 +3,7 @@ import type { Random } from "../system/random.js";
 import type { Test, Workload } from "../workloads/workload.js";
 import type { CpuPair } from "./arm-processes.js";
 import type { Entry } from "./entries.js";
+import type { KeptWorkers } from "./kept-workers.js";
 import type { Sampler } from "./sampler.js";
 import type { Watch } from "./watch.js";
 
@@ -17,6 +18,8 @@ export interface Block extends Watch {
   cpus?: CpuPair;
   /** An arm is one process, whose memory is then the arm's. */
   takesMemory?: boolean;
+  /** Given where each arm's engine stays for the whole block. */
+  kept?: KeptWorkers;
   /** Given where the arms are profiled. */
   sampler?: Sampler;
   random(...key: string[]): Random;

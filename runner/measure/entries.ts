@@ -46,7 +46,18 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("calls"), ...place, ...callsSchema.shape }),
   // Its `figure` is the name of the score.
   z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
-  z.object({ type: z.literal("load"), ...place, values: z.record(z.string(), positive) }),
+  z.object({ type: z.literal("load"), ...place, values: z.record(z.string(), positive),
+    traffic: z
+      .object({
+        requests: z.int(),
+        unanswered: z.int(),
+        /** Some of those, without their queries. */
+        names: z.array(z.string()),
+        /** As the page found it. */
+        roundTripMs: z.number().optional(),
+      })
+      .optional(),
+  }),
   z.object({
     type: z.literal("failure"),
     ...place,

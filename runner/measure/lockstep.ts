@@ -23,8 +23,15 @@ const tearDownAnswer = z.object({
 
 /** One process for each arm, which stays for all of the test's turns. */
 export const inLockstep: Timing = async (block, test, running) => {
-  const { limits, cpus, turnstile, sampler } = block;
-  const processes = new ArmProcesses((arm) => commandOf(block, arm, [test]), limits, cpus);
+  const { limits, cpus, turnstile, sampler, kept } = block;
+  const argvOf = (arm: string): string[] => commandOf(block, arm, [test]);
+  const borrow =
+    kept &&
+    ((arm: string): Worker => {
+      if (kept.has(arm)) kept.of(arm, []).startOver(argvOf(arm), block.workload.argumentsFor([test]));
+      return kept.of(arm, argvOf(arm));
+    });
+  const processes = new ArmProcesses(argvOf, limits, cpus, borrow);
   const untimed = async <T>(act: (worker: Worker) => Promise<T>): Promise<Map<string, T>> => {
     await turnstile?.pass(test.name, false);
     await processes.spread();
@@ -45,8 +52,8 @@ export const inLockstep: Timing = async (block, test, running) => {
           const ask = async (): Promise<number> => (await worker.ask(request, turnAnswer)).ms;
           return sampler ? sampler.during(worker, name, isTimed, ask) : ask();
         };
-        const kept = isTimed ? widths : undefined;
-        const times = await probed(block, running, turn, kept, processes.width);
+        const readings = isTimed ? widths : undefined;
+        const times = await probed(block, running, turn, readings, processes.width);
         ledger?.add(times);
         return times;
       };
@@ -64,6 +71,8 @@ export const inLockstep: Timing = async (block, test, running) => {
         if (calls) timed.calls.set(arm, calls);
       }
     }
+    kept?.keepOnly(running.arms);
+    if (kept) return timed;
     await running.each(async (arm) => {
       await processes.workerOf(arm).finish();
       const resident = peakResidentIn(processes.workerOf(arm).report);

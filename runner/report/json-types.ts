@@ -1,6 +1,8 @@
 // The JSON report, as the library returns it. docs/reports.md describes each field.
 
 import type { AddedTime } from "../analyse/added-time.js";
+import type { NetworkCost } from "../analyse/against-network.js";
+import type { Choice } from "../analyse/choices.js";
 import type { CoreProof } from "../analyse/core-proof.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Footprint } from "../analyse/footprints.js";
@@ -29,10 +31,11 @@ export interface ReportedStudy
   extends
     Placed,
     Pick<Plan, "study" | "engine" | "seed">,
-    Pick<Result, "edition" | "proofs" | "failures" | "stalls" | "siteCosts" | "published"> {
+    Pick<Result, "edition" | "proofs" | "failures" | "stalls" | "siteCosts" | "traffic" | "published"> {
   host: string;
   arguments: string[] | null;
   core: CoreProof & { sharedShare: number | null };
+  choices: Choice[];
   warnings: string[];
   notes: string[];
   missing: string[];
@@ -61,6 +64,7 @@ export interface Report {
   runningTotalTrends: ReportedTrend[];
   testTrends: ReportedTrend[];
   addedTimes: AddedTime[];
+  networkCosts: NetworkCost[];
   missingHosts: string[];
   warnings: string[];
   published?: {

@@ -1,3 +1,5 @@
+import { costsAgainstNetwork } from "../analyse/against-network.js";
+import { choicesIn } from "../analyse/choices.js";
 import { ofLeadingEditions } from "../analyse/headline.js";
 import type { Level } from "../analyse/levels.js";
 import { publishedLines, publishedSource, readPublished } from "../analyse/published.js";
@@ -122,11 +124,14 @@ export function render(view: View): string {
         notes: describeNotes(plan),
         missing,
         siteCosts,
+        traffic: result.traffic,
+        choices: choicesIn(result),
         published,
       };
     }),
     ...trendsIn(view.trends),
     addedTimes: view.addedTimes.flat(),
+    networkCosts: costsAgainstNetwork(results).flat(),
     missingHosts: view.missing,
     warnings: warningsOfReport(view),
     ...(view.showsPublished && { published: published() }),

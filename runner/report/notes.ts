@@ -2,14 +2,15 @@
 
 import { type Mitigation, readCatalogue } from "../study/catalogue.js";
 import { type Manifest, readManifests } from "../study/manifests.js";
-import type { Note } from "../study/notes.js";
+import { type Note, noteIn } from "../study/notes.js";
 import type { Plan } from "../study/plan.js";
 
 /** A mitigation's or a suite's own note stands in its description. */
 let described:
   { catalogue: Record<string, Mitigation>; manifests: Record<string, Manifest> } | undefined;
 
-function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string | undefined {
+function describeNote(note: Note, plan: Plan): string | undefined {
+  const { suite, tests, missing = [] } = plan;
   described ??= { catalogue: readCatalogue(), manifests: readManifests() };
   switch (note.kind) {
     case "own-v8":
@@ -29,7 +30,23 @@ function describeNote(note: Note, { suite, tests, missing = [] }: Plan): string 
     case "mitigation":
       return described.catalogue[note.name]?.note;
     case "parallel-loads":
-      return "Page loads start processes in parallel, so their times depend on the number of cores.";
+      return (
+        "Page loads start processes in parallel, so their times depend on the number of cores." +
+        (noteIn(plan, "network") ? "" : " These were on loopback, with no delay to hide that work behind: see --network.")
+      );
+    case "network": {
+      const { name, roundTripMs, downKbps, upKbps } = note;
+      const limit = downKbps ? `${downKbps} kbit/s down and ${upKbps} up` : "no limit on bandwidth";
+      return `The network was ${name}: a round trip of ${roundTripMs} ms, and ${limit}.`;
+    }
+    case "recording":
+      return [
+        `The pages were replayed from a recording of ${note.responses} responses.`,
+        note.withoutBody > 0 && `It lacks the bodies of ${note.withoutBody} more.`,
+        note.otherSites === 0 && "It has no cross-site frame, so site isolation has little to do.",
+      ].filter(Boolean).join(" ");
+    case "saved-frames":
+      return `A browser saved ${note.count} frame(s) beside the page. Any third party's are now same-site, and are not isolated. Record the page as HAR to keep their sites.`;
     case "subset":
       return `This is ${note.chosen} of ${note.all} ${note.of}.`;
     case "partial":

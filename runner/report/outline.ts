@@ -6,6 +6,7 @@ import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { type Table, commandLine } from "../system/text.js";
 import { answerOf, answersByLine, answersOnBoots, limitsOfAnswers } from "./answer.js";
+import { choiceTables, networkTables } from "./choices.js";
 import { coreTables } from "./core.js";
 import { mainChart } from "./main-chart.js";
 import { labelOf, remarksOn } from "./phrases.js";
@@ -82,6 +83,7 @@ function piecesOfResult(view: View, result: Result, hasCharts: boolean): Piece[]
     paragraph(`${titleOf(view, result)}. ${labelOf(machineOf(view, result))}.`),
     { kind: "table", rows: summaryWithLevels(result, view.unit) },
     paragraph(describeLevels(result)),
+    ...choiceTables(result).flatMap(captioned),
     ...coreTables(result, view.unit).flatMap(captioned),
     ...(hasCharts ? chartsOfResult(view, result).map(drawn) : []),
     ...section("More tables", detailsOf(result, view.unit).flatMap(captioned), true),
@@ -149,6 +151,7 @@ function comparisonSections(view: View): Piece[] {
     ...section("Across generations, by test", byTest.flatMap(tableOf), true),
     ...section("Other editions", others.flatMap(withChart), true),
     ...section("Across engines", engineTables(view).flatMap(captioned), true),
+    ...section("Across networks", networkTables(view).flatMap(captioned)),
     ...section("Published figures", publishedTables(view).flatMap(captioned), true),
     ...section(
       "Across boots",

@@ -4,6 +4,7 @@ import { groups } from "d3-array";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
+import type { PageTraffic } from "../analyse/traffic.js";
 import type { Host, Proof } from "../records/format.js";
 import { percent } from "../system/text.js";
 import { describeNotes } from "./notes.js";
@@ -93,6 +94,14 @@ function describeFailures({ failures }: Result): string[] {
   ]);
 }
 
+function describeTraffic({ test, requests, unanswered, names, roundTripMs }: PageTraffic): string[] {
+  const [all, lost] = [requests, unanswered].map((count) => Number(count.toFixed(1)));
+  return [
+    unanswered > 0 && [`${test}: ${lost} of ${all} requests had no answer`, ...names].join("\n"),
+    roundTripMs !== null && `${test}: the page found a round trip of ${roundTripMs.toFixed(1)} ms`,
+  ].filter((line) => line !== false);
+}
+
 /** Lists by their headings, without the empty ones. */
 export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
   const { plan, proofs, warnings } = result;
@@ -104,6 +113,7 @@ export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
       ...(plan.scoring === "paired" && !plan.metrics ? [onCore] : []),
     ],
     Failures: describeFailures(result),
+    Requests: result.traffic.flatMap(describeTraffic),
     Stalls: result.stalls.map(describeStall),
     Warnings: warnings.map(describeWarning),
     Notes: [

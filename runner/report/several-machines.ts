@@ -7,6 +7,7 @@ import type { Series } from "../analyse/findings.js";
 import { cpuNameOf } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
 import { type Table, countOf, listOf } from "../system/text.js";
+import { networkTables } from "./choices.js";
 import { figureOf, nameOf, wholeSuite } from "./phrases.js";
 import { publishedTables } from "./published.js";
 import type { Captioned } from "./tables.js";
@@ -165,6 +166,7 @@ export function comparisonTables(view: View): Captioned[] {
     ...several.map((series) => seriesTable(view, series)),
     ...bootTables(view),
     ...engineTables(view),
+    ...networkTables(view),
     ...[...others, ...leading].map((series) => trendTable(view, series)),
     ...publishedTables(view),
   ];

@@ -1,6 +1,7 @@
 import type { Result } from "../analyse/results.js";
 import { alignColumns, printable } from "../system/text.js";
 import { answersByLine, limitsOfAnswers } from "./answer.js";
+import { choiceTables } from "./choices.js";
 import { coreTables } from "./core.js";
 import { labelOf, remarksOn } from "./phrases.js";
 import { comparisonTables, warningsOfReport } from "./several-machines.js";
@@ -29,7 +30,7 @@ export function render(view: View): string {
   const summaries = view.series.flatMap((series) =>
     series.flatMap((result) => {
       const table = summaryTable(result, view.unit);
-      const byCore = coreTables(result, view.unit).map(captioned);
+      const byCore = [...choiceTables(result), ...coreTables(result, view.unit)].map(captioned);
       if (results.length === 1) return [...byCore, alignColumns(table)];
       const title = `${titleOf(view, result)}, on ${placeOf(view, result, series)}`;
       return [captioned([title, table]), ...byCore];

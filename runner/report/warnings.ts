@@ -3,7 +3,7 @@
 import { type Warning, fewestSoundBlocks } from "../analyse/results.js";
 import type { EntryOf } from "../records/format.js";
 import type { Hazard } from "../system/hazard.js";
-import { formatMilliseconds, listOf } from "../system/text.js";
+import { formatMilliseconds, listOf, percent } from "../system/text.js";
 
 export interface WordedHazard {
   name: string;
@@ -106,6 +106,12 @@ export function describeWarning(warning: Warning): string {
       const { test, arms, kinds } = warning;
       const how = kinds.length > 1 ? ` (${kinds.join(", ")})` : "";
       return `${test} returns different results in ${listOf(arms)} than in the baseline${how}. The arms may not do the same work, so those figures pass no limit.`;
+    }
+    case "many-unanswered":
+      return `${warning.test} had no answer to ${percent(warning.unanswered / warning.requests)} of its requests, so it may be a lighter page than the real one.`;
+    case "uneven-unanswered": {
+      const counts = Object.entries(warning.unansweredByArm).map(([arm, count]) => `${arm} ${Number(count.toFixed(1))}`);
+      return `The arms did not load the same ${warning.test}. Their requests without an answer: ${counts.join(", ")}.`;
     }
     case "drift":
       return `${warning.test} drifts: its last calls took ${warning.ratio.toFixed(1)} times as long as its first. Something grows from call to call, so its figures hold for this window alone.`;

@@ -127,6 +127,7 @@ async function addBlocks(
       commands,
       cpus,
       takesMemory: cpu !== null,
+      keepsEngines: job.engine.traits.isHosted,
       limits,
       watch,
       history,

@@ -7,9 +7,11 @@ import type { Plan } from "./plan.js";
 /** What changes a cost and is in no arm's flags. */
 export function conditionsOf(plan: Plan): string[] {
   const load = noteIn(plan, "sibling")?.hash;
+  const network = noteIn(plan, "network")?.name;
   return [
     ...(["no-sandbox", "as-root"] as const).filter((kind) => noteIn(plan, kind)),
     ...(load ? [`the sibling's load ${load}`] : []),
+    ...(network ? [`the network ${network}`] : []),
   ];
 }
 

@@ -29,6 +29,8 @@ const manifestSchema = z.strictObject({
   timesKernel: z.boolean().optional(),
   /** It is a folder of pages to load, for which a source may stand in. */
   hasPages: z.boolean().optional(),
+  /** It is Speedometer, or has a runner like it. */
+  hasSteps: z.boolean().optional(),
   common: z.array(z.string()).default([]),
   /** A guess for --dry-run, for each scoring that the suite offers. */
   secondsPerTest: z.partialRecord(z.enum(scorings), z.number()),

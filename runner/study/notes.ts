@@ -1,6 +1,7 @@
 // What a plan has to say beside its samples, as data. Only runner/report/ puts it into words.
 
 import { z } from "zod";
+import { networkSchema } from "./network.js";
 
 const names = z.array(z.string());
 
@@ -24,6 +25,11 @@ export const noteSchema = z.discriminatedUnion("kind", [
   /** Its tests are the functions that this script exports. */
   z.object({ kind: z.literal("benchmarks"), script: z.string() }),
   z.object({ kind: z.enum(["untimed", "skipped-hooks", "stand-ins"]), names }),
+  z.object({ kind: z.literal("network"), ...networkSchema.shape }),
+  /** `otherSites` counts those, besides its pages' own, from which it has a document. */
+  z.object({ kind: z.literal("recording"), responses: z.int(), withoutBody: z.int(), otherSites: z.int() }),
+  /** A browser saved the page with these frames beside it. */
+  z.object({ kind: z.literal("saved-frames"), count: z.int() }),
   /** The hash is of a load's command, which anonymising may cut. */
   z.object({ kind: z.literal("sibling"), workload: z.string(), hash: z.string().optional() }),
   z.object({ kind: z.literal("no-total"), conflict: z.string() }),

@@ -23,6 +23,8 @@ interface PartOptions {
   /** NAME or NAME:TEST,TEST. */
   suite?: string;
   source?: string;
+  /** A profile, or a round-trip time such as "40ms". */
+  network?: string;
   script?: string;
   command?: string;
   "time-figure"?: string;

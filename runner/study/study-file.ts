@@ -4,6 +4,7 @@ import { dirname, parse, resolve } from "node:path";
 import { BadInput } from "../system/errors.js";
 import { lookUp, splitOnce } from "../system/names.js";
 import { inProject } from "../system/paths.js";
+import { say } from "../system/task.js";
 import { type KeyPath, type UserFile, readUserYaml } from "../system/user-yaml.js";
 import { type GivenPart, type Study, resolveStudy, usualEngine } from "./study.js";
 import { type StudyFields, studySchema } from "./study-schema.js";
@@ -39,7 +40,7 @@ function remainderOf(fields: StudyFields, over: StudyFields): StudyFields {
     ...[workloads, printedFigures, stoppingRules]
       .filter((group) => group.some((key) => key in over))
       .flat(),
-    ...((over.script ?? over.command) ? ["source"] : []),
+    ...((over.script ?? over.command) ? ["source", "network"] : []),
     ...((over.script ?? over.suite) ? printedFigures : []),
     ...(over.command ? ["engine"] : []),
   ];
@@ -102,7 +103,10 @@ export function studyOf(read: Source, options: StudyFields = {}): Study {
   const isMeant = (part: StudyFields): boolean =>
     engine !== undefined && !part.command && nameOf(part.engine ?? whole.engine) === nameOf(engine);
   if (engine !== undefined && !parts.some(isMeant)) {
-    throw new BadInput(`no part of ${read.file ?? name} runs on ${nameOf(engine)}`);
+    const unused = `no part of ${read.file ?? name} runs on ${nameOf(engine)}`;
+    // A path does no harm, and may be for an engine that the study once had.
+    if (!engine.includes("=")) throw new BadInput(unused);
+    say(`Warning: ${unused}`);
   }
   const given = parts.map((part, n) => {
     const place = ["parts", n];

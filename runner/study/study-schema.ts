@@ -5,6 +5,7 @@ import { coreStates } from "../system/core-states.js";
 import { BadInput } from "../system/errors.js";
 import { parseDuration, parsePercentage, parseSeconds } from "../system/quantities.js";
 import { designs } from "./designs.js";
+import { parseNetwork } from "./network.js";
 import { scorings } from "./plan.js";
 import { checkFlag } from "./switches.js";
 import { filled, listOf, mapping, oneOf, parsed, text, whole, yesOrNo } from "./user-schema.js";
@@ -36,7 +37,8 @@ const percentage = parsed(parsePercentage, { pattern: "%$" });
 const subject = {
   engine: filled.describe("NAME or NAME=PATH"),
   suite: filled.describe("NAME or NAME:TEST,TEST"),
-  source: filled.describe("The suite's folder, or a git URL with an optional #REVISION"),
+  source: filled.describe("The suite's folder, a git URL with an optional #REVISION, or a recording"),
+  network: parsed((text) => parseNetwork(text).name).describe("A profile, or a round-trip time such as 40ms"),
   script: filled.describe("Your own JavaScript, in place of a suite"),
   command: filled.describe("A native program and its arguments, in place of a suite"),
   "time-figure": parsed(checkFigurePattern).describe("Finds a time that the command prints"),

@@ -36,7 +36,7 @@ export class Child {
   private wake = (): void => {};
 
   constructor(
-    protected readonly argv: string[],
+    protected argv: string[],
     private readonly limits: Limits,
   ) {
     throwIfStopped();

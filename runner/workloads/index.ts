@@ -7,10 +7,11 @@ import type { WorkloadKind, WorkloadTraits } from "./kind.js";
 import { pagesKind } from "./pages.js";
 import { programKind } from "./program.js";
 import { scriptKind } from "./script/kind.js";
+import { steppedKind } from "./stepped.js";
 import { suiteKind } from "./suite.js";
 
 /** The first that a part asks for is its kind. */
-const workloadKinds = [commandKind, scriptKind, programKind, pagesKind, suiteKind];
+const workloadKinds = [commandKind, scriptKind, programKind, pagesKind, steppedKind, suiteKind];
 
 export async function workloadKindOf(part: Part): Promise<WorkloadKind> {
   const { fields, blame } = part;
@@ -20,6 +21,8 @@ export async function workloadKindOf(part: Part): Promise<WorkloadKind> {
   );
   if (fields.source !== undefined && !kind.hasSource)
     throw new BadInput("only a suite has a source");
+  if (fields.network !== undefined && !kind.hasNetwork)
+    throw new BadInput("only page loads have a network");
   if ((fields["time-figure"] ?? fields["rate-figure"]) !== undefined && !kind.canPrintFigure)
     throw new BadInput("only a command has a printed figure");
   if (fields.engine !== undefined && kind.isNative)

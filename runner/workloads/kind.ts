@@ -28,6 +28,7 @@ export interface WorkloadKind {
   /** It is a program, and is its own engine. */
   isNative?: boolean;
   hasSource?: boolean;
+  hasNetwork?: boolean;
   canPrintFigure?: boolean;
   /** Finds its files, hashes its tests, and says how each is run and timed. */
   resolve(part: Part, open: EngineOpener): Promise<Subject>;

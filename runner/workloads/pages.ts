@@ -1,18 +1,36 @@
 import { relative } from "node:path";
+import { isReplay, readReplayIndex } from "../engines/browser/pages/replay.js";
 import { manifestOf } from "../study/manifests.js";
-import type { Note } from "../study/notes.js";
+import { parseNetwork } from "../study/network.js";
+import { type Note, noteIn } from "../study/notes.js";
 import { type Pages, metrics, readPages } from "../study/pages-file.js";
 import type { Part } from "../study/study.js";
 import { hashOf, hashOfFile } from "../system/hash.js";
 import { resolveName } from "../system/names.js";
+import { say } from "../system/task.js";
+import { countOf } from "../system/text.js";
 import type { WorkloadKind } from "./kind.js";
 import { addSource, filesIn } from "./suite-source.js";
 import { choiceOf, findSuite } from "./suite-tests.js";
 import type { Test, Workload } from "./workload.js";
 
-function testsOf({ folder, sites, pages, libraries }: Pages): Test[] {
+/** A folder of pages, or a recording. */
+interface Source extends Pick<Pages, "pages" | "usual" | "folder"> {
+  hash: string;
+  notes: Note[];
+}
+
+function readSource(given: string): Source {
+  if (isReplay(given)) return { ...readReplayIndex(given), folder: given };
+  const own = readPages(given);
+  const { folder, sites, pages, libraries } = own;
   const files = filesIn(folder).map((path) => [relative(folder, path), hashOfFile(path)]);
   const hash = hashOf([sites, pages, files, Object.values(libraries).map(hashOfFile)]);
+  const count = files.filter(([path = ""]) => /[_-]files\/.*\.html?$/i.test(path)).length;
+  return { ...own, hash, notes: count > 0 ? [{ kind: "saved-frames", count }] : [] };
+}
+
+function testsOf({ pages, hash }: Source): Test[] {
   return ["cold", "warm"].flatMap((temperature) =>
     Object.entries(pages).map(([page, { sites }]) => {
       const name = temperature === "cold" ? page : `${page}-warm`;
@@ -26,8 +44,9 @@ function testsOf({ folder, sites, pages, libraries }: Pages): Test[] {
 export function pageLoads(
   folder: string,
   names?: string[],
+  network?: string,
 ): Omit<Workload, "suite" | "secondsPerTest"> {
-  const pages = readPages(folder);
+  const pages = readSource(folder);
   const all = testsOf(pages);
   const valid = ["all", ...all.map(({ name }) => name)];
   const asked = names ?? pages.usual ?? Object.keys(pages.pages);
@@ -41,21 +60,34 @@ export function pageLoads(
     metrics,
     argumentsFor: ([test]) => {
       const page = test?.name.replace(/-warm$/, "") ?? "";
-      return ["--load", pages.folder, page, page === test?.name ? "cold" : "warm"];
+      const temperature = page === test?.name ? "cold" : "warm";
+      return ["--load", pages.folder, page, temperature, ...(network ? [network] : [])];
     },
-    notes: [{ kind: "parallel-loads" }, ...(tests.length < all.length ? [subset] : [])],
+    notes: [{ kind: "parallel-loads" }, ...(network ? [{ kind: "network", ...parseNetwork(network) } as const] : []), ...pages.notes, ...(tests.length < all.length ? [subset] : [])],
   };
 }
 
 async function loadsOf(part: Part): Promise<Workload> {
   const { manifest, folder, names, secondsPerTest } = await findSuite(choiceOf(part));
-  return { suite: manifest.name, secondsPerTest, ...pageLoads(folder, names) };
+  return { suite: manifest.name, secondsPerTest, ...pageLoads(folder, names, part.fields.network) };
 }
 
 export const pagesKind: WorkloadKind = {
   isAskedBy: ({ suite }) => manifestOf(suite).hasPages === true,
   hasSource: true,
-  resolve: async (part, open) => ({ workload: await loadsOf(part), engine: await open() }),
+  hasNetwork: true,
+
+  async resolve(part, open) {
+    const workload = await loadsOf(part);
+    const recording = noteIn(workload, "recording");
+    if (recording?.otherSites === 0)
+      say("Warning: the recording has no cross-site frame, so site isolation has little to do.");
+    if (recording?.withoutBody)
+      say(`Warning: the recording lacks the bodies of ${countOf(recording.withoutBody, "response")}.`);
+    const engine = await open();
+    const launcher = recording && (await engine.launcherForHttps?.());
+    return { workload: { ...workload, launcher }, engine };
+  },
 
   async bundle(bundle, part) {
     await loadsOf(part);

@@ -26,7 +26,7 @@ function ensureClone(url: string, revision: string): Promise<string> {
     try {
       await git("fetch", "--quiet", "--depth=1", "--", url, revision);
     } catch (error) {
-      throw new Failure(`${messageOf(error)}\nGive --source a folder, or URL#REVISION.`);
+      throw new Failure(`${messageOf(error)}\nGive --source a folder, or URL#REVISION. It loads no live page.`);
     }
     await git("checkout", "--quiet", "FETCH_HEAD");
   });
@@ -45,6 +45,9 @@ export async function sourceOf(
     if ("git" in source) return ensureClone(source.git, source.commit);
     return inPackage(source.package, source.folder);
   }
+  const sources = "a folder that has a pages.yaml, a git URL, or a recording (HAR, WARC or WACZ)";
+  if (hasPages && /^https?:.*(\.(html?|php|aspx?)(\?.*)?|\?.*|:\/\/[^/]*\/?)$/i.test(chosen))
+    throw new BadInput(`spectax loads no live page. --source takes ${sources}: record ${chosen} first`);
   if (isGitUrl(chosen)) {
     const [url, revision = source && "git" in source ? source.commit : "HEAD"] = splitOnce(
       chosen,
@@ -52,8 +55,12 @@ export async function sourceOf(
     );
     return ensureClone(url, revision);
   }
-  if (statSync(chosen, { throwIfNoEntry: false })?.isDirectory()) return resolve(chosen);
-  throw new BadInput(`the source ${chosen} is neither a folder nor a git URL`);
+  const stats = statSync(chosen, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return resolve(chosen);
+  if (!hasPages) throw new BadInput(`the source ${chosen} is neither a folder nor a git URL`);
+  if (stats?.isFile() && /\.(har|warc|warc\.gz|wacz)$/i.test(chosen))
+    return (await import("./recordings/index.js")).importRecording(chosen);
+  throw new BadInput(`the source ${chosen} is neither a folder nor a git URL. --source takes ${sources}`);
 }
 
 /**

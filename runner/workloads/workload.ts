@@ -23,8 +23,8 @@ export interface CodePlace {
 /** What a study runs. */
 export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missing" | "metrics"> {
   scoring: Scoring;
-  /** How it is timed: in turns, by the suite's driver, as a whole process, by its output, or load by load. */
-  method: "lockstep" | "official" | "whole" | "printed" | "loads";
+  /** How it is timed: in turns, by the suite's driver, as a whole process, by its output, load by load, or step by step. */
+  method: "lockstep" | "official" | "whole" | "printed" | "loads" | "steps";
   tests: Test[];
   /** What follows an arm's command, for one process that runs these tests. */
   argumentsFor(tests: Test[]): string[];

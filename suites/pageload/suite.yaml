@@ -1,4 +1,4 @@
-summary: Page loads in a browser, of our own pages or of a folder of yours
+summary: Page loads in a browser, of our own pages, or of your folder or recording
 engines: [chromium, firefox]
 hasPages: true
 secondsPerTest: { paired: 4 }

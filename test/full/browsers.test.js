@@ -1,10 +1,9 @@
 // Real Chromium and Firefox, which are installed if they are missing.
 
 import assert from "node:assert/strict";
-import { chmodSync, mkdtempSync, readFileSync, readdirSync, readlinkSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { after, describe, test } from "node:test";
+import { describe, test } from "node:test";
 import { hosted } from "../../dist/engines/browser/hosted.js";
 import { openEngine } from "../../dist/engines/index.js";
 import { launch } from "../../dist/engines/launch.js";
@@ -16,8 +15,9 @@ import { runToEnd } from "../../dist/system/child.js";
 import { ensureLauncher } from "../../dist/system/launcher.js";
 import { isRoot } from "../../dist/system/platform.js";
 import { isAlive, treeOf } from "../../dist/system/process-tree.js";
-import { folderOf, reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
 import { proofWith, proofsOf, scoresOfStandIn } from "../support/engines.js";
+import { loadPage, pageOf, useOwnProfiles } from "../support/pages.js";
 import { skipFileIfLacking } from "../support/programs.js";
 import { until } from "../support/wait.js";
 
@@ -26,33 +26,12 @@ await skipFileIfLacking("chromium", "firefox-esr");
 const chromium = await openEngine("chromium");
 const hasSandbox = !(await chromium.flagsInForce([])).includes("--no-sandbox");
 
-// For profiles, where the user that root becomes can reach them.
-const profiles = mkdtempSync(join(tmpdir(), "spectax-profiles-"));
-chmodSync(profiles, 0o755);
-after(() => rmSync(profiles, { recursive: true }));
-process.env.TMPDIR = profiles;
-
+const profiles = useOwnProfiles();
 const commandWith = async (...flags) => (await launch(chromium, { flags, launcher: [] })).argv;
-
-async function load(folder, page, temperature = "cold", ...flags) {
-  const argv = [...(await commandWith(...flags)), "--load", folder, page, temperature];
-  let metrics;
-  await runToEnd(
-    argv,
-    { patience: 120_000 },
-    (line) => Boolean((metrics = line)) && line[0] === "{",
-  );
-  return JSON.parse(metrics);
-}
+const load = (folder, page, temperature, ...flags) =>
+  loadPage(chromium, folder, { page, temperature, flags });
 
 const slowFrame = "<script>spectaxReady = new Promise((done) => setTimeout(done, 1500))</script>";
-
-const pageOf = (html, more = {}) =>
-  folderOf({
-    "pages.yaml": "sites: a.test, b.test\npages: { p: a.test/ }",
-    "index.html": html,
-    ...more,
-  });
 
 describe("Chromium's proofs", () => {
   const sandbox = hasSandbox ? ["renderer-sandbox"] : [];
@@ -255,11 +234,12 @@ test("Chromium runs JetStream's driver", async () => {
 for (const [engine, mitigation, scoring] of [
   ["chromium", "no-optimizer", "paired"],
   ["firefox", "call-fence", "official"],
+  ["firefox", "site-isolation", "paired"],
 ]) {
   test(`${engine} runs Octane with ${scoring} scoring, and is not pinned`, async () => {
     const out = scratchFolder();
     const options = ["--engine", engine, "--mitigation", mitigation, "--scoring", scoring];
-    const brief = ["--suite", "octane:regexp", "--blocks", "1", "--out", out];
+    const brief = ["--suite", `octane:regexp${scoring === "paired" ? ",richards" : ""}`, "--blocks", "1", "--out", out];
     assert.equal((await spectax(["run", ...options, ...brief])).status, 0);
     const [{ proof, blocks }] = (await reportOn(out)).effects;
     assert.deepEqual([proof, blocks], ["verified", 1]);

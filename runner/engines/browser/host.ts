@@ -4,25 +4,30 @@
 // driver is attached: the pages talk to this process's server. WORK is one of
 //
 //   [V8 FLAG...] SCRIPT... [-- ARGUMENT...]    runs scripts in a page, as d8 would
-//   --load FOLDER PAGE cold|warm               prints the metrics of one page load
+//   --load FOLDER PAGE cold|warm [NETWORK]     prints the metrics of one page load
+//   --steps FOLDER [TEST...]                   runs Speedometer
 
 import { messageOf } from "../../system/errors.js";
 import { lookUp } from "../../system/names.js";
 import { isolatePages, kinds } from "./kinds.js";
-import { pageLoad } from "./page-load.js";
+import { pageLoad } from "./pages/page-load.js";
 import { BrowserDied, startBrowser } from "./processes.js";
 import { startServer } from "./server.js";
 import { shell } from "./shell.js";
+import { speedometer } from "./speedometer.js";
 
 async function main([kind = "", ...words]: string[]): Promise<number> {
   const [dashes, then] = [words.indexOf("--"), words.indexOf("then")];
   const [command, flags] = [words.slice(0, dashes + 2), words.slice(dashes + 2, then)];
   const given = words.slice(then + 1);
   const isolates = flags.includes(isolatePages);
-  const work = given[0] === "--load" ? pageLoad(given.slice(1), isolates) : shell(given);
+  const works: Record<string, typeof pageLoad> = { "--load": pageLoad, "--steps": speedometer };
+  const work = works[given[0] ?? ""]?.(given.slice(1), isolates) ?? shell(given);
 
-  const server = await startServer({ isolates, serve: work.serve });
-  const place = { port: server.port, sites: work.sites, v8Flags: work.v8Flags };
+  const { serve, network, secureHosts: hosts, sites, v8Flags } = work;
+  const authority = hosts && (await (await import("./certificates.js")).makeAuthority());
+  const server = await startServer({ isolates, serve, network, authority, hosts });
+  const place = { port: server.port, sites, v8Flags, authority };
   const browser = startBrowser(command, server.urlOf("start.test", "start.html"), (profile) =>
     lookUp("browser", kind, kinds)(flags, { ...place, profile }),
   );

@@ -1,11 +1,15 @@
 // How each browser is given its profile, and kept to our server.
 
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { mergeSwitches } from "../../study/switches.js";
+import type { Authority } from "./certificates.js";
 
 /** Stands among Chromium's switches, and is for the server. */
 export const isolatePages = "--spectax-isolate-pages";
+
+export const certutilVariable = "SPECTAX_CERTUTIL";
 
 export interface Place {
   profile: string;
@@ -13,6 +17,8 @@ export interface Place {
   /** The host names that are served. A star stands for any start. */
   sites: string[];
   v8Flags: string[];
+  /** Given where the server has HTTPS. */
+  authority?: Authority;
 }
 
 export function preferenceIn(flag: string): { name: string; value: string } | undefined {
@@ -20,7 +26,7 @@ export function preferenceIn(flag: string): { name: string; value: string } | un
   return name === undefined ? undefined : { name, value };
 }
 
-function chromium(flags: string[], { profile, port, sites, v8Flags }: Place): string[] {
+function chromium(flags: string[], { profile, port, sites, v8Flags, authority }: Place): string[] {
   // Cross-origin isolation needs a secure context, so every arm has one.
   const secure = sites.map((site) => (site.startsWith("*") ? site : `http://${site}`));
   return mergeSwitches([
@@ -29,8 +35,13 @@ function chromium(flags: string[], { profile, port, sites, v8Flags }: Place): st
       "spectax",
       [
         `--user-data-dir=${profile}`,
-        `--host-resolver-rules=MAP *:80 127.0.0.1:${port}, MAP * ~NOTFOUND`,
-        `--unsafely-treat-insecure-origin-as-secure=${secure.join(",")}`,
+        `--host-resolver-rules=${authority ? `MAP * 127.0.0.1:${port}` : `MAP *:80 127.0.0.1:${port}, MAP * ~NOTFOUND`}`,
+        ...(secure.length > 0 ? [`--unsafely-treat-insecure-origin-as-secure=${secure.join(",")}`] : []),
+        ...(authority ? [`--ignore-certificate-errors-spki-list=${authority.keyHash}`] : []),
+        // These would pass the resolver by.
+        "--disable-quic",
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
         ...v8Flags.map((flag) => `--js-flags=${flag}`),
       ],
     ],
@@ -38,7 +49,15 @@ function chromium(flags: string[], { profile, port, sites, v8Flags }: Place): st
 }
 
 /** Our server is its proxy, and refuses all that is not ours. */
-function firefox(flags: string[], { profile, port }: Place): string[] {
+function firefox(flags: string[], { profile, port, sites, authority }: Place): string[] {
+  if (authority) {
+    const certutil = process.env[certutilVariable] ?? "certutil";
+    const database = ["-d", `sql:${profile}`];
+    execFileSync(certutil, ["-N", "--empty-password", ...database]);
+    execFileSync(certutil, ["-A", "-a", "-n", "spectax", "-t", "C,,", ...database], {
+      input: authority.certificate,
+    });
+  }
   const network = [
     "--network.proxy.type=1",
     ...["http", "ssl"].flatMap((scheme) => [
@@ -51,6 +70,10 @@ function firefox(flags: string[], { profile, port }: Place): string[] {
     "--network.dns.disabled=true",
     "--network.connectivity-service.enabled=false",
     "--network.captive-portal-service.enabled=false",
+    "--network.http.http3.enable=false",
+    "--media.peerconnection.enabled=false",
+    // Service workers need a secure context.
+    `--dom.securecontext.allowlist=${sites.join(",")}`,
   ];
   const lines = [...flags, ...network].flatMap((flag) => {
     const { name, value = "" } = preferenceIn(flag) ?? {};

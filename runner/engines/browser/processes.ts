@@ -1,7 +1,7 @@
 // The browser's processes, as its host sees them.
 
 import { spawn } from "node:child_process";
-import { chownSync, mkdirSync, writeFileSync } from "node:fs";
+import { chownSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -36,6 +36,8 @@ export interface Browser {
 /** The keeper is our parent, and adopts the processes that the browser orphans. */
 const processes = (): number[] => treeOf(process.ppid).filter((pid) => pid !== process.pid);
 
+const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
+
 function explain(said: string): string {
   if (!/No usable sandbox|SUID sandbox helper|Failed to move to new namespace/.test(said)) {
     return lastLines(said, 4);
@@ -60,7 +62,7 @@ export function startBrowser(
   writeFileSync(first, `<script>location.replace(${JSON.stringify(url)})</script>`);
   const [program = "", ...args] = [...command, ...argumentsFor(profile), pathToFileURL(first).href];
   const user = command.find((word) => word.startsWith("--user="))?.slice("--user=".length);
-  if (user) for (const path of [profile, first, home]) chownSync(path, Number(user), Number(user));
+  if (user) for (const path of [...filesIn(profile), profile, first, home]) chownSync(path, Number(user), Number(user));
 
   // Nothing of the user's desktop or settings may reach it.
   const kept = Object.entries(process.env).filter(([name]) => !/^(XDG|DBUS)_|DISPLAY$/.test(name));

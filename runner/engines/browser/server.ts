@@ -1,13 +1,12 @@
 // The one server behind every site, on loopback.
 
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
-import { type IncomingMessage, type ServerResponse, createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { lookup } from "mrmime";
 import { inProject } from "../../system/paths.js";
+import { type ListenerOptions, startListener } from "./listener.js";
 
 /** A request from one of our scripts in a page. */
 export interface Call {
@@ -25,14 +24,14 @@ export interface Server {
   next(name: string): Promise<Call>;
 }
 
-export interface ServerOptions {
+export interface ServerOptions extends ListenerOptions {
   /** Serves the headers that isolate a page from other origins. */
   isolates: boolean;
   /** For every request that is not for our own scripts. `secret` is the path of those. */
   serve?: (url: URL, request: IncomingMessage, response: ServerResponse, secret: string) => void;
 }
 
-const isolation = new Headers({
+const isolation = Object.entries({
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",
   "Cross-Origin-Resource-Policy": "cross-origin",
@@ -42,9 +41,10 @@ export const inPage = (name: string): string =>
   inProject("runner", "engines", "browser", "in-page", name);
 
 function callOf(body: string, response: ServerResponse): Call {
-  response
-    .setHeader("Cache-Control", "no-store")
-    .setHeader("Content-Type", "text/plain; charset=utf-8");
+  response.setHeader("Cache-Control", "no-store");
+  response.setHeader("Content-Type", "text/plain; charset=utf-8");
+  // A sandboxed document has no origin.
+  response.setHeader("Access-Control-Allow-Origin", "*");
   return {
     body,
     answer(answer = "", status = 200) {
@@ -61,7 +61,7 @@ function callOf(body: string, response: ServerResponse): Call {
   };
 }
 
-export async function startServer({ isolates, serve }: ServerOptions): Promise<Server> {
+export async function startServer({ isolates, serve, ...options }: ServerOptions): Promise<Server> {
   const secret = `/${randomBytes(16).toString("hex")}/`;
   const files = readdirSync(inPage(""));
   const unclaimed: { name: string; call: Call }[] = [];
@@ -71,13 +71,8 @@ export async function startServer({ isolates, serve }: ServerOptions): Promise<S
     return index < 0 ? undefined : list.splice(index, 1)[0];
   };
 
-  const handle = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
-    // Firefox, which takes this for a proxy, sends the whole URL.
-    const target = request.url ?? "";
-    const url = new URL(
-      target.startsWith("/") ? `http://${request.headers.host}${target}` : target,
-    );
-    if (isolates) response.setHeaders(isolation);
+  const handle = async (url: URL, request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
+    for (const [name, value] of isolates ? isolation : []) response.setHeader(name, value);
     if (!url.pathname.startsWith(secret)) {
       return serve ? serve(url, request, response, secret) : response.writeHead(404).end();
     }
@@ -91,17 +86,11 @@ export async function startServer({ isolates, serve }: ServerOptions): Promise<S
     return taker ? taker.take(call) : unclaimed.push({ name, call });
   };
 
-  // A page may wait for its turn for as long as it takes.
-  const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
-    handle(request, response).catch(() => response.destroy());
-  });
-  // Firefox would retry at once if a tunnel were merely closed.
-  server.on("connect", (_, socket) =>
-    socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"),
-  );
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const port = await startListener((url, request, response) => {
+    handle(url, request, response).catch(() => response.destroy());
+  }, options);
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
     urlOf: (host, name) => `http://${host}${secret}${name}`,
     next: (name) =>
       new Promise((take) => {

@@ -3,12 +3,18 @@ import { type Browser, BrowserDied } from "./processes.js";
 import type { Call, Server, ServerOptions } from "./server.js";
 
 /** What a host has its browser do. */
-export interface Work extends Pick<ServerOptions, "serve"> {
+export interface Work extends Pick<ServerOptions, "serve" | "network"> {
+  /** Those that are served over HTTP, and count as secure. */
   sites: string[];
+  /** Those of a recording, which needs HTTPS. */
+  secureHosts?: string[];
   v8Flags: string[];
   /** Returns the exit status. */
   run: (server: Server, browser: Browser) => Promise<number>;
 }
+
+/** A line of a shell's input that starts so ends its scripts, and has the next ones' words in JSON. */
+export const nextScripts = "@next ";
 
 const startSeconds = 45;
 
@@ -31,4 +37,12 @@ export async function watchOver(call: Call): Promise<never> {
   // If the whole browser has gone, that is the better explanation.
   await sleep(1000);
   throw new BrowserDied("the page's process died");
+}
+
+export async function answerEach(
+  server: Server,
+  name: string,
+  act: (call: Call) => unknown,
+): Promise<never> {
+  for (;;) await act(await server.next(name));
 }

@@ -18,7 +18,7 @@
 
   /** @param {unknown[]} words */
   const print = (...words) => void call("print", words.join(" "));
-  const quit = (status = 0) => void call("quit", String(status));
+  const quit = (status = 0) => location.replace(call("quit", String(status)));
   /** @param {unknown} error */
   const fail = (error) => (print(`Uncaught ${String(error)}`), quit(1));
 

@@ -1,0 +1,56 @@
+// What a mitigation adds to the same page loads on several networks.
+
+import { groups, mean, sort } from "d3-array";
+import { workOf } from "../study/identity.js";
+import { noteIn } from "../study/notes.js";
+import { hashOf } from "../system/hash.js";
+import { columnOf, scoresOf } from "./costs.js";
+import { type Effect, comparisonOf } from "./effects.js";
+import { type Result, headlineEffects } from "./results.js";
+import { type Mean, estimateMean } from "./statistics.js";
+
+export interface NetworkCost extends Pick<Effect, "host" | "engine" | "mitigation" | "overhead" | "low" | "high"> {
+  plan: string;
+  /** Null for plain loopback. */
+  network: string | null;
+  roundTripMs: number;
+  /** Of a load, as plain means over the pages. */
+  msWithout: number | null;
+  addedMs: Mean;
+}
+
+function costOf(result: Result, effect: Effect): NetworkCost {
+  const { plan, planHash, samples } = result;
+  const blocks = samples.find(({ metric }) => metric === "time")?.blocks ?? [];
+  const msIn = (arm: string): number[] => {
+    const columns = scoresOf(plan).map((page) => columnOf(blocks, page, arm));
+    return blocks.map((_, n) => columns.reduce((all, own) => all + Math.exp(own[n] ?? NaN), 0) / columns.length);
+  };
+  const { withArm, withoutArm } = comparisonOf(plan, effect);
+  const [without, on] = [msIn(withoutArm), msIn(withArm)];
+  const added = on.map((ms, n) => ms - (without[n] ?? NaN)).filter(Number.isFinite);
+  const { host, engine, mitigation, overhead, low, high } = effect;
+  const { name = null, roundTripMs = 0 } = noteIn(plan, "network") ?? {};
+  return {
+    ...{ host, engine, plan: planHash, mitigation, network: name, roundTripMs, overhead, low, high },
+    msWithout: mean(without) ?? null,
+    addedMs: estimateMean(added),
+  };
+}
+
+/** Each list is of one machine, browser, set of pages and comparison, by rising round-trip time. */
+export function costsAgainstNetwork(results: Result[]): NetworkCost[][] {
+  const points = results
+    .filter(({ traffic }) => traffic.length > 0)
+    .flatMap((result) =>
+      headlineEffects(result)
+        .filter(({ kind, overhead }) => kind === "step" && overhead !== null)
+        .map((effect) => ({ result, effect })),
+    );
+  const keyOf = ({ result: { host, plan }, effect }: (typeof points)[number]): string =>
+    hashOf([host.id, plan.engine.hash, workOf(plan.tests), effect.with, effect.without]);
+  return groups(points, keyOf)
+    .map(([, own]) => own.map(({ result, effect }) => costOf(result, effect)))
+    .filter((costs) => new Set(costs.map(({ network }) => network)).size > 1)
+    .map((costs) => sort(costs, ({ roundTripMs }) => roundTripMs));
+}

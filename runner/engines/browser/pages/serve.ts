@@ -1,0 +1,101 @@
+// Answers a timed page's requests from its site, and keeps count of them.
+
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { type ServerOptions, inPage } from "../server.js";
+import { withPrelude, withWatcher } from "./inject.js";
+import { isRedirect } from "./replay.js";
+import { type Answer, type Site, shownUrl } from "./site.js";
+
+/** What the server has seen of one load. */
+export class Traffic {
+  requests = 0;
+  /** By their shown URLs, one for each request. */
+  readonly unanswered: string[] = [];
+  /** When any request, and when that of a document, last began or ended. */
+  lastRequest = performance.now();
+  lastDocument = 0;
+  /** How many are being answered. */
+  open = 0;
+  /** The top page has been ready. */
+  isLate = false;
+  /** Why the page cannot load. */
+  obstacle?: string;
+}
+
+type Role = "top" | "frame" | "document" | "service-worker" | "other";
+
+/** A browser says which kind of document it wants only to a secure site. */
+function roleOf({ headers }: IncomingMessage): Role {
+  if (headers["service-worker"] === "script") return "service-worker";
+  const destination = headers["sec-fetch-dest"];
+  if (destination === undefined) return "upgrade-insecure-requests" in headers ? "document" : "other";
+  if (destination === "document") return "top";
+  return /frame$/.test(String(destination)) ? "frame" : "other";
+}
+
+/** The browser has requests of its own. */
+const isPages = ({ headers }: IncomingMessage, url: URL): boolean =>
+  url.pathname !== "/favicon.ico" &&
+  ("referer" in headers ||
+    "upgrade-insecure-requests" in headers ||
+    (headers["sec-fetch-site"] ?? "none") !== "none");
+
+function obstacleTo({ status, headers }: Answer): string | undefined {
+  if (isRedirect({ status, headers })) return undefined;
+  if (/^attachment/i.test(String(headers["content-disposition"]))) return "that is a download";
+  const type = String(headers["content-type"] ?? "text/html");
+  return /^text\/html/i.test(type) && status !== 204 ? undefined : `that is no HTML page (${status}, ${type})`;
+}
+
+/** Without its comments and indentation, since it crosses the network with every document. */
+const scriptIn = (name: string): string =>
+  readFileSync(inPage(name), "utf8").replace(/^\s*\/\/.*|\/\*[^]*?\*\/|^\s+/gm, "");
+
+export function servePages(site: Site, trafficNow: () => Traffic): Required<ServerOptions>["serve"] {
+  const [watcher, forWorker] = [scriptIn("watch.js"), scriptIn("watch-worker.js")];
+  const nonce = randomBytes(12).toString("hex");
+
+  function watched(answer: Answer, role: Role, url: URL, secret: string): Answer {
+    const { isLate } = trafficNow();
+    const refresh = answer.headers.refresh?.toString().replace(/[^ -;=-~]/g, "");
+    const settings = { secret, isLate, refresh, seedsRandom: site.isRecording };
+    const script = `(() => { ${watcher} watch(${JSON.stringify(settings)}); })()`;
+    if (role === "service-worker") {
+      const given = JSON.stringify([secret, `<script>${script}</script>`]);
+      return withPrelude(answer, `(() => { ${forWorker} watchWorker(...${given}); })();\n`);
+    }
+    if (role === "other" || isRedirect(answer) || obstacleTo(answer)) return answer;
+    return withWatcher(answer, script, { nonce, calls: url.origin + secret }, role === "frame");
+  }
+
+  return (url, request, response, secret) => {
+    const [traffic, role] = [trafficNow(), roleOf(request)];
+    const answer = site.answer(url, request.method ?? "GET");
+    const isNavigation = /top|frame|document/.test(role) && !("sec-purpose" in request.headers);
+    if (isPages(request, url)) {
+      const note = (): void => {
+        traffic.lastRequest = performance.now();
+        if (isNavigation) traffic.lastDocument = traffic.lastRequest;
+      };
+      note();
+      [traffic.requests, traffic.open] = [traffic.requests + 1, traffic.open + 1];
+      response.on("close", () => (note(), traffic.open--));
+      if (typeof answer === "string") traffic.unanswered.push(shownUrl(url));
+    }
+
+    // A folder's frame that stayed empty would make its page cheaper than it is.
+    const lack = typeof answer === "string" ? answer : role === "top" && obstacleTo(answer);
+    if (lack && isNavigation && (role === "top" || !site.isRecording))
+      traffic.obstacle ??= `the page opened ${shownUrl(url)}, and ${lack}`;
+    request.resume();
+    if (typeof answer === "string") return void response.writeHead(404).end();
+
+    const { etag } = answer.headers;
+    const isSame = role === "other" && etag && etag === request.headers["if-none-match"];
+    if (isSame) return void response.writeHead(304, answer.headers).end();
+    const { status, headers, body } = watched(answer, role, url, secret);
+    response.writeHead(status, { ...headers, "content-length": body.length }).end(body);
+  };
+}

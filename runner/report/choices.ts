@@ -1,0 +1,41 @@
+// Tables for choosing between mitigations in a browser.
+
+import { costsAgainstNetwork } from "../analyse/against-network.js";
+import { choicesIn } from "../analyse/choices.js";
+import type { Result } from "../analyse/results.js";
+import { figureOf } from "./phrases.js";
+import { type Captioned, withInterval } from "./tables.js";
+import type { View } from "./view.js";
+
+const metricWords: Record<string, string> = { time: "time", cpu: "CPU time", memory: "memory" };
+
+export function choiceTables(result: Result): Captioned[] {
+  const choices = choicesIn(result);
+  const [{ first, second } = { first: "", second: "" }] = choices;
+  if (choices.length === 0) return [];
+  const rows = choices.map((choice) => [
+    metricWords[choice.metric] ?? choice.metric,
+    figureOf(choice),
+    choice.cheaper ?? "too close to tell",
+  ]);
+  const heading = ["For", `${first} against ${second}`, "Cheaper"];
+  return [["Which of the two is cheaper.", [heading, ...rows]]];
+}
+
+export function networkTables({ series, machines }: View): Captioned[] {
+  const whole = (ms: number): string => ms.toFixed(0);
+  return costsAgainstNetwork(series.flat()).map((costs): Captioned => {
+    const [{ host = "", engine, mitigation } = {}] = costs;
+    const rows = costs.map((cost) => [
+      cost.network ?? "loopback",
+      String(cost.roundTripMs),
+      cost.msWithout === null ? "n/a" : whole(cost.msWithout),
+      withInterval(cost.addedMs, whole),
+      figureOf(cost),
+    ]);
+    return [
+      `What ${mitigation} adds to a load in ${engine}, against the round-trip time, on ${machines.get(host)?.shownAs}. Milliseconds are plain means over the pages.`,
+      [["Network", "Round trip (ms)", "Without (ms)", "Added (ms)", "Overhead"], ...rows],
+    ];
+  });
+}

@@ -1,0 +1,99 @@
+// Ordinary pages and recordings, in real browsers.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { openEngine } from "../../dist/engines/index.js";
+import { describeNotes } from "../../dist/report/notes.js";
+import { pageLoads } from "../../dist/workloads/pages.js";
+import { importRecording } from "../../dist/workloads/recordings/index.js";
+import { reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
+import { harOf, loadPage, pageOf, useOwnProfiles } from "../support/pages.js";
+import { skipFileIfLacking } from "../support/programs.js";
+
+await skipFileIfLacking("chromium", "firefox-esr");
+const [chromium, firefox] = [await openEngine("chromium"), await openEngine("firefox")];
+useOwnProfiles();
+
+const slow = "<script>spectaxReady = new Promise((done) => setTimeout(done, 1200))</script>";
+const script = { "Content-Type": "text/javascript" };
+
+describe("an ordinary page is measured", () => {
+  test("through every kind of redirect", async () => {
+    const folder = pageOf('<meta http-equiv=refresh content="1;url=2.html">', {
+      "2.html": '<script>location.replace("http://b.test/3.html")</script>',
+      "3.html": "<body onload=\"setTimeout(() => location = '4.html', 100)\">",
+      "4.html": slow,
+    });
+    assert.ok((await loadPage(chromium, folder)).time > 2300);
+  });
+
+  test("with a policy, a dialog, a prefetch, and frames that run no script", async () => {
+    const html = `<meta http-equiv=Content-Security-Policy content="default-src 'none'; script-src 'self' 'inline-speculation-rules'; frame-src *">
+      <script type=speculationrules>{"prefetch": [{"urls": ["next.html"]}]}</script>
+      <script src=ask.js></script><iframe sandbox src=http://b.test/next.html></iframe>`;
+    const folder = pageOf(html, { "ask.js": "confirm(); alert()", "next.html": slow });
+    assert.ok((await loadPage(chromium, folder)).time > 0);
+  });
+
+  test("when its service worker makes the warm load's document", async () => {
+    const register = `<script>spectaxReady = navigator.serviceWorker.register("sw.js").then(() => navigator.serviceWorker.ready)</script>`;
+    const worker = `onfetch = (event) => event.respondWith(new Response(${JSON.stringify(slow)}, { headers: { "content-type": "text/html" } }))`;
+    const { time, traffic } = await loadPage(chromium, pageOf(register, { "sw.js": worker }), { temperature: "warm" });
+    assert.ok(time > 1200 && traffic.requests <= 1);
+  });
+
+  test("and its failed requests are named, as are the frames that a browser saved", async () => {
+    const html = `<script src=app.js></script><script src="https://cdn.test/lib.js?key=1"></script>
+      <iframe src="Page_files/ad.html"></iframe>`;
+    const folder = pageOf(html, { "Page_files/ad.html": "" });
+    const { traffic } = await loadPage(chromium, folder);
+    assert.deepEqual(traffic.unanswered, ["http://a.test/app.js", "https://cdn.test/lib.js"]);
+    assert.match(describeNotes(pageLoads(folder)).join(), /saved 1 frame.* now same-site/);
+  });
+});
+
+test("a page that cannot load says why", async () => {
+  const folder = pageOf('<script>location = "data.json"</script>', { "data.json": "{}" });
+  await assert.rejects(loadPage(chromium, folder), /data\.json, and that is no HTML page/);
+});
+
+const recording = harOf([
+  ["http://example.com/", "", { Location: "https://example.com/?token=SECRET" }, 301],
+  [
+    "https://example.com/?token=SECRET",
+    '<script src="https://cdn.example.net:8443/a.js"></script><iframe src="https://example.org/"></iframe><img src="/gone.png?u=SECRET">',
+    { "Content-Encoding": "gzip", "Set-Cookie": "id=SECRET", "Content-Security-Policy": "default-src https:" },
+  ],
+  [
+    "https://cdn.example.net:8443/a.js",
+    `const [{ nextHopProtocol }] = performance.getEntriesByType("navigation");
+     if (nextHopProtocol !== "h2" || !isSecureContext) spectaxReady = Promise.reject(nextHopProtocol);`,
+    script,
+  ],
+  ["https://example.org/", "<p>an advert"],
+]);
+
+test("Firefox replays a recording over HTTP/2, across a network", async () => {
+  const folder = await importRecording(scratchFile("a.har", recording));
+  const options = { page: "example.com", launcher: await firefox.launcherForHttps(), network: "50ms" };
+  const { time, traffic } = await loadPage(firefox, folder, options);
+  assert.deepEqual(traffic.unanswered, ["https://example.com/gone.png"]);
+  assert.ok(traffic.roundTripMs > 45 && time > 8 * 50);
+});
+
+test("a study of a recording names its network and its lost requests, and keeps no credential", async () => {
+  const out = scratchFolder();
+  const pages = ["--suite", "pageload", "--source", scratchFile("a.har", recording), "--network", "cable"];
+  const study = ["--engine", "chromium", "--mitigation", "site-isolation", "--blocks", "1"];
+  const { status, stdout, stderr } = await spectax(["run", ...pages, ...study, "--out", out]);
+  assert.equal(status, 0, stdout + stderr);
+  assert.match(stdout, /1 of 5 requests had no answer\n +https:\/\/example\.com\/gone\.png/);
+  const { studies, levels } = await reportOn(out);
+  assert.ok(studies[0].traffic[0].roundTripMs > 26);
+  const [baseline, , isolated] = levels.filter(({ metric }) => metric === "processes");
+  assert.ok(isolated.value > baseline.value);
+  const files = ["report.html", join("records", readdirSync(join(out, "records"))[0])];
+  for (const file of files) assert.doesNotMatch(readFileSync(join(out, file), "utf8"), /SECRET/);
+});
