@@ -24,7 +24,8 @@ async function receiveScores(block: Block, arm: string, test: Test, worker: Work
 
 /** Runs the tests in one process, until one fails. Returns those that are still to run. */
 async function runUntilFailure(block: Block, arm: string, tests: Test[]): Promise<Test[]> {
-  return withWorker(commandOf(block, arm, tests), block.limits, async (worker) => {
+  const patience = block.limits.patience * (block.workload.reportsAtEnd ? tests.length : 1);
+  return withWorker(commandOf(block, arm, tests), { patience }, async (worker) => {
     for (const [index, test] of tests.entries()) {
       try {
         await receiveScores(block, arm, test, worker);

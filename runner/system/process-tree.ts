@@ -69,8 +69,10 @@ export function cpuTimeOf(pid: number): number {
 export const kernelTimeOf = (pid: number): number =>
   Number(statOf(`${pid}/task/${pid}`)[12]) * msPerTick;
 
+export type MemoryField = "Pss" | "Pss_Anon" | "Pss_Shmem" | "Anonymous";
+
 /** A size in /proc/PID/smaps_rollup, in MiB, or NaN if the kernel will not tell. */
-export function memoryOf(pid: number, field: "Pss" | "Anonymous"): number {
+export function memoryOf(pid: number, field: MemoryField): number {
   const rollup = readIfPossible(`/proc/${pid}/smaps_rollup`);
   return Number.parseInt(fieldOf(rollup, field) ?? "") / 1024;
 }

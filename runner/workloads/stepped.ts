@@ -12,7 +12,7 @@ import type { Workload } from "./workload.js";
 const metrics = {
   time: "ms in its steps",
   cpu: "ms of CPU time",
-  memory: "MiB of PSS",
+  memory: "MiB of PSS, without files",
 };
 
 async function stepsOf(part: Part): Promise<Workload> {
@@ -25,7 +25,7 @@ async function stepsOf(part: Part): Promise<Workload> {
     ));
   const chosen = await chooseTests(found, testsIn(manifest), hashOfAll);
   if (scoring === "official")
-    return { ...chosen, argumentsFor: (tests) => ["--steps", folder, ...tests.map(({ name }) => name)] };
+    return { ...chosen, reportsAtEnd: true, argumentsFor: (tests) => ["--steps", folder, ...tests.map(({ name }) => name)] };
   return { ...chosen, method: "steps", metrics, argumentsFor: () => ["--steps", folder] };
 }
 

@@ -36,6 +36,8 @@ export interface Workload extends Pick<Plan, "suite" | "notes" | "unit" | "missi
   explain?(message: string): string;
   /** The launcher's options, for every arm. */
   launcher?: string[];
+  /** Its driver gives no score until all tests have run. */
+  reportsAtEnd?: boolean;
   /** The shortest turn in lockstep, for the benchmark that varies it. */
   turnMs?: number;
   /** Where the "printed" method finds its figure. */

@@ -7,8 +7,7 @@ hasSteps: true
 common: [resources/benchmark-runner.mjs, resources/tests.mjs]
 secondsPerTest: { paired: 2, official: 10 }
 pairedNote: >-
-  The paired figure is of Speedometer's own step times, in one pass of a fresh browser.
-  The arms' browsers are all open, and share their libraries' memory.
+  The paired figure is of Speedometer's own step times, in one pass of a browser that is new for each block.
 
 # Those that it runs by default.
 tests:

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { sum } from "d3-array";
-import { cpuTimeOf, isAlive, memoryOf, treeOf } from "../../system/process-tree.js";
+import { type MemoryField, cpuTimeOf, isAlive, memoryOf, treeOf } from "../../system/process-tree.js";
 import { describeEnding, lastLines } from "../../system/programs.js";
 
 export class BrowserDied extends Error {
@@ -28,7 +28,7 @@ export interface Browser {
   /** Of all its processes, ended ones included, in milliseconds. */
   cpuTime(): number;
   /** PSS in MiB, and the number of processes. */
-  size(): { memory: number; processes: number };
+  size(fields?: MemoryField[]): { memory: number; processes: number };
   /** Waits until it has all but stopped using the CPU. */
   quiet(): Promise<void>;
 }
@@ -87,10 +87,10 @@ export function startBrowser(
     }),
     said: () => explain(said),
     cpuTime,
-    size() {
+    size(fields = ["Pss"]) {
       const sizes = processes()
         .slice(1)
-        .map((pid) => ({ pid, size: memoryOf(pid, "Pss") }))
+        .map((pid) => ({ pid, size: fields.reduce((all, field) => all + memoryOf(pid, field), 0) }))
         .filter(({ pid }) => isAlive(pid));
       // A sum that lacked a process would be wrong, so NaN is let through.
       return { memory: sizes.reduce((all, { size }) => all + size, 0), processes: sizes.length };

@@ -2,6 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { mean, sum } from "d3-array";
 import { folderSite } from "./pages/folder.js";
 import type { Browser } from "./processes.js";
@@ -25,6 +26,17 @@ async function scoreAll(names: string[], server: Server, talk: Talk): Promise<vo
   for (const name of names) talk.send({ name, score: 1000 / (mean(times[name] ?? []) ?? NaN) });
 }
 
+/** What a step leaves to other threads would slow the next arm's. */
+async function awaitLull(browser: Browser): Promise<void> {
+  const [lookMs, mostLooks] = [25, 8];
+  for (let looks = 0, last = browser.cpuTime(); looks < mostLooks; looks++) {
+    await sleep(lookMs);
+    const now = browser.cpuTime();
+    if (now - last < lookMs / 4) return;
+    last = now;
+  }
+}
+
 /** "setUp" loads a test, each "turn" is one of its steps, and "tearDown" gives its metrics. */
 async function stepThrough(server: Server, browser: Browser, talk: Talk): Promise<void> {
   let [order, step, cpuBefore] = [await server.next("order"), undefined as Call | undefined, 0];
@@ -35,7 +47,9 @@ async function stepThrough(server: Server, browser: Browser, talk: Talk): Promis
       order.answer(JSON.stringify({ names: [name], iterations: 1, isStepped: true }));
     }
     if (action === "tearDown") {
-      const used = { cpu: browser.cpuTime() - cpuBefore, memory: browser.size().memory };
+      // The other arms' browsers are open too, and would share its libraries' pages unevenly.
+      const { memory } = browser.size(["Pss_Anon", "Pss_Shmem"]);
+      const used = { cpu: browser.cpuTime() - cpuBefore, memory };
       step?.answer("{}");
       order = await server.next("order");
       talk.send({ time: sum(timesIn(order)[name] ?? []), ...used });
@@ -43,6 +57,7 @@ async function stepThrough(server: Server, browser: Browser, talk: Talk): Promis
     }
     if (action === "turn") step?.answer("{}");
     step = await server.next("step");
+    await awaitLull(browser);
     talk.send(JSON.parse(step.body) as object);
   }
 }

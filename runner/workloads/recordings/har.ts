@@ -9,6 +9,11 @@ import type { Exchange } from "./exchange.js";
 
 const headers = z.array(z.object({ name: z.string(), value: z.coerce.string() })).nullish();
 
+const text = z.string().nullish();
+
+/** Firefox cuts a body at this size, unless devtools.netmonitor.responseBodyLimit is 0. */
+const firefoxLimit = 2 ** 20;
+
 const entrySchema = z.object({
   pageref: z.string().nullish(),
   request: z.object({ method: z.string(), url: z.string() }),
@@ -18,8 +23,7 @@ const entrySchema = z.object({
       headers,
       redirectURL: z.string().nullish(),
       content: z
-        .object({ size: z.number(), mimeType: z.string(), text: z.string(), encoding: z.string() })
-        .partial()
+        .object({ size: z.number().nullish(), mimeType: text, text, encoding: text })
         .catch({}),
     })
     .nullish(),
@@ -36,6 +40,8 @@ function exchangeOf({ request, response }: Entry): Exchange {
   if (type && text && !isBase64 && /[^\0-\x7f]/.test(text)) type = `${type.split(";")[0]}; charset=utf-8`;
   const location = valueOf("location") ?? redirectURL;
   const own = Object.entries({ "content-type": type, location });
+  const body = Buffer.from(text ?? "", isBase64 ? "base64" : "utf8");
+  const isCut = [body.length, text?.length].includes(firefoxLimit) && Number(size) > body.length;
   return {
     ...request,
     // The tools give a cached response's body with its 304.
@@ -44,7 +50,7 @@ function exchangeOf({ request, response }: Entry): Exchange {
       ...all.filter(([name]) => !own.some(([other]) => other === name)),
       ...own.filter((header): header is [string, string] => Boolean(header[1])),
     ],
-    body: text || size === 0 ? Buffer.from(text ?? "", isBase64 ? "base64" : "utf8") : undefined,
+    body: (text || size === 0) && !isCut ? body : undefined,
   };
 }
 

@@ -46,13 +46,13 @@ function routeFrom(url: string | undefined, responses: Stored[], passed: string[
   return routeFrom(withoutFragment(new URL(location, url).href), responses, [...passed, url]);
 }
 
-function routesIn({ responses, pages }: Contents): string[][] {
+function routesIn({ responses, pages, withoutBody }: Contents): string[][] {
   const routes: string[][] = [];
   for (const url of pages) {
     const route = routeFrom(url, responses);
     if (route.length > 0 && !routes.some((other) => other.at(-1) === route.at(-1))) routes.push(route);
   }
-  if (pages.length > 0) return routes;
+  if (routes.length > 0 || (pages.length > 0 && withoutBody > 0)) return routes;
   const first = responses.find(({ url }) => routeFrom(url, responses).length > 0);
   return first ? [routeFrom(first.url, responses)] : [];
 }

@@ -51,6 +51,15 @@ export function withoutFragment(url: string): string | undefined {
   return Object.assign(parsed, { hash: "", username: "", password: "" }).href;
 }
 
+/** A WARC keeps a body once, however many responses had it. */
+function revisited(first: Stored, again: Stored): Stored {
+  const isBare = again.status === 304 || Object.keys(again.headers).length === 0;
+  const { status, headers } = isBare ? first : again;
+  const own = Object.entries({ ...headers, "content-encoding": first.headers["content-encoding"] });
+  const kept = own.filter((header): header is [string, string | string[]] => header[1] !== undefined);
+  return { ...again, status, headers: Object.fromEntries(kept), offset: first.offset, size: first.size };
+}
+
 export interface Contents {
   responses: Stored[];
   /** The URLs that the recording calls pages. */
@@ -71,11 +80,9 @@ export async function storeBodies(found: AsyncIterable<Found>, path: string): Pr
       const { method, status, body, digest = "" } = each;
       const stored = { method, url, status, headers: headersOf(each), offset, size: 0 };
       const same = body ? undefined : byDigest.get(digest);
-      if (status === 304 && !same) continue;
-      if (same) {
-        const place = { offset: same.offset, size: same.size };
-        contents.responses.push(isRedirect(stored) ? stored : { ...same, ...place, method, url });
-      } else if (body?.length) {
+      if (status === 304 && !same) contents.withoutBody++;
+      else if (same) contents.responses.push(revisited(same, stored));
+      else if (body?.length) {
         const bytes = encoders[String(stored.headers["content-encoding"])]?.(body) ?? body;
         writeFileSync(file, bytes);
         [stored.size, offset] = [bytes.length, offset + bytes.length];

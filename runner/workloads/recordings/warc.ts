@@ -45,6 +45,7 @@ async function* recordsIn(stream: Readable): AsyncGenerator<Exchange> {
   let request: Pick<Exchange, "url" | "method" | "isPage"> | undefined;
   let response: Exchange | undefined;
   for await (const record of new WARCParser(stream)) {
+    const raw = record.reader;
     if (record.warcType === "request") {
       const { method = "GET", headers } = record.httpHeaders ?? {};
       const isPage = headers?.get("sec-fetch-dest") === "document";
@@ -53,6 +54,9 @@ async function* recordsIn(stream: Readable): AsyncGenerator<Exchange> {
       if (response) yield response;
       response = await exchangeOf(record);
     }
+    // warcio would try for ever to skip the rest of a record that was cut off.
+    for await (const rest of raw) void rest;
+    if (Number(Reflect.get(raw, "limit")) > 0) throw new Error("it ends too soon");
     if (response && response.url === request?.url) {
       yield { ...response, ...request };
       [request, response] = [undefined, undefined];

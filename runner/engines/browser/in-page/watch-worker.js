@@ -4,9 +4,6 @@
 /** @type {(secret: string, watcher: string) => void} */
 function watchWorker(secret, watcher) {
   const { FetchEvent } = /** @type {any} */ (self);
-  addEventListener("fetch", (event) => {
-    if (Object(event).request.url.includes(secret)) event.stopImmediatePropagation();
-  });
 
   /** @param {Response} response */
   const watched = async (response) => {
@@ -21,6 +18,7 @@ function watchWorker(secret, watcher) {
   const { respondWith } = FetchEvent.prototype;
   /** @this {{ request: Request }} @param {Response | Promise<Response>} response */
   FetchEvent.prototype.respondWith = function (response) {
+    if (this.request.url.includes(secret)) return;
     const isTop = this.request.destination === "document";
     respondWith.call(this, isTop ? Promise.resolve(response).then(watched) : response);
   };

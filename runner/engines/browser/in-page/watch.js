@@ -81,7 +81,7 @@ function watch({ secret, isLate, refresh, seedsRandom }) {
   const finish = async (earlier) => {
     const time = timeOrigin + now();
     /** @param {Event} event */
-    const noteFrame = ({ target }) => target instanceof HTMLIFrameElement && report("ready");
+    const noteFrame = ({ target }) => target instanceof HTMLIFrameElement && report("frame-loaded");
     if (isTop) document.addEventListener("load", noteFrame, true);
     await earlier;
     // The host ends the top page's answer when it has measured, and sees it close if the process dies.

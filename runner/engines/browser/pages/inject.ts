@@ -34,7 +34,8 @@ function withBody(answer: Answer, edit: (body: Buffer) => Buffer): Answer {
   const encoding = String(answer.headers["content-encoding"]);
   const same = (bytes: Buffer): Buffer => bytes;
   const plain = (decoders[encoding] ?? same)(answer.body);
-  return { ...answer, body: (encoders[encoding] ?? same)(edit(plain)) };
+  const edited = edit(plain);
+  return edited.equals(plain) ? answer : { ...answer, body: (encoders[encoding] ?? same)(edited) };
 }
 
 /** Edits a document as text in which ASCII is itself, and keeps every other byte. */
@@ -78,4 +79,7 @@ export function withWatcher(answer: Answer, script: string, pass: Pass, isFrame:
 }
 
 export const withPrelude = (answer: Answer, script: string): Answer =>
-  withBody(answer, (code) => Buffer.concat([Buffer.from(script), code]));
+  withBody(answer, (code) => {
+    const strict = /^\s*["']use strict["']/.test(code.toString("latin1", 0, 100)) ? '"use strict";' : "";
+    return Buffer.concat([Buffer.from(strict + script), code]);
+  });

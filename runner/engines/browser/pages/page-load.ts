@@ -42,7 +42,7 @@ export function pageLoad(words: string[], isolates: boolean): Work {
     // A folder's server never hears of these.
     const isLost = (each: string): boolean => !site.isRecording && /^(https:|http:\/\/[^/]*:)/.test(each);
     const lostFrame = account.frames.find(isLost);
-    if (lostFrame) throw new Error(`the frame ${lostFrame} needs an http URL without a port`);
+    if (lostFrame) throw new Error(`the frame ${shownUrl(lostFrame)} needs an http URL without a port`);
     if (account.roundTripMs < 0.9 * roundTripMs - 1)
       throw new Error(`the page found a round trip of ${account.roundTripMs} ms, not ${roundTripMs}`);
     const lost = account.failed.filter(isLost).map(shownUrl);

@@ -23,7 +23,7 @@ export interface Report {
   isIsolated: boolean;
   began: number;
   /** A document that is waiting has said that it will be ready, or leave, later. */
-  state: "waiting" | "ready" | "left";
+  state: "waiting" | "ready" | "left" | "frame-loaded";
   time: number;
   error?: string;
 }
@@ -46,6 +46,7 @@ export class Readiness {
   private readonly tops = new Set<string>();
   private readonly gone = new Set<string>();
   private lastNews = performance.now();
+  private lastBegan = 0;
   private aliveSince = 0;
   private top?: string;
   private lostAt?: number;
@@ -58,9 +59,14 @@ export class Readiness {
     if (began < this.watched.since || this.gone.has(id)) return call.answer();
     this.lastNews = performance.now();
     this.error ??= error && `${shownUrl(url)}: ${error}`;
+    if (isTop && !this.tops.has(id) && began > this.lastBegan) {
+      // Their last words may have been lost.
+      for (const earlier of this.tops) this.waiting.delete(earlier);
+      this.lastBegan = began;
+    }
     if (state === "waiting") this.waiting.set(id, url);
     else this.waiting.delete(id);
-    if (state === "ready") this.ready = Math.max(this.ready, time);
+    if (state === "ready" || state === "frame-loaded") this.ready = Math.max(this.ready, time);
     if (state === "left") this.gone.add(id);
     if (!isTop) return call.answer();
 
@@ -89,18 +95,17 @@ export class Readiness {
       if (now - (this.lostAt ?? now) > 1500 + 3 * roundTripMs)
         throw new BrowserDied("the page's process died");
 
-      const calm = now - Math.max(this.lastNews, traffic.lastDocument);
+      const calm = traffic.open > 0 ? 0 : now - Math.max(this.lastNews, traffic.lastRequest);
       const isSettled =
         calm > settlingMs + 3 * roundTripMs || now - this.aliveSince > longestSettlingMs + 3 * roundTripMs;
       if (this.alive && !this.lostAt && this.waiting.size === 0 && isSettled) return;
 
       // /proc is left alone while the page is getting on.
-      const silence = traffic.open > 0 ? 0 : now - Math.max(this.lastNews, traffic.lastRequest);
-      if (silence < 1000 || now - lastLook < 1000) continue;
+      if (calm < 1000 || now - lastLook < 1000) continue;
       const cpu = browser.cpuTime();
       if (cpu - lastCpu > (now - lastLook) / 10) lastBusy = now;
       [lastCpu, lastLook] = [cpu, now];
-      this.requireHope(silence / 1000, Math.min(silence, now - lastBusy) / 1000);
+      this.requireHope(calm / 1000, Math.min(calm, now - lastBusy) / 1000);
     }
   }
 

@@ -58,7 +58,9 @@ export function replaySite(folder: string): Site {
       const all = byPath.get(withoutQuery(url.href)) ?? [];
       const own = nearest(url, all.filter((each) => each.method === method));
       // A page may redirect, set a cookie, and come back to the same URL.
-      const stored = own.find((each) => !followed.has(each)) ?? own.at(-1);
+      const [first] = own.filter((each) => !followed.has(each));
+      const best = own.find(({ status, size }) => status === 200 && size > 0);
+      const stored = first && isRedirect(first) ? first : (best ?? first ?? own.at(-1));
       if (!stored) return "the recording has no answer to that";
       if (isRedirect(stored)) followed.add(stored);
       const body = Buffer.alloc(stored.size);

@@ -13,13 +13,14 @@ export class Traffic {
   requests = 0;
   /** By their shown URLs, one for each request. */
   readonly unanswered: string[] = [];
-  /** When any request, and when that of a document, last began or ended. */
+  /** When a request last began or ended. */
   lastRequest = performance.now();
-  lastDocument = 0;
   /** How many are being answered. */
   open = 0;
   /** The top page has been ready. */
   isLate = false;
+  /** The top page has been served. */
+  hasTop = false;
   /** Why the page cannot load. */
   obstacle?: string;
 }
@@ -27,10 +28,10 @@ export class Traffic {
 type Role = "top" | "frame" | "document" | "service-worker" | "other";
 
 /** A browser says which kind of document it wants only to a secure site. */
-function roleOf({ headers }: IncomingMessage): Role {
+function roleOf({ headers }: IncomingMessage, { hasTop }: Traffic): Role {
   if (headers["service-worker"] === "script") return "service-worker";
   const destination = headers["sec-fetch-dest"];
-  if (destination === undefined) return "upgrade-insecure-requests" in headers ? "document" : "other";
+  if (destination === undefined) return "upgrade-insecure-requests" in headers ? (hasTop ? "document" : "top") : "other";
   if (destination === "document") return "top";
   return /frame$/.test(String(destination)) ? "frame" : "other";
 }
@@ -42,8 +43,17 @@ const isPages = ({ headers }: IncomingMessage, url: URL): boolean =>
     "upgrade-insecure-requests" in headers ||
     (headers["sec-fetch-site"] ?? "none") !== "none");
 
+/** Recordings seldom have the preflights of their requests. */
+const permitting = ({ headers }: IncomingMessage): Record<string, string> => ({
+  "access-control-allow-origin": headers.origin ?? "*",
+  "access-control-allow-credentials": "true",
+  "access-control-allow-methods": headers["access-control-request-method"] ?? "",
+  "access-control-allow-headers": headers["access-control-request-headers"] ?? "",
+});
+
 function obstacleTo({ status, headers }: Answer): string | undefined {
   if (isRedirect({ status, headers })) return undefined;
+  if (status >= 400) return `its status is ${status}`;
   if (/^attachment/i.test(String(headers["content-disposition"]))) return "that is a download";
   const type = String(headers["content-type"] ?? "text/html");
   return /^text\/html/i.test(type) && status !== 204 ? undefined : `that is no HTML page (${status}, ${type})`;
@@ -58,7 +68,8 @@ export function servePages(site: Site, trafficNow: () => Traffic): Required<Serv
   const nonce = randomBytes(12).toString("hex");
 
   function watched(answer: Answer, role: Role, url: URL, secret: string): Answer {
-    const { isLate } = trafficNow();
+    // A worker whose bytes changed would be installed again.
+    const isLate = role !== "service-worker" && trafficNow().isLate;
     const refresh = answer.headers.refresh?.toString().replace(/[^ -;=-~]/g, "");
     const settings = { secret, isLate, refresh, seedsRandom: site.isRecording };
     const script = `(() => { ${watcher} watch(${JSON.stringify(settings)}); })()`;
@@ -67,18 +78,21 @@ export function servePages(site: Site, trafficNow: () => Traffic): Required<Serv
       return withPrelude(answer, `(() => { ${forWorker} watchWorker(...${given}); })();\n`);
     }
     if (role === "other" || isRedirect(answer) || obstacleTo(answer)) return answer;
-    return withWatcher(answer, script, { nonce, calls: url.origin + secret }, role === "frame");
+    // What may be a frame is left alone too, unless it could be where a page has gone.
+    const isFrame = role === "frame" || (role === "document" && !isLate && site.isRecording);
+    return withWatcher(answer, script, { nonce, calls: url.origin + secret }, isFrame);
   }
 
   return (url, request, response, secret) => {
-    const [traffic, role] = [trafficNow(), roleOf(request)];
+    const traffic = trafficNow();
+    const role = roleOf(request, traffic);
     const answer = site.answer(url, request.method ?? "GET");
+    if (typeof answer === "string" && "access-control-request-method" in request.headers)
+      return void response.writeHead(204, permitting(request)).end();
+    if (role === "top" && typeof answer !== "string") traffic.hasTop ||= !isRedirect(answer);
     const isNavigation = /top|frame|document/.test(role) && !("sec-purpose" in request.headers);
     if (isPages(request, url)) {
-      const note = (): void => {
-        traffic.lastRequest = performance.now();
-        if (isNavigation) traffic.lastDocument = traffic.lastRequest;
-      };
+      const note = (): void => void (traffic.lastRequest = performance.now());
       note();
       [traffic.requests, traffic.open] = [traffic.requests + 1, traffic.open + 1];
       response.on("close", () => (note(), traffic.open--));

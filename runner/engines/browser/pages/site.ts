@@ -24,6 +24,8 @@ export interface Site {
 export function shownUrl(url: URL | string): string {
   if (!URL.canParse(String(url))) return "(no URL)";
   const { protocol, host, pathname } = new URL(url);
-  const path = pathname.replace(/;[^/]*/g, "").replace(/(?=[\w%=+-]*\d)[\w%=+-]{20,}/g, "…");
+  const path = pathname
+    .replace(/;[^/]*/g, "")
+    .replace(/[^/]*(@|%40)[^/]*|(?=[^/]*[\dA-Z])[^/]{20,}?(?=(\.[a-z]{2,5})?(\/|$))/g, "…");
   return `${protocol}//${host}${path.slice(0, 120)}`;
 }
