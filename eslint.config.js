@@ -41,7 +41,11 @@ export default ts.config(
     files: ["suites/pageload/**/*.js", "**/in-page/*.js"],
     languageOptions: { globals: globals.browser },
   },
-  { files: ["**/in-page/*.js"], ignores: ["**/speedometer.js"], languageOptions: { sourceType: "script" } },
+  {
+    files: ["**/in-page/*.js"],
+    ignores: ["**/speedometer.js"],
+    languageOptions: { sourceType: "script" },
+  },
   {
     // These run inside the engine's shell.
     files: ["suites/**/*.js", "**/in-engine/*.js", "test/samples/*/*.js"],

@@ -4,7 +4,8 @@ const layers = [
   ...["system", "study", "engines", "workloads", "prove", "measure", "records"],
   ...["analyse", "report", "run", "fleet", "commands", "maintain"],
 ];
-const kinds = "d8|node|chromium|firefox|spidermonkey|native|octane|jetstream2|jetstream3|micro|os|pageload|speedometer3";
+const kinds =
+  "d8|node|chromium|firefox|spidermonkey|native|octane|jetstream2|jetstream3|micro|os|pageload|speedometer3";
 
 /**
  * @param {string} path A pattern, in which a dot may stand for a slash.

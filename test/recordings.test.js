@@ -50,17 +50,23 @@ test("a HAR is read however it was saved, with its redirects and encodings", asy
 
 test("a WARC is read plain or compressed, whatever was done to its bodies", async () => {
   const zipped = gzipSync(page);
-  const chunked = Buffer.concat([`${zipped.length.toString(16)}\r\n`, zipped, "\r\n0\r\n\r\n"].map((each) => Buffer.from(each)));
+  const chunked = Buffer.concat(
+    [`${zipped.length.toString(16)}\r\n`, zipped, "\r\n0\r\n\r\n"].map((each) => Buffer.from(each)),
+  );
   const records = warcOf([
     ["https://a.test/robots.txt", "", {}, 404],
     ["https://a.test/", chunked, { "Content-Encoding": "gzip", "Transfer-Encoding": "chunked" }],
     ["https://a.test/br", brotliCompressSync(page), { "Content-Encoding": "br" }],
     ["https://a.test/decoded", page, { "Content-Encoding": "gzip" }],
   ]);
-  for (const [name, parts] of [["a.warc", records], ["a.warc.gz", records.map((each) => gzipSync(each))]]) {
+  for (const [name, parts] of [
+    ["a.warc", records],
+    ["a.warc.gz", records.map((each) => gzipSync(each))],
+  ]) {
     const site = replaySite(await imported(name, Buffer.concat(parts)));
     assert.deepEqual(site.pages, { "a.test": { url: "https://a.test/" } });
-    for (const path of ["", "br", "decoded"]) assert.equal(textAt(site, `https://a.test/${path}`), page);
+    for (const path of ["", "br", "decoded"])
+      assert.equal(textAt(site, `https://a.test/${path}`), page);
   }
 });
 
@@ -68,18 +74,24 @@ test("a recording that cannot be replayed says why", async () => {
   for (const [name, contents, cause] of [
     ["a.har", harOf([["https://a.test/"]]), /no bodies/],
     ["a.har", harOf([["https://a.test/", "x"]]).slice(0, -9), /ends too soon/],
-    ["a.har", '{"log":{"entries":[{}]}}', /entry 1: .*request/],
+    ["a.har", '{"log":{"entries":[{}]}}', /entry 1: [^]*request/],
     ["a.har", "<html>", /cannot be replayed/],
     ["a.warc", "nothing of the kind", /no HTML page/],
     ["a.wacz", "no zip", /cannot be replayed/],
   ])
-    await assert.rejects(imported(name, contents), (error) => error instanceof BadInput && cause.test(error.message));
+    await assert.rejects(
+      imported(name, contents),
+      (error) => error instanceof BadInput && cause.test(error.message),
+    );
 });
 
 test("--source and --network say what they take", async () => {
   const pages = ["run", "--engine", "chromium", "--suite", "pageload"];
   for (const [args, cause] of [
-    [[...pages, "--source", "http://127.0.0.1:8000/page.html"], /no live page\. --source takes a folder/],
+    [
+      [...pages, "--source", "http://127.0.0.1:8000/page.html"],
+      /no live page\. --source takes a folder/,
+    ],
     [[...pages, "--network", "40"], /such as 40ms/],
     [[...pages, "--network", "cabel"], /mean "cable"/],
     [["run", "--network", "cable"], /only page loads have a network/],
@@ -93,7 +105,10 @@ test("a recording is served over HTTP/2 under its own names, and what it lacks i
   const site = replaySite(await imported("a.har", harOf([["https://a.test/", page]])));
   const [authority, traffic] = [await makeAuthority(), new Traffic()];
   const { port } = await startServer({ authority, serve: servePages(site, () => traffic) });
-  const session = connect(`https://127.0.0.1:${port}`, { servername: "a.test", ca: authority.certificate });
+  const session = connect(`https://127.0.0.1:${port}`, {
+    servername: "a.test",
+    ca: authority.certificate,
+  });
   const statusOf = async (path) => {
     const headers = { ":authority": "a.test", ":path": path, referer: "https://a.test/" };
     return (await once(session.request(headers).resume(), "response"))[0][":status"];
@@ -120,7 +135,10 @@ test("a policy gains only what the watcher needs", () => {
     ["img-src *", "img-src *"],
     ["script-src 'unsafe-inline'", "script-src 'unsafe-inline'"],
     ["script-src 'self'", "script-src 'self'; script-src-elem 'self' 'nonce-N'"],
-    ["default-src 'none'", `default-src 'none'; script-src-elem 'nonce-N'; connect-src ${pass.calls}`],
+    [
+      "default-src 'none'",
+      `default-src 'none'; script-src-elem 'nonce-N'; connect-src ${pass.calls}`,
+    ],
   ])
     assert.equal(allowing(pass, policy), wanted);
 });
@@ -129,7 +147,10 @@ test("the watcher comes after the doctype, and never into a frame that has no sc
   const watched = (html, isFrame) =>
     withWatcher({ headers: {}, body: Buffer.from(html, "latin1") }, "W", pass, isFrame);
   const { headers, body } = watched("<!-- a --><!DOCTYPE html><html><meta charset=latin1>é", false);
-  assert.equal(body.toString("latin1"), '<!-- a --><!DOCTYPE html><html><script nonce="N">W</script><meta charset=latin1>é');
+  assert.equal(
+    body.toString("latin1"),
+    '<!-- a --><!DOCTYPE html><html><script nonce="N">W</script><meta charset=latin1>é',
+  );
   assert.equal(headers["content-type"], "text/html; charset=latin1");
   assert.equal(String(watched("<p>", true).body), "<p>");
 });

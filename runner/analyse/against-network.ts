@@ -9,7 +9,10 @@ import { type Effect, comparisonOf } from "./effects.js";
 import { type Result, headlineEffects } from "./results.js";
 import { type Mean, estimateMean } from "./statistics.js";
 
-export interface NetworkCost extends Pick<Effect, "host" | "engine" | "mitigation" | "overhead" | "low" | "high"> {
+export interface NetworkCost extends Pick<
+  Effect,
+  "host" | "engine" | "mitigation" | "overhead" | "low" | "high"
+> {
   plan: string;
   /** Null for plain loopback. */
   network: string | null;
@@ -24,7 +27,9 @@ function costOf(result: Result, effect: Effect): NetworkCost {
   const blocks = samples.find(({ metric }) => metric === "time")?.blocks ?? [];
   const msIn = (arm: string): number[] => {
     const columns = scoresOf(plan).map((page) => columnOf(blocks, page, arm));
-    return blocks.map((_, n) => columns.reduce((all, own) => all + Math.exp(own[n] ?? NaN), 0) / columns.length);
+    return blocks.map(
+      (_, n) => columns.reduce((all, own) => all + Math.exp(own[n] ?? NaN), 0) / columns.length,
+    );
   };
   const { withArm, withoutArm } = comparisonOf(plan, effect);
   const [without, on] = [msIn(withoutArm), msIn(withArm)];
@@ -32,7 +37,17 @@ function costOf(result: Result, effect: Effect): NetworkCost {
   const { host, engine, mitigation, overhead, low, high } = effect;
   const { name = null, roundTripMs = 0 } = noteIn(plan, "network") ?? {};
   return {
-    ...{ host, engine, plan: planHash, mitigation, network: name, roundTripMs, overhead, low, high },
+    ...{
+      host,
+      engine,
+      plan: planHash,
+      mitigation,
+      network: name,
+      roundTripMs,
+      overhead,
+      low,
+      high,
+    },
     msWithout: mean(without) ?? null,
     addedMs: estimateMean(added),
   };

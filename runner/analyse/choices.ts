@@ -19,12 +19,19 @@ const comparedMetrics = ["time", "cpu", "memory"];
 export function choicesIn({ plan, samples, effects }: Result): Choice[] {
   if (!plan.metrics) return [];
   return samples.flatMap(({ metric, blocks }): Choice[] => {
-    const steps = effects.filter((each) => each.kind === "step" && each.test === null && each.metric === metric);
-    const isAlone = ({ without, overhead }: Effect): boolean => without.length === 0 && overhead !== null;
+    const steps = effects.filter(
+      (each) => each.kind === "step" && each.test === null && each.metric === metric,
+    );
+    const isAlone = ({ without, overhead }: Effect): boolean =>
+      without.length === 0 && overhead !== null;
     if (steps.length !== 2 || !steps.every(isAlone) || !comparedMetrics.includes(metric)) return [];
     const [first = "", second = ""] = steps.map(({ mitigation }) => mitigation);
-    const weights = Object.fromEntries(steps.map((step, n) => [comparisonOf(plan, step).withArm, n ? -1 : 1]));
-    const estimate = estimateOverhead(contrastOf(blocks, scoresOf(plan), weights).filter(Number.isFinite));
+    const weights = Object.fromEntries(
+      steps.map((step, n) => [comparisonOf(plan, step).withArm, n ? -1 : 1]),
+    );
+    const estimate = estimateOverhead(
+      contrastOf(blocks, scoresOf(plan), weights).filter(Number.isFinite),
+    );
     const cheaper = (estimate.high ?? 0) < 0 ? first : (estimate.low ?? 0) > 0 ? second : null;
     return [{ metric, first, second, ...estimate, cheaper }];
   });

@@ -141,7 +141,12 @@ function resultOf(files: RecordFile[]): Result {
     failures,
     stalls: entriesOf("stall", files),
     core,
-    warnings: [...doubts, ...driftsIn(files), ...traffic.flatMap(warningsOfTraffic), ...warningsFor(files, effects, blocks)],
+    warnings: [
+      ...doubts,
+      ...driftsIn(files),
+      ...traffic.flatMap(warningsOfTraffic),
+      ...warningsFor(files, effects, blocks),
+    ],
     started,
     samples,
     blockEnds: files.flatMap((file) =>

@@ -32,7 +32,8 @@ export class ArmProcesses {
 
   /** Starts it on first use. */
   workerOf(arm: string): Worker {
-    const worker = this.workers.get(arm) ?? this.borrow?.(arm) ?? new Worker(this.argvOf(arm), this.limits);
+    const worker =
+      this.workers.get(arm) ?? this.borrow?.(arm) ?? new Worker(this.argvOf(arm), this.limits);
     this.workers.set(arm, worker);
     return worker;
   }

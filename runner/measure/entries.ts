@@ -46,7 +46,10 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("calls"), ...place, ...callsSchema.shape }),
   // Its `figure` is the name of the score.
   z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
-  z.object({ type: z.literal("load"), ...place, values: z.record(z.string(), positive),
+  z.object({
+    type: z.literal("load"),
+    ...place,
+    values: z.record(z.string(), positive),
     traffic: z
       .object({
         requests: z.int(),

@@ -24,7 +24,11 @@ export const valuesOf = (load: z.infer<typeof loadSchema>): Record<string, numbe
     ),
   );
 
-async function loadOnce(block: Block, test: Test, arm: string): Promise<Pick<EntryOf<"load">, "values" | "traffic">> {
+async function loadOnce(
+  block: Block,
+  test: Test,
+  arm: string,
+): Promise<Pick<EntryOf<"load">, "values" | "traffic">> {
   let line = "{}";
   const watch = (each: string): boolean => each.startsWith("{") && Boolean((line = each));
   const host = await runToEnd(commandOf(block, arm, [test]), block.limits, watch);
@@ -32,7 +36,10 @@ async function loadOnce(block: Block, test: Test, arm: string): Promise<Pick<Ent
   const [load, traffic] = [loadSchema.safeParse(metrics).data, trafficSchema.safeParse(given).data];
   if (!load || !traffic) throw host.fault("bad-output", `it gave ${line.slice(0, 200)}`);
   const names = [...new Set(traffic.unanswered)].slice(0, mostNames);
-  return { values: valuesOf(load), traffic: { ...traffic, unanswered: traffic.unanswered.length, names } };
+  return {
+    values: valuesOf(load),
+    traffic: { ...traffic, unanswered: traffic.unanswered.length, names },
+  };
 }
 
 /** One browser at a time, so that none shares its memory or the CPUs with another. */

@@ -28,7 +28,8 @@ export const inLockstep: Timing = async (block, test, running) => {
   const borrow =
     kept &&
     ((arm: string): Worker => {
-      if (kept.has(arm)) kept.of(arm, []).startOver(argvOf(arm), block.workload.argumentsFor([test]));
+      if (kept.has(arm))
+        kept.of(arm, []).startOver(argvOf(arm), block.workload.argumentsFor([test]));
       return kept.of(arm, argvOf(arm));
     });
   const processes = new ArmProcesses(argvOf, limits, cpus, borrow);

@@ -13,8 +13,13 @@ const stepAnswer = z.object({ isLast: z.boolean().default(false) });
 async function stepThrough(block: Block, test: Test, workers: KeptWorkers): Promise<void> {
   const { name } = test;
   const running = new RunningArms(block, name);
-  const ask = <T>(action: "setUp" | "turn" | "tearDown", answer: z.ZodType<T>): Promise<Map<string, T>> =>
-    running.each((arm) => workers.of(arm, commandOf(block, arm, [test])).ask({ name, action }, answer));
+  const ask = <T>(
+    action: "setUp" | "turn" | "tearDown",
+    answer: z.ZodType<T>,
+  ): Promise<Map<string, T>> =>
+    running.each((arm) =>
+      workers.of(arm, commandOf(block, arm, [test])).ask({ name, action }, answer),
+    );
   let steps = await ask("setUp", stepAnswer);
   while ([...steps.values()].some(({ isLast }) => !isLast)) steps = await ask("turn", stepAnswer);
   for (const [arm, load] of await ask("tearDown", loadSchema))

@@ -69,7 +69,8 @@ function anonymousArguments(words: string[]): string[] {
 
 /** What an engine printed as it failed could be anything. */
 function anonymousEntry(entry: Entry): Entry {
-  if (entry.type === "load" && entry.traffic) return { ...entry, traffic: { ...entry.traffic, names: [] } };
+  if (entry.type === "load" && entry.traffic)
+    return { ...entry, traffic: { ...entry.traffic, names: [] } };
   if (entry.type !== "failure") return entry;
   return { ...entry, message: "(removed)", command: undefined };
 }

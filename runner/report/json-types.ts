@@ -31,7 +31,10 @@ export interface ReportedStudy
   extends
     Placed,
     Pick<Plan, "study" | "engine" | "seed">,
-    Pick<Result, "edition" | "proofs" | "failures" | "stalls" | "siteCosts" | "traffic" | "published"> {
+    Pick<
+      Result,
+      "edition" | "proofs" | "failures" | "stalls" | "siteCosts" | "traffic" | "published"
+    > {
   host: string;
   arguments: string[] | null;
   core: CoreProof & { sharedShare: number | null };

@@ -32,7 +32,9 @@ function describeNote(note: Note, plan: Plan): string | undefined {
     case "parallel-loads":
       return (
         "Page loads start processes in parallel, so their times depend on the number of cores." +
-        (noteIn(plan, "network") ? "" : " These were on loopback, with no delay to hide that work behind: see --network.")
+        (noteIn(plan, "network")
+          ? ""
+          : " These were on loopback, with no delay to hide that work behind: see --network.")
       );
     case "network": {
       const { name, roundTripMs, downKbps, upKbps } = note;
@@ -44,7 +46,9 @@ function describeNote(note: Note, plan: Plan): string | undefined {
         `The pages were replayed from a recording of ${note.responses} responses.`,
         note.withoutBody > 0 && `It lacks the bodies of ${note.withoutBody} more.`,
         note.otherSites === 0 && "It has no cross-site frame, so site isolation has little to do.",
-      ].filter(Boolean).join(" ");
+      ]
+        .filter(Boolean)
+        .join(" ");
     case "saved-frames":
       return `A browser saved ${note.count} frame(s) beside the page. Any third party's are now same-site, and are not isolated. Record the page as HAR to keep their sites.`;
     case "subset":

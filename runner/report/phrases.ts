@@ -94,7 +94,13 @@ function describeFailures({ failures }: Result): string[] {
   ]);
 }
 
-function describeTraffic({ test, requests, unanswered, names, roundTripMs }: PageTraffic): string[] {
+function describeTraffic({
+  test,
+  requests,
+  unanswered,
+  names,
+  roundTripMs,
+}: PageTraffic): string[] {
   const [all, lost] = [requests, unanswered].map((count) => Number(count.toFixed(1)));
   return [
     unanswered > 0 && [`${test}: ${lost} of ${all} requests had no answer`, ...names].join("\n"),

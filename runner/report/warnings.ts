@@ -110,7 +110,9 @@ export function describeWarning(warning: Warning): string {
     case "many-unanswered":
       return `${warning.test} had no answer to ${percent(warning.unanswered / warning.requests)} of its requests, so it may be a lighter page than the real one.`;
     case "uneven-unanswered": {
-      const counts = Object.entries(warning.unansweredByArm).map(([arm, count]) => `${arm} ${Number(count.toFixed(1))}`);
+      const counts = Object.entries(warning.unansweredByArm).map(
+        ([arm, count]) => `${arm} ${Number(count.toFixed(1))}`,
+      );
       return `The arms did not load the same ${warning.test}. Their requests without an answer: ${counts.join(", ")}.`;
     }
     case "drift":

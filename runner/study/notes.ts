@@ -27,7 +27,12 @@ export const noteSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["untimed", "skipped-hooks", "stand-ins"]), names }),
   z.object({ kind: z.literal("network"), ...networkSchema.shape }),
   /** `otherSites` counts those, besides its pages' own, from which it has a document. */
-  z.object({ kind: z.literal("recording"), responses: z.int(), withoutBody: z.int(), otherSites: z.int() }),
+  z.object({
+    kind: z.literal("recording"),
+    responses: z.int(),
+    withoutBody: z.int(),
+    otherSites: z.int(),
+  }),
   /** A browser saved the page with these frames beside it. */
   z.object({ kind: z.literal("saved-frames"), count: z.int() }),
   /** The hash is of a load's command, which anonymising may cut. */

@@ -37,8 +37,12 @@ const percentage = parsed(parsePercentage, { pattern: "%$" });
 const subject = {
   engine: filled.describe("NAME or NAME=PATH"),
   suite: filled.describe("NAME or NAME:TEST,TEST"),
-  source: filled.describe("The suite's folder, a git URL with an optional #REVISION, or a recording"),
-  network: parsed((text) => parseNetwork(text).name).describe("A profile, or a round-trip time such as 40ms"),
+  source: filled.describe(
+    "The suite's folder, a git URL with an optional #REVISION, or a recording",
+  ),
+  network: parsed((text) => parseNetwork(text).name).describe(
+    "A profile, or a round-trip time such as 40ms",
+  ),
   script: filled.describe("Your own JavaScript, in place of a suite"),
   command: filled.describe("A native program and its arguments, in place of a suite"),
   "time-figure": parsed(checkFigurePattern).describe("Finds a time that the command prints"),

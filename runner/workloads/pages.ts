@@ -63,7 +63,12 @@ export function pageLoads(
       const temperature = page === test?.name ? "cold" : "warm";
       return ["--load", pages.folder, page, temperature, ...(network ? [network] : [])];
     },
-    notes: [{ kind: "parallel-loads" }, ...(network ? [{ kind: "network", ...parseNetwork(network) } as const] : []), ...pages.notes, ...(tests.length < all.length ? [subset] : [])],
+    notes: [
+      { kind: "parallel-loads" },
+      ...(network ? [{ kind: "network", ...parseNetwork(network) } as const] : []),
+      ...pages.notes,
+      ...(tests.length < all.length ? [subset] : []),
+    ],
   };
 }
 
@@ -83,7 +88,9 @@ export const pagesKind: WorkloadKind = {
     if (recording?.otherSites === 0)
       say("Warning: the recording has no cross-site frame, so site isolation has little to do.");
     if (recording?.withoutBody)
-      say(`Warning: the recording lacks the bodies of ${countOf(recording.withoutBody, "response")}.`);
+      say(
+        `Warning: the recording lacks the bodies of ${countOf(recording.withoutBody, "response")}.`,
+      );
     const engine = await open();
     const launcher = recording && (await engine.launcherForHttps?.());
     return { workload: { ...workload, launcher }, engine };

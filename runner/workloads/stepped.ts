@@ -25,7 +25,11 @@ async function stepsOf(part: Part): Promise<Workload> {
     ));
   const chosen = await chooseTests(found, testsIn(manifest), hashOfAll);
   if (scoring === "official")
-    return { ...chosen, reportsAtEnd: true, argumentsFor: (tests) => ["--steps", folder, ...tests.map(({ name }) => name)] };
+    return {
+      ...chosen,
+      reportsAtEnd: true,
+      argumentsFor: (tests) => ["--steps", folder, ...tests.map(({ name }) => name)],
+    };
   return { ...chosen, method: "steps", metrics, argumentsFor: () => ["--steps", folder] };
 }
 

@@ -26,7 +26,9 @@ function ensureClone(url: string, revision: string): Promise<string> {
     try {
       await git("fetch", "--quiet", "--depth=1", "--", url, revision);
     } catch (error) {
-      throw new Failure(`${messageOf(error)}\nGive --source a folder, or URL#REVISION. It loads no live page.`);
+      throw new Failure(
+        `${messageOf(error)}\nGive --source a folder, or URL#REVISION. It loads no live page.`,
+      );
     }
     await git("checkout", "--quiet", "FETCH_HEAD");
   });
@@ -47,7 +49,9 @@ export async function sourceOf(
   }
   const sources = "a folder that has a pages.yaml, a git URL, or a recording (HAR, WARC or WACZ)";
   if (hasPages && /^https?:.*(\.(html?|php|aspx?)(\?.*)?|\?.*|:\/\/[^/]*\/?)$/i.test(chosen))
-    throw new BadInput(`spectax loads no live page. --source takes ${sources}: record ${chosen} first`);
+    throw new BadInput(
+      `spectax loads no live page. --source takes ${sources}: record ${chosen} first`,
+    );
   if (isGitUrl(chosen)) {
     const [url, revision = source && "git" in source ? source.commit : "HEAD"] = splitOnce(
       chosen,
@@ -60,7 +64,9 @@ export async function sourceOf(
   if (!hasPages) throw new BadInput(`the source ${chosen} is neither a folder nor a git URL`);
   if (stats?.isFile() && /\.(har|warc|warc\.gz|wacz)$/i.test(chosen))
     return (await import("./recordings/index.js")).importRecording(chosen);
-  throw new BadInput(`the source ${chosen} is neither a folder nor a git URL. --source takes ${sources}`);
+  throw new BadInput(
+    `the source ${chosen} is neither a folder nor a git URL. --source takes ${sources}`,
+  );
 }
 
 /**

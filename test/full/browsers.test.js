@@ -239,7 +239,14 @@ for (const [engine, mitigation, scoring] of [
   test(`${engine} runs Octane with ${scoring} scoring, and is not pinned`, async () => {
     const out = scratchFolder();
     const options = ["--engine", engine, "--mitigation", mitigation, "--scoring", scoring];
-    const brief = ["--suite", `octane:regexp${scoring === "paired" ? ",richards" : ""}`, "--blocks", "1", "--out", out];
+    const brief = [
+      "--suite",
+      `octane:regexp${scoring === "paired" ? ",richards" : ""}`,
+      "--blocks",
+      "1",
+      "--out",
+      out,
+    ];
     assert.equal((await spectax(["run", ...options, ...brief])).status, 0);
     const [{ proof, blocks }] = (await reportOn(out)).effects;
     assert.deepEqual([proof, blocks], ["verified", 1]);

@@ -40,7 +40,10 @@ export function harOf(responses) {
     request: { method: "GET", url, headers: [{ name: "Authorization", value: "Bearer SECRET" }] },
     response: {
       status,
-      headers: Object.entries({ "Content-Type": "text/html", ...headers }).map(([name, value]) => ({ name, value })),
+      headers: Object.entries({ "Content-Type": "text/html", ...headers }).map(([name, value]) => ({
+        name,
+        value,
+      })),
       content: { size: text?.length ?? 99, text },
     },
   }));
@@ -50,8 +53,13 @@ export function harOf(responses) {
 /** Its records, as wget writes them. Each body is as it crossed the network. */
 export function warcOf(responses) {
   return responses.map(([url, body, headers = {}, status = 200]) => {
-    const lines = Object.entries({ "Content-Type": "text/html", ...headers }).map((each) => `${each.join(": ")}\r\n`);
-    const block = Buffer.concat([Buffer.from(`HTTP/1.1 ${status} X\r\n${lines.join("")}\r\n`), Buffer.from(body)]);
+    const lines = Object.entries({ "Content-Type": "text/html", ...headers }).map(
+      (each) => `${each.join(": ")}\r\n`,
+    );
+    const block = Buffer.concat([
+      Buffer.from(`HTTP/1.1 ${status} X\r\n${lines.join("")}\r\n`),
+      Buffer.from(body),
+    ]);
     const head =
       `WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: <${url}>\r\n` +
       `Content-Type: application/http;msgtype=response\r\nContent-Length: ${block.length}\r\n\r\n`;

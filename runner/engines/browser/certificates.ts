@@ -21,7 +21,11 @@ export async function makeAuthority(): Promise<Authority> {
     webcrypto.subtle.generateKey(algorithm, true, ["sign", "verify"]) as Promise<CryptoKeyPair>;
   const [own, sites] = [await newKeys(), await newKeys()];
   const issuer = "CN=spectax replay";
-  const sign = async (subject: string, publicKey: CryptoKey, extensions: x509.Extension[]): Promise<string> => {
+  const sign = async (
+    subject: string,
+    publicKey: CryptoKey,
+    extensions: x509.Extension[],
+  ): Promise<string> => {
     const certificate = await x509.X509CertificateGenerator.create({
       serialNumber: `01${randomBytes(8).toString("hex")}`,
       ...{ subject, issuer, publicKey, extensions },

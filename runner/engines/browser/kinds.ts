@@ -36,7 +36,9 @@ function chromium(flags: string[], { profile, port, sites, v8Flags, authority }:
       [
         `--user-data-dir=${profile}`,
         `--host-resolver-rules=${authority ? `MAP * 127.0.0.1:${port}` : `MAP *:80 127.0.0.1:${port}, MAP * ~NOTFOUND`}`,
-        ...(secure.length > 0 ? [`--unsafely-treat-insecure-origin-as-secure=${secure.join(",")}`] : []),
+        ...(secure.length > 0
+          ? [`--unsafely-treat-insecure-origin-as-secure=${secure.join(",")}`]
+          : []),
         ...(authority ? [`--ignore-certificate-errors-spki-list=${authority.keyHash}`] : []),
         // These would pass the resolver by.
         "--disable-quic",

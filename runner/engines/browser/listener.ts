@@ -36,8 +36,14 @@ function handlerFor(scheme: string, handle: Handler) {
   };
 }
 
-async function secureServer(authority: Authority, hosts: string[], handle: Handler): Promise<Server> {
-  const contextOf = memoise(async (host: string) => createSecureContext(await authority.issue(host)));
+async function secureServer(
+  authority: Authority,
+  hosts: string[],
+  handle: Handler,
+): Promise<Server> {
+  const contextOf = memoise(async (host: string) =>
+    createSecureContext(await authority.issue(host)),
+  );
   await Promise.all(hosts.map(contextOf));
   // A browser names no host that is an address.
   const addresses = hosts.map((host) => host.replace(/[[\]]/g, "")).filter(isIP);

@@ -7,7 +7,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { sum } from "d3-array";
-import { type MemoryField, cpuTimeOf, isAlive, memoryOf, treeOf } from "../../system/process-tree.js";
+import {
+  type MemoryField,
+  cpuTimeOf,
+  isAlive,
+  memoryOf,
+  treeOf,
+} from "../../system/process-tree.js";
 import { describeEnding, lastLines } from "../../system/programs.js";
 
 export class BrowserDied extends Error {
@@ -62,7 +68,9 @@ export function startBrowser(
   writeFileSync(first, `<script>location.replace(${JSON.stringify(url)})</script>`);
   const [program = "", ...args] = [...command, ...argumentsFor(profile), pathToFileURL(first).href];
   const user = command.find((word) => word.startsWith("--user="))?.slice("--user=".length);
-  if (user) for (const path of [...filesIn(profile), profile, first, home]) chownSync(path, Number(user), Number(user));
+  if (user)
+    for (const path of [...filesIn(profile), profile, first, home])
+      chownSync(path, Number(user), Number(user));
 
   // Nothing of the user's desktop or settings may reach it.
   const kept = Object.entries(process.env).filter(([name]) => !/^(XDG|DBUS)_|DISPLAY$/.test(name));

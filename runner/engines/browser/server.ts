@@ -71,7 +71,11 @@ export async function startServer({ isolates, serve, ...options }: ServerOptions
     return index < 0 ? undefined : list.splice(index, 1)[0];
   };
 
-  const handle = async (url: URL, request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
+  const handle = async (
+    url: URL,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<unknown> => {
     for (const [name, value] of isolates ? isolation : []) response.setHeader(name, value);
     if (!url.pathname.startsWith(secret)) {
       return serve ? serve(url, request, response, secret) : response.writeHead(404).end();

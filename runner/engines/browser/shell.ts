@@ -32,7 +32,8 @@ export function shell(first: string[]): Work {
       answerEach(server, "read", sendFile),
       answerEach(server, "readline", async (call) => {
         const line = next ? "" : (((await lines.next()).value as string | undefined) ?? "");
-        if (line.startsWith(nextScripts)) next = JSON.parse(line.slice(nextScripts.length)) as string[];
+        if (line.startsWith(nextScripts))
+          next = JSON.parse(line.slice(nextScripts.length)) as string[];
         call.answer(next ? "" : line);
       }),
       answerEach(server, "print", (call) =>

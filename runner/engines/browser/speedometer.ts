@@ -64,7 +64,12 @@ async function stepThrough(server: Server, browser: Browser, talk: Talk): Promis
 
 /** With `names`, it scores them as Speedometer does. Without, it obeys the runner. */
 export function speedometer([given = "", ...names]: string[]): Work {
-  const files = folderSite({ folder: realpathSync(given), sites: [site], pages: {}, libraries: {} });
+  const files = folderSite({
+    folder: realpathSync(given),
+    sites: [site],
+    pages: {},
+    libraries: {},
+  });
   return {
     sites: [site],
     v8Flags: [],
@@ -86,7 +91,9 @@ export function speedometer([given = "", ...names]: string[]): Work {
       const work = async (): Promise<void> => {
         await browser.quiet();
         const talk = { lines, send };
-        await (names.length > 0 ? scoreAll(names, server, talk) : stepThrough(server, browser, talk));
+        await (names.length > 0
+          ? scoreAll(names, server, talk)
+          : stepThrough(server, browser, talk));
       };
       await Promise.race([work(), died, failed]);
       return 0;

@@ -32,12 +32,17 @@ type Entry = z.infer<typeof entrySchema>;
 
 function exchangeOf({ request, response }: Entry): Exchange {
   const { status, redirectURL, content: { size, mimeType, text, encoding } = {} } = response ?? {};
-  const all = (response?.headers ?? []).map(({ name, value }): [string, string] => [name.toLowerCase(), value]);
-  const valueOf = (wanted: string): string | undefined => all.find(([name]) => name === wanted)?.[1];
+  const all = (response?.headers ?? []).map(({ name, value }): [string, string] => [
+    name.toLowerCase(),
+    value,
+  ]);
+  const valueOf = (wanted: string): string | undefined =>
+    all.find(([name]) => name === wanted)?.[1];
   const isBase64 = encoding === "base64";
   let type = valueOf("content-type") ?? mimeType;
   // Text was decoded as it was recorded, and is UTF-8 from here on.
-  if (type && text && !isBase64 && /[^\0-\x7f]/.test(text)) type = `${type.split(";")[0]}; charset=utf-8`;
+  if (type && text && !isBase64 && /[^\0-\x7f]/.test(text))
+    type = `${type.split(";")[0]}; charset=utf-8`;
   const location = valueOf("location") ?? redirectURL;
   const own = Object.entries({ "content-type": type, location });
   const body = Buffer.from(text ?? "", isBase64 ? "base64" : "utf8");
@@ -74,7 +79,8 @@ export async function* readHar(path: string): AsyncGenerator<Exchange> {
       count++;
       const exchange = exchangeOf(entry);
       const opens = exchange.headers.some(
-        ([name, value]) => name === "location" || (name === "content-type" && /^text\/html/i.test(value)),
+        ([name, value]) =>
+          name === "location" || (name === "content-type" && /^text\/html/i.test(value)),
       );
       const isPage = opens && Boolean(entry.pageref) && !pages.has(entry.pageref ?? "");
       if (isPage) pages.add(entry.pageref ?? "");

@@ -50,7 +50,8 @@ function routesIn({ responses, pages, withoutBody }: Contents): string[][] {
   const routes: string[][] = [];
   for (const url of pages) {
     const route = routeFrom(url, responses);
-    if (route.length > 0 && !routes.some((other) => other.at(-1) === route.at(-1))) routes.push(route);
+    if (route.length > 0 && !routes.some((other) => other.at(-1) === route.at(-1)))
+      routes.push(route);
   }
   if (routes.length > 0 || (pages.length > 0 && withoutBody > 0)) return routes;
   const first = responses.find(({ url }) => routeFrom(url, responses).length > 0);
@@ -60,7 +61,9 @@ function routesIn({ responses, pages, withoutBody }: Contents): string[][] {
 function pagesOf(routes: string[][]): ReplayIndex["pages"] {
   const pages = new Map<string, { url: string }>();
   for (const [url = ""] of routes) {
-    const base = shownUrl(url).replace(/^https?:\/\/|\/$/g, "").replace(/,|-(?=warm$)/g, "_");
+    const base = shownUrl(url)
+      .replace(/^https?:\/\/|\/$/g, "")
+      .replace(/,|-(?=warm$)/g, "_");
     let name = base === "all" ? "all/" : base;
     for (let n = 2; pages.has(name); n++) name = `${base}#${n}`;
     pages.set(name, { url });

@@ -56,8 +56,16 @@ function revisited(first: Stored, again: Stored): Stored {
   const isBare = again.status === 304 || Object.keys(again.headers).length === 0;
   const { status, headers } = isBare ? first : again;
   const own = Object.entries({ ...headers, "content-encoding": first.headers["content-encoding"] });
-  const kept = own.filter((header): header is [string, string | string[]] => header[1] !== undefined);
-  return { ...again, status, headers: Object.fromEntries(kept), offset: first.offset, size: first.size };
+  const kept = own.filter(
+    (header): header is [string, string | string[]] => header[1] !== undefined,
+  );
+  return {
+    ...again,
+    status,
+    headers: Object.fromEntries(kept),
+    offset: first.offset,
+    size: first.size,
+  };
 }
 
 export interface Contents {

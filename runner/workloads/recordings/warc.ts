@@ -33,8 +33,10 @@ async function exchangeOf(record: WARCRecord): Promise<Exchange> {
     url: record.warcTargetURI ?? "",
     status: httpHeaders ? Number(httpHeaders.statusCode) : 200,
     headers: httpHeaders
-      ? [...httpHeaders.headers]
-      : warcType === "resource" ? [["content-type", warcContentType ?? ""]] : [],
+      ? [...(httpHeaders.headers as Map<string, string>)]
+      : warcType === "resource"
+        ? [["content-type", warcContentType ?? ""]]
+        : [],
     body: warcType === "revisit" ? undefined : await bodyOf(record),
     digest: record.warcPayloadDigest ?? undefined,
   };
@@ -65,12 +67,14 @@ async function* recordsIn(stream: Readable): AsyncGenerator<Exchange> {
   if (response) yield response;
 }
 
-export const readWarc = (path: string): AsyncGenerator<Exchange> => recordsIn(createReadStream(path));
+export const readWarc = (path: string): AsyncGenerator<Exchange> =>
+  recordsIn(createReadStream(path));
 
 export async function* readWacz(path: string): AsyncGenerator<Found> {
   const zip = await yauzl.openPromise(path);
   for await (const entry of zip.eachEntry()) {
-    if (/\.warc(\.gz)?$/.test(entry.fileName)) yield* recordsIn(await zip.openReadStreamPromise(entry));
+    if (/\.warc(\.gz)?$/.test(entry.fileName))
+      yield* recordsIn(await zip.openReadStreamPromise(entry));
     if (entry.fileName !== "pages/pages.jsonl") continue;
     for await (const line of createInterface(await zip.openReadStreamPromise(entry))) {
       const { url } = JSON.parse(line.trim() || "{}") as { url?: unknown };

@@ -25,7 +25,8 @@ async function main() {
     await new BenchmarkRunner(suites, {
       willRunTest: () => isStepped && call("step"),
       /** @type {(suite: { tests: object[] }, step: object) => unknown} */
-      didRunTest: ({ tests }, step) => isStepped && step === tests.at(-1) && call("step", { isLast: true }),
+      didRunTest: ({ tests }, step) =>
+        isStepped && step === tests.at(-1) && call("step", { isLast: true }),
       /** @param {{ tests: Record<string, { total: number }> }} values */
       didRunSuites({ tests }) {
         for (const [name, { total }] of Object.entries(tests)) times[name].push(total);

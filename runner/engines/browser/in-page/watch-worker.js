@@ -12,7 +12,11 @@ function watchWorker(secret, watcher) {
     const headers = new Headers(response.headers);
     headers.delete("content-security-policy");
     const { status, statusText } = response;
-    return new Response(new Blob([await response.blob(), watcher]), { status, statusText, headers });
+    return new Response(new Blob([await response.blob(), watcher]), {
+      status,
+      statusText,
+      headers,
+    });
   };
 
   const { respondWith } = FetchEvent.prototype;

@@ -18,6 +18,10 @@ export const folderSite = (pages: Pages): Site => ({
     const charset = type.startsWith("text/") && isUtf8(body) ? "; charset=utf-8" : "";
     // A warm load fetches its documents again, as it does most real ones.
     const caching = type === "text/html" ? "no-cache" : "max-age=3600";
-    return { status: 200, headers: { "content-type": type + charset, "cache-control": caching }, body };
+    return {
+      status: 200,
+      headers: { "content-type": type + charset, "cache-control": caching },
+      body,
+    };
   },
 });

@@ -41,14 +41,16 @@ function withBody(answer: Answer, edit: (body: Buffer) => Buffer): Answer {
 /** Edits a document as text in which ASCII is itself, and keeps every other byte. */
 function asText(html: Buffer, edit: (text: string) => string): Buffer {
   const mark = html.toString("hex", 0, 2);
-  if (mark !== "fffe" && mark !== "feff") return Buffer.from(edit(html.toString("latin1")), "latin1");
+  if (mark !== "fffe" && mark !== "feff")
+    return Buffer.from(edit(html.toString("latin1")), "latin1");
   const inOrder = (bytes: Buffer): Buffer => (mark === "feff" ? bytes.swap16() : bytes);
   const even = Buffer.from(html.subarray(0, html.length & ~1));
   return inOrder(Buffer.from(edit(inOrder(even).toString("utf16le")), "utf16le"));
 }
 
 /** What has to stay before the first element. */
-const prologue = /^(?:\ufeff|\xef\xbb\xbf)?(?:\s|<!--[^]*?-->|<\?[^>]*>)*(?:<!doctype[^>]*>)?(?:\s*<html[^>]*>)?(?:\s*<head(?:\s[^>]*)?>)?/i;
+const prologue =
+  /^(?:\ufeff|\xef\xbb\xbf)?(?:\s|<!--[^]*?-->|<\?[^>]*>)*(?:<!doctype[^>]*>)?(?:\s*<html[^>]*>)?(?:\s*<head(?:\s[^>]*)?>)?/i;
 
 /**
  * The script comes first, to be there before a dialog or a redirect. A frame that has no script of
@@ -64,14 +66,19 @@ export function withWatcher(answer: Answer, script: string, pass: Pass, isFrame:
       headers["content-type"] = `text/html; charset=${charset}`;
     return html
       .replace(/<meta[^>]+content-security-policy[^>]*>/gi, (tag) =>
-        tag.replace(/(\scontent\s*=\s*)(["'])([^]*?)\2/i, (_, start: string, __, policy: string) => {
-          return `${start}"${allowing(pass, policy.replace(/&(#0*39|#x27|apos);/gi, "'"))}"`;
-        }),
+        tag.replace(
+          /(\scontent\s*=\s*)(["'])([^]*?)\2/i,
+          (_, start: string, __, policy: string) => {
+            return `${start}"${allowing(pass, policy.replace(/&(#0*39|#x27|apos);/gi, "'"))}"`;
+          },
+        ),
       )
       .replace(prologue, (start) => `${start}<script nonce="${pass.nonce}">${script}</script>`);
   };
   const { body } = withBody(answer, (html) => asText(html, edit));
-  const policies = [headers["content-security-policy"] ?? []].flat().flatMap((each) => each.split(","));
+  const policies = [headers["content-security-policy"] ?? []]
+    .flat()
+    .flatMap((each) => each.split(","));
   if (policies.length > 0)
     headers["content-security-policy"] = policies.map((policy) => allowing(pass, policy));
   delete headers["content-security-policy-report-only"];
@@ -80,6 +87,8 @@ export function withWatcher(answer: Answer, script: string, pass: Pass, isFrame:
 
 export const withPrelude = (answer: Answer, script: string): Answer =>
   withBody(answer, (code) => {
-    const strict = /^\s*["']use strict["']/.test(code.toString("latin1", 0, 100)) ? '"use strict";' : "";
+    const strict = /^\s*["']use strict["']/.test(code.toString("latin1", 0, 100))
+      ? '"use strict";'
+      : "";
     return Buffer.concat([Buffer.from(strict + script), code]);
   });

@@ -40,11 +40,15 @@ export function pageLoad(words: string[], isolates: boolean): Work {
 
   function trafficIn(account: Account): Load["traffic"] {
     // A folder's server never hears of these.
-    const isLost = (each: string): boolean => !site.isRecording && /^(https:|http:\/\/[^/]*:)/.test(each);
+    const isLost = (each: string): boolean =>
+      !site.isRecording && /^(https:|http:\/\/[^/]*:)/.test(each);
     const lostFrame = account.frames.find(isLost);
-    if (lostFrame) throw new Error(`the frame ${shownUrl(lostFrame)} needs an http URL without a port`);
+    if (lostFrame)
+      throw new Error(`the frame ${shownUrl(lostFrame)} needs an http URL without a port`);
     if (account.roundTripMs < 0.9 * roundTripMs - 1)
-      throw new Error(`the page found a round trip of ${account.roundTripMs} ms, not ${roundTripMs}`);
+      throw new Error(
+        `the page found a round trip of ${account.roundTripMs} ms, not ${roundTripMs}`,
+      );
     const lost = account.failed.filter(isLost).map(shownUrl);
     return {
       requests: traffic.requests + lost.length,
@@ -74,7 +78,13 @@ export function pageLoad(words: string[], isolates: boolean): Work {
     const account = JSON.parse(last.body) as Account;
     const until = (moment = NaN): number => moment - page.began;
     const [fcp, lcp, load] = ["fcp", "lcp", "load"].map((each) => until(account.moments[each]));
-    const times = { time: until(page.ready), cpu, fcp: fcp ?? NaN, lcp: lcp ?? NaN, load: load ?? NaN };
+    const times = {
+      time: until(page.ready),
+      cpu,
+      fcp: fcp ?? NaN,
+      lcp: lcp ?? NaN,
+      load: load ?? NaN,
+    };
     return { ...times, ...size, traffic: trafficIn(account) };
   }
 

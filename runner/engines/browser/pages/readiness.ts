@@ -55,7 +55,9 @@ export class Readiness {
   constructor(private readonly watched: Watched) {}
 
   hear(call: Call): void {
-    const { id, url, isTop, isIsolated, began, state, time, error } = JSON.parse(call.body) as Report;
+    const { id, url, isTop, isIsolated, began, state, time, error } = JSON.parse(
+      call.body,
+    ) as Report;
     if (began < this.watched.since || this.gone.has(id)) return call.answer();
     this.lastNews = performance.now();
     this.error ??= error && `${shownUrl(url)}: ${error}`;
@@ -72,7 +74,8 @@ export class Readiness {
 
     this.began = Math.min(this.began, began);
     if (this.tops.add(id).size > mostRedirects) this.error ??= "the page redirects without end";
-    if (this.watched.isolates && !isIsolated) this.error ??= "crossOriginIsolated is false in the page";
+    if (this.watched.isolates && !isIsolated)
+      this.error ??= "crossOriginIsolated is false in the page";
     if (state === "left" && id === this.top) {
       [this.alive, this.lostAt] = [undefined, undefined];
       this.waiting.clear();
@@ -97,7 +100,8 @@ export class Readiness {
 
       const calm = traffic.open > 0 ? 0 : now - Math.max(this.lastNews, traffic.lastRequest);
       const isSettled =
-        calm > settlingMs + 3 * roundTripMs || now - this.aliveSince > longestSettlingMs + 3 * roundTripMs;
+        calm > settlingMs + 3 * roundTripMs ||
+        now - this.aliveSince > longestSettlingMs + 3 * roundTripMs;
       if (this.alive && !this.lostAt && this.waiting.size === 0 && isSettled) return;
 
       // /proc is left alone while the page is getting on.
@@ -116,7 +120,9 @@ export class Readiness {
       throw new Error(`nothing was ready for ${patience.promised} s. Still due: ${due.join(", ")}`);
     }
     if (silentSeconds > patience.busy)
-      throw new Error(`the page kept the CPU busy for ${patience.busy} s, and did not finish loading`);
+      throw new Error(
+        `the page kept the CPU busy for ${patience.busy} s, and did not finish loading`,
+      );
     if (idleSeconds > patience.idle) {
       throw new Error(
         `the page did not finish loading, and the browser has been idle for ${patience.idle} s. ` +

@@ -39,7 +39,8 @@ function nearest(url: URL, candidates: Stored[]): Stored[] {
   if (exact.length > 0) return exact;
   const wordsOf = ({ searchParams }: URL): string[] =>
     [...searchParams].flatMap(([name, value]) => [name, `${name}=${value}`]);
-  const likeness = (each: Stored): number => intersection(wordsOf(url), wordsOf(new URL(each.url))).size;
+  const likeness = (each: Stored): number =>
+    intersection(wordsOf(url), wordsOf(new URL(each.url))).size;
   const best = greatest(candidates, likeness);
   return candidates.filter((each) => each.url === best?.url);
 }
@@ -56,7 +57,10 @@ export function replaySite(folder: string): Site {
     rewind: () => followed.clear(),
     answer(url, method) {
       const all = byPath.get(withoutQuery(url.href)) ?? [];
-      const own = nearest(url, all.filter((each) => each.method === method));
+      const own = nearest(
+        url,
+        all.filter((each) => each.method === method),
+      );
       // A page may redirect, set a cookie, and come back to the same URL.
       const [first] = own.filter((each) => !followed.has(each));
       const best = own.find(({ status, size }) => status === 200 && size > 0);

@@ -31,7 +31,8 @@ type Role = "top" | "frame" | "document" | "service-worker" | "other";
 function roleOf({ headers }: IncomingMessage, { hasTop }: Traffic): Role {
   if (headers["service-worker"] === "script") return "service-worker";
   const destination = headers["sec-fetch-dest"];
-  if (destination === undefined) return "upgrade-insecure-requests" in headers ? (hasTop ? "document" : "top") : "other";
+  if (destination === undefined)
+    return "upgrade-insecure-requests" in headers ? (hasTop ? "document" : "top") : "other";
   if (destination === "document") return "top";
   return /frame$/.test(String(destination)) ? "frame" : "other";
 }
@@ -56,14 +57,19 @@ function obstacleTo({ status, headers }: Answer): string | undefined {
   if (status >= 400) return `its status is ${status}`;
   if (/^attachment/i.test(String(headers["content-disposition"]))) return "that is a download";
   const type = String(headers["content-type"] ?? "text/html");
-  return /^text\/html/i.test(type) && status !== 204 ? undefined : `that is no HTML page (${status}, ${type})`;
+  return /^text\/html/i.test(type) && status !== 204
+    ? undefined
+    : `that is no HTML page (${status}, ${type})`;
 }
 
 /** Without its comments and indentation, since it crosses the network with every document. */
 const scriptIn = (name: string): string =>
   readFileSync(inPage(name), "utf8").replace(/^\s*\/\/.*|\/\*[^]*?\*\/|^\s+/gm, "");
 
-export function servePages(site: Site, trafficNow: () => Traffic): Required<ServerOptions>["serve"] {
+export function servePages(
+  site: Site,
+  trafficNow: () => Traffic,
+): Required<ServerOptions>["serve"] {
   const [watcher, forWorker] = [scriptIn("watch.js"), scriptIn("watch-worker.js")];
   const nonce = randomBytes(12).toString("hex");
 
