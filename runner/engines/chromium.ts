@@ -25,6 +25,8 @@ const usualFlags = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  // A build of one's own, or Chrome for Testing, would turn experiments on.
+  "--disable-field-trial-config",
   "--disable-features=HttpsUpgrades",
 ];
 

@@ -36,7 +36,9 @@ export const inLockstep: Timing = async (block, test, running) => {
   const untimed = async <T>(act: (worker: Worker) => Promise<T>): Promise<Map<string, T>> => {
     await turnstile?.pass(test.name, false);
     await processes.spread();
-    return running.each((arm) => act(processes.workerOf(arm)), processes.width);
+    // A browser spends most of this waiting to go quiet.
+    const width = kept ? Infinity : processes.width;
+    return running.each((arm) => act(processes.workerOf(arm)), width);
   };
   const timed = emptyTimedTest();
   try {

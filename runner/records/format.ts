@@ -12,7 +12,7 @@ export { type Entry, type EntryOf, type Sizes, entriesOf } from "../measure/entr
 export type { Proof } from "../prove/proof.js";
 
 /** docs/records.md says what each earlier one lacks. */
-export const formatVersion = 4;
+export const formatVersion = 5;
 
 const names = z.array(z.string());
 const text = z.string().nullable();
@@ -37,7 +37,7 @@ export type Host = z.infer<typeof hostSchema>;
 /** The first line of a file. A sitting is one run of the command, so one host in one boot. */
 export const sittingSchema = z.object({
   type: z.literal("sitting"),
-  version: z.literal([1, 2, 3, formatVersion]),
+  version: z.literal([1, 2, 3, 4, formatVersion]),
   id: z.string(),
   started: z.string(),
   planHash: z.string(),
