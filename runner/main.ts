@@ -127,7 +127,7 @@ program
 
 program
   .command("list")
-  .description("list the studies, engines, mitigations, sets and suites")
+  .description("list the studies, engines, mitigations, sets, networks and suites")
   .action(async () => (await import("./commands/list.js")).list());
 
 await runProgram(async () => {

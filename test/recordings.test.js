@@ -15,9 +15,11 @@ import { Traffic, servePages } from "../dist/engines/browser/pages/serve.js";
 import { startServer } from "../dist/engines/browser/server.js";
 import { parseNetwork } from "../dist/study/network.js";
 import { BadInput } from "../dist/system/errors.js";
+import { inProject } from "../dist/system/paths.js";
+import { outputOf } from "../dist/system/programs.js";
 import { importRecording } from "../dist/workloads/recordings/index.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
-import { harOf, warcOf } from "./support/pages.js";
+import { harOf, warcOf, zipOf } from "./support/pages.js";
 
 process.env.XDG_CACHE_HOME = scratchFolder();
 
@@ -70,6 +72,37 @@ test("a WARC is read plain or compressed, whatever was done to its bodies", asyn
   }
 });
 
+test("the pages are those that a WACZ or Webrecorder's WARC names", async () => {
+  const responses = warcOf([
+    ["https://ads.example.org/f", "a frame"],
+    ["https://a.test/", page],
+  ]);
+  const info = 'json-metadata: {"pages": [{"url": "https://a.test/"}]}\r\n';
+  const head = `WARC/1.0\r\nWARC-Type: warcinfo\r\nContent-Length: ${info.length}\r\n\r\n`;
+  const wacz = zipOf({
+    "archive/data.warc.gz": gzipSync(Buffer.concat(responses)),
+    "pages/pages.jsonl": '{"format": "json-pages-1.0"}\n{"url": "https://a.test/"}\n',
+  });
+  for (const [name, bytes] of [
+    ["a.warc", Buffer.concat([Buffer.from(`${head}${info}\r\n\r\n`), ...responses])],
+    ["a.wacz", wacz],
+  ]) {
+    const site = replaySite(await imported(name, bytes));
+    assert.deepEqual(site.pages, { "a.test": { url: "https://a.test/" } });
+    assert.equal(textAt(site, "https://a.test/"), page);
+  }
+});
+
+test("a recording that is larger than the heap is read", async () => {
+  const body = "x".repeat(500_000);
+  const har = harOf(Array.from({ length: 200 }, (_, n) => [`https://a.test/${n}`, body]));
+  const module = JSON.stringify(inProject("dist", "workloads", "recordings", "index.js"));
+  const script = `console.log(await (await import(${module})).importRecording(process.argv[1]))`;
+  const node = [process.execPath, "--max-old-space-size=48", "--input-type=module", "-e", script];
+  const folder = (await outputOf([...node, scratchFile("a.har", har)])).trim();
+  assert.equal(textAt(replaySite(folder), "https://a.test/199"), body);
+});
+
 test("a recording that cannot be replayed says why", async () => {
   for (const [name, contents, cause] of [
     ["a.har", harOf([["https://a.test/"]]), /no bodies/],
@@ -77,6 +110,7 @@ test("a recording that cannot be replayed says why", async () => {
     ["a.har", '{"log":{"entries":[{}]}}', /entry 1: [^]*request/],
     ["a.har", "<html>", /cannot be replayed/],
     ["a.warc", "nothing of the kind", /no HTML page/],
+    ["a.warc", warcOf([["https://a.test/", page]])[0].subarray(0, -20), /ends too soon/],
     ["a.wacz", "no zip", /cannot be replayed/],
   ])
     await assert.rejects(

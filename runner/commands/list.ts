@@ -1,6 +1,8 @@
 import { engineKinds } from "../engines/index.js";
+import { describeNetwork } from "../report/notes.js";
 import { readCatalogue, readSets } from "../study/catalogue.js";
 import { readManifests } from "../study/manifests.js";
+import { networkProfiles } from "../study/network.js";
 import { readStudies } from "../study/study-file.js";
 import { alignColumns } from "../system/text.js";
 import { describeTestsOf } from "../workloads/index.js";
@@ -12,11 +14,15 @@ function section(heading: string, table: Record<string, { summary?: string }>): 
 
 export function list(): void {
   const suites = readManifests();
+  const networks = Object.entries(networkProfiles).map(
+    ([name, profile]) => [name, { summary: describeNetwork(profile) }] as const,
+  );
   const sections = [
     section("Studies", readStudies()),
     section("Engines", engineKinds),
     section("Mitigations", readCatalogue()),
     section("Sets of mitigations", readSets()),
+    section("Networks", Object.fromEntries(networks)),
     section("Suites", suites),
     ...Object.values(suites).flatMap((manifest) => {
       const tests = describeTestsOf(manifest);

@@ -2,12 +2,18 @@
 
 import { type Mitigation, readCatalogue } from "../study/catalogue.js";
 import { type Manifest, readManifests } from "../study/manifests.js";
+import type { Network } from "../study/network.js";
 import { type Note, noteIn } from "../study/notes.js";
 import type { Plan } from "../study/plan.js";
 
 /** A mitigation's or a suite's own note stands in its description. */
 let described:
   { catalogue: Record<string, Mitigation>; manifests: Record<string, Manifest> } | undefined;
+
+export function describeNetwork({ roundTripMs, downKbps, upKbps }: Omit<Network, "name">): string {
+  const limit = downKbps ? `${downKbps} kbit/s down and ${upKbps} up` : "no limit on bandwidth";
+  return `a round trip of ${roundTripMs} ms, and ${limit}`;
+}
 
 function describeNote(note: Note, plan: Plan): string | undefined {
   const { suite, tests, missing = [] } = plan;
@@ -36,11 +42,8 @@ function describeNote(note: Note, plan: Plan): string | undefined {
           ? ""
           : " These were on loopback, with no delay to hide that work behind: see --network.")
       );
-    case "network": {
-      const { name, roundTripMs, downKbps, upKbps } = note;
-      const limit = downKbps ? `${downKbps} kbit/s down and ${upKbps} up` : "no limit on bandwidth";
-      return `The network was ${name}: a round trip of ${roundTripMs} ms, and ${limit}.`;
-    }
+    case "network":
+      return `The network was ${note.name}: ${describeNetwork(note)}.`;
     case "recording":
       return [
         `The pages were replayed from a recording of ${note.responses} responses.`,

@@ -1,6 +1,7 @@
 // Which charts a report has, and the numbers in each.
 
 import { cumsum, groups, sort } from "d3-array";
+import { type NetworkCost, costsAgainstNetwork } from "../analyse/against-network.js";
 import { scoresOf } from "../analyse/costs.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
@@ -138,6 +139,21 @@ function againstSites(
       chart,
     ),
   ];
+}
+
+export function chartsOfNetworks({ series, unit, colourOf }: View): Chart[] {
+  return costsAgainstNetwork(series.flat()).map((costs) => {
+    const [{ engine, mitigation }] = costs as [NetworkCost];
+    const points = costs.map((cost) => pointAt(cost.roundTripMs, inUnit(unit, cost)));
+    const description = `${axisOf(unit)} of a load in ${engine}, against the round-trip time`;
+    return lineChart(`network, ${engine}, ${mitigation}`, `${description}, with 95% intervals.`, {
+      description,
+      lines: [{ name: mitigation, colour: colourOf(mitigation), points }],
+      xs: [...new Set(points.map(({ x }) => x))],
+      xAxis: "Round trip (ms)",
+      yAxis: axisOf(unit),
+    });
+  });
 }
 
 export function chartsOfResult(view: View, result: Result): Chart[] {

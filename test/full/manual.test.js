@@ -11,6 +11,7 @@ import { readPages } from "../../dist/study/pages-file.js";
 import { inProject } from "../../dist/system/paths.js";
 import { folderOf, spectax } from "../support/cli.js";
 import { blocksOf, pages } from "../support/manual.js";
+import { harOf } from "../support/pages.js";
 import { lacking } from "../support/programs.js";
 
 function commandsOf(page) {
@@ -29,6 +30,7 @@ const cwd = folderOf({
   "x.js": script,
   "render.mjs": blocksOf("README.md", "js")[0],
   "hosts.yaml": "unused.invalid",
+  "news.har": harOf([["https://news.test/", "<p>News"]]),
 });
 symlinkSync(inProject("node_modules"), join(cwd, "node_modules"));
 for (const name of ["results", "lab-results", "cluster-results"]) {
@@ -39,7 +41,7 @@ cpSync(inProject("reports", "reference"), join(cwd, "reports", "reference"), { r
 /** These need a host, a network or a build. */
 function reasonToSkip([command, ...rest]) {
   if (command === "doctor" && rest.includes("--hosts")) return "ssh.test.js has it";
-  if (/jetstream/.test(rest.join())) return "it would clone JetStream";
+  if (/jetstream|speedometer|isolate-or-harden/.test(rest.join())) return "it would clone a suite";
   const programs = rest.join(" ").match(/\b(bzip2|openssl)\b/g) ?? [];
   if (lacking(...programs)) return lacking(...programs);
   if (command === "build" && rest.length > 0) return "it would build V8";

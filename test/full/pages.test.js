@@ -56,6 +56,16 @@ describe("an ordinary page is measured", () => {
   });
 });
 
+test("a page waits for each of its round trips, and confirms their length", async () => {
+  // One each for the connection, the document and these.
+  const html = `<script>spectaxReady = (async () => {
+    for (let n = 0; n < 8; n++) await (await fetch("data.txt?" + n)).text();
+  })()</script>`;
+  const folder = pageOf(html, { "data.txt": "x" });
+  const { time, traffic } = await loadPage(chromium, folder, { network: "200ms" });
+  assert.ok(time > 0.9 * 10 * 200 && traffic.roundTripMs > 0.9 * 200);
+});
+
 test("a page that cannot load says why", async () => {
   const folder = pageOf('<script>location = "data.json"</script>', { "data.json": "{}" });
   await assert.rejects(loadPage(chromium, folder), /data\.json, and that is no HTML page/);

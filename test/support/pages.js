@@ -4,6 +4,7 @@ import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
+import { zipSync } from "fflate";
 import { launch } from "../../dist/engines/launch.js";
 import { runToEnd } from "../../dist/system/child.js";
 import { folderOf } from "./cli.js";
@@ -66,3 +67,6 @@ export function warcOf(responses) {
     return Buffer.concat([Buffer.from(head), block, Buffer.from("\r\n\r\n")]);
   });
 }
+
+export const zipOf = (files) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, own]) => [name, Buffer.from(own)])));

@@ -23,7 +23,7 @@ import { readWacz, readWarc } from "./warc.js";
 
 const largestGiB = 2;
 /** Raise it when a change here would change what is served. */
-const layout = 1;
+const layout = 2;
 
 function readerOf(path: string): AsyncIterable<Found> {
   if (/\.har$/i.test(path)) return readHar(path);

@@ -5,8 +5,9 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { WARCParser, type WARCRecord } from "warcio";
 import yauzl from "yauzl";
+import { z } from "zod";
 import { decoders, largestBody } from "../../engines/browser/pages/encodings.js";
-import type { Exchange, Found } from "./exchange.js";
+import type { Exchange, Found, NamedPage } from "./exchange.js";
 
 /** warcio undoes chunks, gzip and deflate. Some tools store a body decoded, whatever its header says. */
 async function bodyOf(record: WARCRecord): Promise<Buffer> {
@@ -42,7 +43,16 @@ async function exchangeOf(record: WARCRecord): Promise<Exchange> {
   };
 }
 
-async function* recordsIn(stream: Readable): AsyncGenerator<Exchange> {
+const listOfPages = z.object({ pages: z.array(z.object({ url: z.string() })) });
+
+/** Webrecorder names a recording's pages in a warcinfo record. */
+async function pagesIn(record: WARCRecord): Promise<NamedPage[]> {
+  const [, json = "{}"] = /^json-metadata: (.*)/m.exec(String(await bodyOf(record))) ?? [];
+  const { pages = [] } = listOfPages.safeParse(JSON.parse(json)).data ?? {};
+  return pages.map(({ url }) => ({ page: url }));
+}
+
+async function* recordsIn(stream: Readable): AsyncGenerator<Found> {
   // A request comes just before its response, or just after.
   let request: Pick<Exchange, "url" | "method" | "isPage"> | undefined;
   let response: Exchange | undefined;
@@ -55,6 +65,8 @@ async function* recordsIn(stream: Readable): AsyncGenerator<Exchange> {
     } else if (["response", "resource", "revisit"].includes(record.warcType)) {
       if (response) yield response;
       response = await exchangeOf(record);
+    } else if (record.warcType === "warcinfo") {
+      yield* await pagesIn(record);
     }
     // warcio would try for ever to skip the rest of a record that was cut off.
     for await (const rest of raw) void rest;
@@ -67,7 +79,7 @@ async function* recordsIn(stream: Readable): AsyncGenerator<Exchange> {
   if (response) yield response;
 }
 
-export const readWarc = (path: string): AsyncGenerator<Exchange> =>
+export const readWarc = (path: string): AsyncGenerator<Found> =>
   recordsIn(createReadStream(path));
 
 export async function* readWacz(path: string): AsyncGenerator<Found> {

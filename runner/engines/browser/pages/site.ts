@@ -26,6 +26,7 @@ export function shownUrl(url: URL | string): string {
   const { protocol, host, pathname } = new URL(url);
   const path = pathname
     .replace(/;[^/]*/g, "")
+    .replace(/\d{9,}/g, "…")
     .replace(/[^/]*(@|%40)[^/]*|(?=[^/]*[\dA-Z])[^/]{20,}?(?=(\.[a-z]{2,5})?(\/|$))/g, "…");
   return `${protocol}//${host}${path.slice(0, 120)}`;
 }
