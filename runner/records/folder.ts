@@ -5,24 +5,17 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  readFileSync,
   readdirSync,
   statSync,
 } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync, gzipSync } from "node:zlib";
-import type { z } from "zod";
-import { entrySchema } from "../measure/entries.js";
-import { BadInput, messageOf } from "../system/errors.js";
+import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { groups } from "d3-array";
 import { writeWhole } from "../system/files.js";
-import { faultOf } from "../system/schema.js";
-import {
-  type Entry,
-  type RecordFile,
-  type Sitting,
-  formatVersion,
-  sittingSchema,
-} from "./format.js";
+import type { Entry, RecordFile, Sitting } from "./format.js";
+import { requireWithinLimits } from "./lines.js";
+import { withoutCopies } from "./merge.js";
+import { readRecordFile } from "./read.js";
 
 function flush(path: string): void {
   const descriptor = openSync(path, "r");
@@ -49,52 +42,6 @@ export function startRecording(folder: string, sitting: Sitting): (entry: Entry)
   };
 }
 
-function parseLine<T>(schema: z.ZodType<T>, line: string, path: string, index: number): T {
-  try {
-    const value = JSON.parse(line) as { version?: number } | null;
-    if (Number(value?.version) > formatVersion)
-      throw new Error(`format version ${value?.version} needs a newer spectax`);
-    return schema.parse(value);
-  } catch (error) {
-    throw new BadInput(`${path}, line ${index + 1}: ${faultOf(error)}`);
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function bytesOf(path: string): Uint8Array {
-  const bytes = readFileSync(path);
-  try {
-    return path.endsWith(".gz") ? gunzipSync(bytes) : bytes;
-  } catch (error) {
-    throw new BadInput(`${path}: ${messageOf(error)}`);
-  }
-}
-
-function readRecordFile(path: string): RecordFile[] {
-  const text = new TextDecoder().decode(bytesOf(path));
-  // A power cut can leave zeros in place of what was written after the last finished block.
-  const hole = text.indexOf("\0", Math.max(text.lastIndexOf('"block-end"'), 0));
-  const lines = (hole < 0 ? text : text.slice(0, hole)).split("\n");
-  // A kill or a full disk can tear the last line, which then belongs to no finished block.
-  if (!isJson(lines.at(-1) ?? "")) lines.pop();
-  const first = lines.findIndex((line) => line.trim());
-  if (first < 0) return [];
-  const sitting = parseLine(sittingSchema, lines[first] ?? "", path, first);
-  const entries: Entry[] = [];
-  for (const [index, line] of lines.entries()) {
-    if (index > first && line.trim()) entries.push(parseLine(entrySchema, line, path, index));
-  }
-  return [{ sitting, entries, path }];
-}
-
 function recordFilesOf(folder: string): string[] {
   const records = join(folder, "records");
   if (!existsSync(records) || !statSync(records).isDirectory()) return [];
@@ -104,9 +51,15 @@ function recordFilesOf(folder: string): string[] {
     .map((name) => join(records, name));
 }
 
+function readFiles(paths: string[]): RecordFile[] {
+  requireWithinLimits(paths);
+  const files = paths.flatMap((path) => readRecordFile(path) ?? []);
+  // A copy in another folder stays for now, since its folder may say which host it is from.
+  return groups(files, ({ path = "" }) => dirname(path)).flatMap(([, own]) => withoutCopies(own));
+}
+
 /** The sittings of a results folder, oldest first. */
-export const readRecords = (folder: string): RecordFile[] =>
-  recordFilesOf(folder).flatMap(readRecordFile);
+export const readRecords = (folder: string): RecordFile[] => readFiles(recordFilesOf(folder));
 
 /** A folder, and all those in it. Links are followed only at the top, so there is no cycle. */
 export function foldersIn(folder: string, isTop = true): string[] {
@@ -124,8 +77,8 @@ export function foldersIn(folder: string, isTop = true): string[] {
 /** Those of every part and host under a folder. */
 export const recordFilesIn = (folder: string): string[] => foldersIn(folder).flatMap(recordFilesOf);
 
-export const readAllRecords = (folder: string): RecordFile[] =>
-  recordFilesIn(folder).flatMap(readRecordFile);
+export const readAllRecords = (...folders: string[]): RecordFile[] =>
+  readFiles([...new Set(folders.flatMap(recordFilesIn))]);
 
 /** Writes a whole sitting, compressed. */
 export function writeRecords(folder: string, { sitting, entries }: RecordFile): void {

@@ -1,7 +1,8 @@
 // Puts together records that may have been copied about.
 
 import { groups, max, min, sort } from "d3-array";
-import { type RecordFile, entriesOf } from "./format.js";
+import { BadInput } from "../system/errors.js";
+import { type Entry, type RecordFile, entriesOf } from "./format.js";
 
 /** Of one host, and one boot. */
 type Boot = RecordFile[];
@@ -30,13 +31,55 @@ function apartFromClones(id: string, files: RecordFile[]): RecordFile[] {
   });
 }
 
+const inOrder = (files: Iterable<RecordFile>): RecordFile[] =>
+  sort(files, ({ sitting }) => sitting.id);
+
+/** Each block's samples, without what anonymising changes. */
+function samplesOf({ entries }: RecordFile): string[] {
+  const valueOf = (entry: Entry): unknown =>
+    "iterations" in entry
+      ? [entry.iterations, entry.ms]
+      : "score" in entry
+        ? entry.score
+        : "values" in entry && entry.values;
+  return entries.map((entry) =>
+    JSON.stringify([entry.type, entry.block, "arm" in entry && entry.arm, valueOf(entry)]),
+  );
+}
+
+/** One may have been copied while the sitting went on. */
+function longerOf(one: RecordFile, other: RecordFile): RecordFile {
+  const [short, long] = one.entries.length > other.entries.length ? [other, one] : [one, other];
+  const whole = samplesOf(long);
+  if (samplesOf(short).every((sample, n) => sample === whole[n])) return long;
+  throw new BadInput(`${one.path} and ${other.path} are of one sitting, and their samples differ`);
+}
+
+/** A copy that was given another id would count twice. */
+function requireDistinctBlocks(files: RecordFile[]): void {
+  const seen = new Map<string, RecordFile>();
+  for (const file of files) {
+    const { planHash, host } = file.sitting;
+    for (const { block, ended } of entriesOf("block-end", [file])) {
+      const key = [planHash, host.id, host.bootId, block, ended].join();
+      const first = seen.get(key) ?? file;
+      if (first !== file)
+        throw new BadInput(`${first.path} and ${file.path} both hold block ${block}`);
+      seen.set(key, file);
+    }
+  }
+}
+
 /** Each sitting once, oldest first, whatever the order given. */
+export function withoutCopies(records: RecordFile[]): RecordFile[] {
+  const copies = groups(records, ({ sitting }) => sitting.id);
+  const files = inOrder(copies.map(([, own]) => own.reduce(longerOf)));
+  requireDistinctBlocks(files.filter(({ path }) => path !== undefined));
+  return files;
+}
+
+/** The same, with clones as machines of their own. */
 export function merged(records: RecordFile[]): RecordFile[] {
-  const inOrder = (files: Iterable<RecordFile>): RecordFile[] =>
-    sort(files, ({ sitting }) => sitting.id);
-  // Of two copies of one sitting, the longer comes last and wins.
-  const copies = sort(records, ({ entries }) => entries.length);
-  const distinct = new Map(copies.map((file) => [file.sitting.id, file]));
-  const byHost = groups(inOrder(distinct.values()), ({ sitting }) => sitting.host.id);
+  const byHost = groups(withoutCopies(records), ({ sitting }) => sitting.host.id);
   return inOrder(byHost.flatMap(([id, files]) => apartFromClones(id, files)));
 }

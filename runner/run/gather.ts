@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { analyse } from "../analyse/results.js";
 import type { Selection } from "../analyse/selection.js";
 import { anonymised } from "../records/anonymise.js";
-import { foldersIn, readAllRecords, writeRecords } from "../records/folder.js";
+import { foldersIn, readAllRecords, recordFilesIn, writeRecords } from "../records/folder.js";
 import { type Labelled, labelled } from "../records/labels.js";
 import { merged } from "../records/merge.js";
 import type { FleetHost } from "../records/roster.js";
@@ -21,13 +21,11 @@ export interface Gathering {
 }
 
 function gather(folders: string[], { anonymise, hosts }: Gathering): Labelled {
-  const found = folders.flatMap((folder) => {
-    const files = readAllRecords(folder);
-    if (files.length > 0) return files;
-    throw new BadInput(
-      `${folder} is not a results folder: ${join(folder, "records")} has no records`,
-    );
-  });
+  const found = readAllRecords(...folders);
+  const bare =
+    found.length === 0 ? folders[0] : folders.find((each) => recordFilesIn(each).length === 0);
+  if (bare !== undefined)
+    throw new BadInput(`${bare} is not a results folder: ${join(bare, "records")} has no records`);
   const { records, missing } = labelled(
     found,
     folders.flatMap((folder) => foldersIn(folder)),

@@ -13,6 +13,8 @@ import { hashOf } from "../../dist/system/hash.js";
 import { seededRandom } from "../../dist/system/random.js";
 import { scratchFolder } from "./cli.js";
 
+const work = { warmup: 0, window: 1 };
+
 const amd = (family, model) => ({ vendor: "AuthenticAMD", family, model, stepping: 0 });
 const intel = (model, stepping = 1) => ({ vendor: "GenuineIntel", family: 6, model, stepping });
 export const cpus = {
@@ -67,7 +69,12 @@ export function syntheticSitting({
     engine: { name: engine, version: "0.0", hash: engineHash, recipe },
     suite,
     scoring: "paired",
-    tests: tests.map((test) => ({ name: test, hash: test, parts: {}, figures: [test] })),
+    tests: tests.map((test) => ({
+      name: test,
+      hash: test,
+      parts: { [test]: work },
+      figures: [test],
+    })),
     notes,
     arms,
     comparisons: comparisonsFor(asked, available, design),
