@@ -58,6 +58,50 @@ describe("a command", () => {
     assert.ok((await reportOn(out)).levels.every(({ value }) => value >= 300));
   });
 
+  test("is read in one unit, whichever it prints, and its line is shown once", async () => {
+    const { args, out } = commandStudyOf(
+      '[ -z "$SLOW" ] && echo mean 902.0 us || echo mean 1.0824 ms',
+      "time-figure: mean ([\\d.]+)",
+    );
+    await spectax([...args, "--blocks", "1"]);
+    const { stdout, stderr } = await spectax([...args, "--blocks", "3"]);
+    for (const output of [stdout, stderr])
+      assert.equal(output.match(/such as [\d.]+ in "mean [\d.]+ [um]s"/g).length, 1);
+    const { effects, studies } = await reportOn(out);
+    assert.deepEqual(
+      [effects[0].low.toFixed(6), effects[0].high.toFixed(6)],
+      ["0.200000", "0.200000"],
+    );
+    assert.match(studies[0].warnings.join(), /the same figure in every block/);
+  });
+
+  test("whose arms give their figures in different lines is warned of", async () => {
+    const { args } = commandStudyOf(
+      'echo "mean $$ ms"; [ -z "$SLOW" ] || echo "max $$ ms"',
+      "time-figure: (\\d+) ms",
+    );
+    const { stdout } = await spectax([...args, "--blocks", "2"]);
+    assert.match(stdout, /in different lines.*"max \d+ ms"/);
+    assert.doesNotMatch(stdout, /the same figure/);
+  });
+
+  test("cannot tell that its output is discarded, and can open its own streams", async () => {
+    const opening = "echo took 1 >/dev/stdout && echo x >/dev/stderr && cat /dev/stdin";
+    for (const more of ["", undefined]) {
+      const { args } = commandStudyOf(
+        `! [ /dev/stdout -ef /dev/null ] && ${opening} && sleep 0.2`,
+        more,
+      );
+      const { status, stdout } = await spectax([...args, "--blocks", "1"]);
+      assert.deepEqual([status, /left work running/.test(stdout)], [0, false], stdout);
+    }
+  });
+
+  test("that leaves work running is warned of", async () => {
+    const { args } = commandStudyOf("sleep 9 & sleep 0.2", "");
+    assert.match((await spectax([...args, "--blocks", "1"])).stdout, /left work running .* killed/);
+  });
+
   for (const [figure, message] of [
     ["0", /no positive number/],
     ["nan", /no positive/],

@@ -14,6 +14,12 @@ import { noteIn } from "../study/notes.js";
 import type { Plan } from "../study/plan.js";
 import type { Hazard } from "../system/hazard.js";
 import { type CoreSamples, coreSamplesOf } from "./by-core.js";
+import {
+  type CommandWarning,
+  type Printed,
+  printedLinesIn,
+  warningsOfCommand,
+} from "./commands.js";
 import { type BlockCosts, type Samples, costsOfFinishedBlocks, metricsOf } from "./costs.js";
 import { type Doubt, doubtsIn } from "./doubts.js";
 import { type Drift, driftsIn } from "./drift.js";
@@ -31,6 +37,7 @@ export const fewestSoundBlocks = 10;
 /** A sentence is a hazard in records of version 1. */
 export type Warning =
   | { name: "few-blocks" | "uneven-control" | "changed-host" | "stalls-kept" | "unchecked-calls" }
+  | CommandWarning
   | Doubt
   | Drift
   | TrafficWarning
@@ -52,6 +59,8 @@ export interface Result {
   levels: Level[];
   footprints: Footprint[];
   traffic: PageTraffic[];
+  /** The first line in which a command printed its figure. */
+  printed?: Printed;
   siteCosts: SiteCost[];
   published: BesidePublished | null;
   failures: EntryOf<"failure">[];
@@ -136,6 +145,7 @@ function resultOf(files: RecordFile[]): Result {
     levels: samples.flatMap(levelsOf),
     footprints: footprintsOf(plan, files),
     traffic,
+    printed: printedLinesIn(files)[0],
     siteCosts: samples.flatMap(siteCostsOf),
     published: besidePublished(host, time),
     failures,
@@ -143,6 +153,7 @@ function resultOf(files: RecordFile[]): Result {
     core,
     warnings: [
       ...doubts,
+      ...warningsOfCommand(files),
       ...driftsIn(files),
       ...traffic.flatMap(warningsOfTraffic),
       ...warningsFor(files, effects, blocks),
@@ -190,8 +201,10 @@ function withKernelsAlike(records: RecordFile[]): RecordFile[] {
 export function analyse(records: RecordFile[], selection: Selection = {}): Result[] {
   const identityOf = identitiesIn(records);
   const keyOf = (file: RecordFile): string => {
-    const { host } = file.sitting;
-    return `${identityOf(file)} ${host.id} ${kernelOf(host)}`;
+    const { host, plan } = file.sitting;
+    // Anonymising renames a recording's pages.
+    const pages = noteIn(plan, "recording") && plan.tests[0]?.name;
+    return `${identityOf(file)} ${host.id} ${kernelOf(host)} ${pages}`;
   };
   const pools = groups(merged(withKernelsAlike(records)), keyOf).map(([, files]) => files);
   return selectFrom(pools, selection).map(resultWithSittings);

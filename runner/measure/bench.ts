@@ -64,6 +64,10 @@ export async function runBlock(bench: Bench, number: number): Promise<void> {
     kept: bench.keepsEngines ? new KeptWorkers(limits) : undefined,
     random: (...key) => seededRandom(seed, number, ...key),
     hasFailed: (test, arm) => hasFailed(history, test, arm),
+    // An anonymised one has lost its line and unit.
+    firstPrinted: () =>
+      entriesOf("score", history).find(({ printed }) => printed?.line.includes(printed.number))
+        ?.printed,
     record: (entry) => bench.record(entry),
     advance: (activity, tests) => progress.advance(tests, `block ${number}, ${activity}`),
   };

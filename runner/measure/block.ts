@@ -3,6 +3,7 @@ import type { Random } from "../system/random.js";
 import type { Test, Workload } from "../workloads/workload.js";
 import type { CpuPair } from "./arm-processes.js";
 import type { Entry } from "./entries.js";
+import type { Figure } from "./figure.js";
 import type { KeptWorkers } from "./kept-workers.js";
 import type { Sampler } from "./sampler.js";
 import type { Watch } from "./watch.js";
@@ -24,6 +25,8 @@ export interface Block extends Watch {
   sampler?: Sampler;
   random(...key: string[]): Random;
   hasFailed(test: string, arm: string): boolean;
+  /** The first figure that a command printed, in any sitting. */
+  firstPrinted(): Figure | undefined;
   record(entry: Entry): void;
   /** Reports progress, in tests done by all arms. */
   advance(activity: string, tests: number): void;

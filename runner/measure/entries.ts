@@ -3,13 +3,16 @@
 import { z } from "zod";
 import { faultKinds } from "../system/fault.js";
 
-const positive = z.number().positive();
+/** A list is then given up at its first fault. */
+const abort = { abort: true };
+const positive = z.number().positive(abort);
+const nonnegative = z.number().nonnegative(abort);
 const place = { block: z.int(), test: z.string(), arm: z.string() };
 
 /** What is learnt of a user's script, apart from its time. */
 export const callsSchema = z.object({
   /** The time of a call, or of a whole process, that does nothing. */
-  emptyMs: z.number().nonnegative(),
+  emptyMs: nonnegative,
   firstMs: z.number().optional(),
   /** The last call's: its kind, a space and a hash. */
   result: z.string().optional(),
@@ -28,10 +31,10 @@ export const entrySchema = z.discriminatedUnion("type", [
     /** The subtest. */
     part: z.string(),
     warmup: z.int(),
-    iterations: z.array(z.int().positive()).min(1),
-    ms: z.array(z.number().nonnegative()).min(1),
+    iterations: z.array(z.int().positive(abort)).min(1),
+    ms: z.array(nonnegative).min(1),
     /** The probe's readings in each turn, in instructions a cycle. */
-    widths: z.array(z.array(z.number().nonnegative())).optional(),
+    widths: z.array(z.array(nonnegative)).optional(),
   }),
   z.object({
     type: z.literal("stall"),
@@ -45,7 +48,18 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("memory"), ...place, sizes: sizesSchema }),
   z.object({ type: z.literal("calls"), ...place, ...callsSchema.shape }),
   // Its `figure` is the name of the score.
-  z.object({ type: z.literal("score"), ...place, figure: z.string(), score: positive }),
+  z.object({
+    type: z.literal("score"),
+    ...place,
+    figure: z.string(),
+    score: positive,
+    /** Where a command printed it. */
+    printed: z
+      .object({ line: z.string(), number: z.string(), unit: z.string(), label: z.string() })
+      .optional(),
+  }),
+  // Processes that it had started were killed as it exited.
+  z.object({ type: z.literal("left-running"), ...place }),
   z.object({
     type: z.literal("load"),
     ...place,

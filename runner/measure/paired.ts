@@ -29,6 +29,7 @@ function recordArm(block: Block, test: Test, arm: string, timed: TimedTest): voi
   const [sizes, calls] = [timed.sizes.get(arm), timed.calls.get(arm)];
   if (sizes && block.takesMemory) block.record({ type: "memory", ...place, sizes });
   if (calls) block.record({ type: "calls", ...place, ...calls });
+  if (timed.leftRunning.has(arm)) block.record({ type: "left-running", ...place });
 }
 
 async function runTest(block: Block, test: Test, timing: Timing): Promise<void> {

@@ -20,6 +20,8 @@ export interface TimedTest {
   /** These two are by arm. */
   sizes: Map<string, Sizes>;
   calls: Map<string, Omit<EntryOf<"calls">, "type" | "block" | "test" | "arm">>;
+  /** The arms whose process ended before those that it had started. */
+  leftRunning: Set<string>;
 }
 
 export type Timing = (block: Block, test: Test, running: RunningArms) => Promise<TimedTest>;
@@ -28,6 +30,7 @@ export const emptyTimedTest = (): TimedTest => ({
   subtests: new Map(),
   sizes: new Map(),
   calls: new Map(),
+  leftRunning: new Set(),
 });
 
 /** From the launcher's report. */

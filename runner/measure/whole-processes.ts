@@ -23,6 +23,7 @@ export const asWholeProcesses: Timing = async (block, test, running) => {
     for (let i = 0; i < iterations; i++) {
       const { report } = await runToEnd(commandOf(block, arm, [test]), limits);
       ms += millisecondsIn(report);
+      if (fieldOf(report, "Left running") !== null) timed.leftRunning.add(arm);
       timed.sizes.set(arm, { resident: peakResidentIn(report) });
     }
     return ms;

@@ -1,12 +1,13 @@
 // Wording that every format shares.
 
 import { groups } from "d3-array";
+import type { Printed } from "../analyse/commands.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { PageTraffic } from "../analyse/traffic.js";
 import type { Host, Proof } from "../records/format.js";
-import { percent } from "../system/text.js";
+import { percent, printable } from "../system/text.js";
 import { describeNotes } from "./notes.js";
 import type { Unit } from "./view.js";
 import { describeStall, describeWarning } from "./warnings.js";
@@ -108,6 +109,9 @@ function describeTraffic({
   ].filter((line) => line !== false);
 }
 
+export const describePrinted = ({ line, number }: Printed): string =>
+  printable(`The figure is such as ${number} in "${line}".`);
+
 /** Lists by their headings, without the empty ones. */
 export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
   const { plan, proofs, warnings } = result;
@@ -128,6 +132,7 @@ export function remarksOn(result: Result, unit: Unit): [string, string[]][] {
         ? [`Overhead is ${measure} with / ${measure} without - 1.`]
         : []),
       ...describeNotes(plan),
+      ...(result.printed ? [describePrinted(result.printed)] : []),
     ],
   };
   return Object.entries(lists).filter(([, items]) => items.length > 0);

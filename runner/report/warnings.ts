@@ -26,7 +26,7 @@ function findingAndAdviceOn(hazard: Hazard): [string, string] {
     case "smt-sibling":
       return [
         `CPU ${hazard.cpu} shares its core with CPU ${hazard.siblings.join(", ")}`,
-        'Give --sibling idle, or write "off" to /sys/devices/system/cpu/smt/control.',
+        'Give --sibling idle. Writing "off" to /sys/devices/system/cpu/smt/control works too, but then stibp cannot be measured.',
       ];
     case "mixed-cores":
       return [
@@ -42,6 +42,11 @@ function findingAndAdviceOn(hazard: Hazard): [string, string] {
       return [
         `SSBD is on for this process (${hazard.status}), and so in arms that do not turn it off`,
         "Boot with spec_store_bypass_disable=prctl, and start outside any seccomp filter.",
+      ];
+    case "variables":
+      return [
+        `the environment has ${listOf(hazard.variables)}, which can change how every arm runs`,
+        "Unset what you do not mean to measure with.",
       ];
     case "debug-build":
       return [
@@ -115,6 +120,12 @@ export function describeWarning(warning: Warning): string {
       );
       return `The arms did not load the same ${warning.test}. Their requests without an answer: ${counts.join(", ")}.`;
     }
+    case "never-varies":
+      return `${warning.test} printed the same figure in every block. Check that the pattern finds a measurement, with enough digits: the intervals have no noise to go by.`;
+    case "lines-differ":
+      return `The pattern found ${warning.test}'s figure in different lines, which may not give the same thing: ${listOf(warning.lines.map((line) => `"${line}"`))}.`;
+    case "left-running":
+      return `${warning.test} left work running as it exited, which was killed and is not in its time. Have it wait. In sh, &> starts a job in the background.`;
     case "drift":
       return `${warning.test} drifts: its last calls took ${warning.ratio.toFixed(1)} times as long as its first. Something grows from call to call, so its figures hold for this window alone.`;
     default:

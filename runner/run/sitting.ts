@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
+import { printedLinesIn } from "../analyse/commands.js";
 import { fullWidthOf } from "../analyse/microarchitecture.js";
 import { type Result, analyse } from "../analyse/results.js";
 import { engineFor } from "../engines/launch.js";
@@ -17,7 +18,7 @@ import {
   formatVersion,
 } from "../records/format.js";
 import { identitiesIn } from "../records/identity.js";
-import { figureOf, nameOf, wholeSuite } from "../report/phrases.js";
+import { describePrinted, figureOf, nameOf, wholeSuite } from "../report/phrases.js";
 import { describeStall, describeWarning } from "../report/warnings.js";
 import type { LocalArm } from "../study/arms.js";
 import { differencesBetween } from "../study/differences.js";
@@ -115,6 +116,8 @@ async function addBlocks(
     say(`${finished() > 0 ? `Resuming after block ${finished()}` : "Recording"} in ${folder}`);
     const progress = new Progress("Measuring", 1);
     const record = (entry: Entry): void => {
+      if (entry.type === "score" && entry.printed && printedLinesIn([file]).length === 0)
+        say(describePrinted(entry.printed));
       append(entry);
       file.entries.push(entry);
       if (entry.type === "failure") say(`${entry.test} failed in the ${entry.arm} arm`);

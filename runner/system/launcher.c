@@ -11,6 +11,8 @@
 //   --user=UID        gives up root for that user, and the group of that number
 //   --keep            stays as PROGRAM's parent: see keep()
 //   --scratch         with --keep, sets TMPDIR to a new folder, and removes it at the end
+//   --pipes           with --keep, gives PROGRAM no input and pipes for its output, since
+//                     Node's sockets cannot be opened as /dev/stdout
 
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -27,6 +29,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -43,7 +47,7 @@ static void end_with(pid_t parent, int signal) {
   if (getppid() != parent) exit(kLauncherFailed);
 }
 
-static cpu_set_t cpus[kMaxCpus / CPU_SETSIZE];
+static cpu_set_t cpus[kMaxCpus / CPU_SETSIZE], inherited_cpus[kMaxCpus / CPU_SETSIZE];
 
 static int add_cpu(int cpu) {
   CPU_SET_S(cpu, sizeof cpus, cpus);
@@ -86,7 +90,8 @@ static int apply(char* option) {
   if ((value = after("--env=", option))) {
     return strchr(value, '=') ? putenv(value) : unsetenv(value);
   }
-  if (!strcmp(option, "--quiet")) return freopen("/dev/null", "w", stdout) ? 0 : -1;
+  // grep and tar skip their work if they see /dev/null.
+  if (!strcmp(option, "--quiet")) return freopen("/dev/zero", "w", stdout) ? 0 : -1;
   if (sscanf(option, "--cpu=%d", &cpu) == 1) return pin(cpu);
   if (sscanf(option, "--spare-cpu=%d", &cpu) == 1) return add_cpu(cpu);
   if (sscanf(option, "--move=%d", &thread) == 1) return move(thread);
@@ -110,18 +115,53 @@ static bool is_our_child(pid_t pid) {
   return pid > 0 && waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
-// Orphans become our children, so each pass ends one generation.
-static void end_descendants(void) {
+static bool has_exited(pid_t pid) {
+  siginfo_t info = {0};
+  return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid;
+}
+
+// Orphans become our children, so each pass ends one generation. Returns how many still ran.
+static int end_descendants(void) {
+  int running = 0;
   for (bool any = true; any && waitpid(-1, NULL, WNOHANG) >= 0;) {
     any = false;
     DIR* processes = opendir("/proc");
-    if (!processes) return;
+    if (!processes) break;
     for (struct dirent* entry; (entry = readdir(processes));) {
       const pid_t pid = atoi(entry->d_name);
-      if (is_our_child(pid) && kill(pid, SIGKILL) == 0) any |= waitpid(pid, NULL, 0) > 0;
+      if (!is_our_child(pid)) continue;
+      running += !has_exited(pid);
+      if (kill(pid, SIGKILL) == 0) any |= waitpid(pid, NULL, 0) > 0;
     }
     closedir(processes);
   }
+  return running;
+}
+
+// The keeper's signals, and then the pipes that stand in for descriptors 1 and 2.
+static struct pollfd watched[3] = {{.fd = -1}, {.fd = -1}, {.fd = -1}};
+static int pipe_inputs[3] = {-1, -1, -1};
+
+static void make_pipes(void) {
+  if (!freopen("/dev/null", "r", stdin)) fail("/dev/null");
+  for (int stream = 1; stream <= 2; stream++) {
+    struct stat facts;
+    int ends[2];
+    if (fstat(stream, &facts) != 0 || !S_ISSOCK(facts.st_mode)) continue;
+    if (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0) fail("pipe");
+    watched[stream] = (struct pollfd){.fd = ends[0], .events = POLLIN};
+    pipe_inputs[stream] = ends[1];
+  }
+}
+
+// Returns whether there was anything to pass on.
+static bool relay(int stream) {
+  static char bytes[1 << 16];
+  const ssize_t count = read(watched[stream].fd, bytes, sizeof bytes);
+  for (ssize_t done = 0, step = 1; done < count && step > 0; done += step) {
+    step = write(stream, bytes + done, count - done);
+  }
+  return count > 0;
 }
 
 static void make_scratch(char* path) {
@@ -145,10 +185,15 @@ static double milliseconds(void) {
 
 // Returns the signal that asked us to stop, or 0 once `child` has exited. It is
 // left a zombie, whose status can still be read.
-static int await_exit(pid_t child, const sigset_t* signals) {
+static int await_exit(pid_t child) {
   for (;;) {
-    const int signal = sigwaitinfo(signals, NULL);
-    if (signal > 0 && signal != SIGCHLD) return signal;
+    poll(watched, 3, -1);
+    for (int stream = 1; stream <= 2; stream++) {
+      if (watched[stream].revents) relay(stream);
+    }
+    struct signalfd_siginfo signal;
+    if (!watched[0].revents || read(watched[0].fd, &signal, sizeof signal) <= 0) continue;
+    if (signal.ssi_signo != SIGCHLD) return signal.ssi_signo;
     siginfo_t info;
     while (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid) {
       if (info.si_pid == child) return 0;
@@ -178,7 +223,7 @@ static void die_of(int number) {
 // Forks, and returns in the child. The parent times it, and reports that, its peak
 // memory and its speculation controls on descriptor 3. Then, or when the runner
 // goes, the parent ends all that the child started, and ends as the child did.
-static void keep(bool has_scratch) {
+static void keep(bool has_scratch, bool has_pipes) {
   sigset_t signals, before;
   sigfillset(&signals);
   sigprocmask(SIG_BLOCK, &signals, &before);
@@ -195,6 +240,9 @@ static void keep(bool has_scratch) {
 
   static char scratch[PATH_MAX];
   if (has_scratch) make_scratch(scratch);
+  if (has_pipes) make_pipes();
+  watched[0] = (struct pollfd){.fd = signalfd(-1, &signals, SFD_CLOEXEC), .events = POLLIN};
+  if (watched[0].fd < 0) fail("signalfd");
   const pid_t keeper = getpid();
   const double start = milliseconds();
   const pid_t child = fork();
@@ -202,10 +250,15 @@ static void keep(bool has_scratch) {
   if (child == 0) {
     end_with(keeper, SIGKILL);
     sigprocmask(SIG_SETMASK, &before, NULL);
+    for (int stream = 1; stream <= 2; stream++) {
+      if (pipe_inputs[stream] >= 0) dup2(pipe_inputs[stream], stream);
+    }
     return;
   }
 
-  int signal = await_exit(child, &signals);
+  // Passing its output on must not take the program's CPU.
+  if (has_pipes) sched_setaffinity(0, sizeof inherited_cpus, inherited_cpus);
+  int signal = await_exit(child);
   int status = 0;
   if (!signal) {
     report(child, milliseconds() - start);
@@ -215,7 +268,9 @@ static void keep(bool has_scratch) {
     }
     if (WIFSIGNALED(status)) signal = WTERMSIG(status);
   }
-  end_descendants();
+  const int running = end_descendants();
+  if (running > 0) dprintf(kReport, "Left running: %d\n", running);
+  while (relay(1) || relay(2)) continue;
   if (has_scratch) remove_scratch(scratch);
   if (signal) die_of(signal);
   exit(WEXITSTATUS(status));
@@ -223,13 +278,16 @@ static void keep(bool has_scratch) {
 
 int main(int argc, char** argv) {
   end_with(getppid(), SIGKILL);
-  bool keeps = false, has_scratch = false;
+  sched_getaffinity(0, sizeof inherited_cpus, inherited_cpus);
+  bool keeps = false, has_scratch = false, has_pipes = false;
   int i = 1;
   for (; i < argc && strcmp(argv[i], "--") != 0; i++) {
     if (!strcmp(argv[i], "--keep")) {
       keeps = true;
     } else if (!strcmp(argv[i], "--scratch")) {
       has_scratch = true;
+    } else if (!strcmp(argv[i], "--pipes")) {
+      has_pipes = true;
     } else if (apply(argv[i]) != 0) {
       fail(argv[i]);
     }
@@ -239,7 +297,7 @@ int main(int argc, char** argv) {
     errno = EINVAL;
     fail("no program after --");
   }
-  if (keeps) keep(has_scratch);
+  if (keeps) keep(has_scratch, has_pipes);
   execv(argv[i + 1], argv + i + 1);
   fail(argv[i + 1]);
 }

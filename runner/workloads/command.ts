@@ -60,7 +60,7 @@ function commandWorkload(
     method: printed ? "printed" : "whole",
     tests: [{ name, hash: hashOf([args, printed]), subtests, scores: [name] }],
     argumentsFor: () => args,
-    launcher: [`--cwd=${folder}`, "--env=LC_ALL=C", ...(printed ? [] : ["--quiet"])],
+    launcher: [`--cwd=${folder}`, "--env=LC_ALL=C", "--pipes", ...(printed ? [] : ["--quiet"])],
     printed,
     secondsPerTest: 1.5,
     unit: printed
