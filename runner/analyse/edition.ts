@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { traitsOfEngine } from "../engines/index.js";
+import { safeFlagIn, safeLauncherOption, safeNameIn } from "../records/safe-words.js";
 import { conditionsOf, protocolOf, workOf } from "../study/identity.js";
 import { type Arm, type Plan, type RecordedRecipe, recipeSchema } from "../study/plan.js";
 import { hashOf } from "../system/hash.js";
@@ -54,7 +55,11 @@ export function editionOf(plan: Plan, tests = plan.tests): Edition {
     baseline: switchesOf(plan, "baseline"),
     conditions: conditionsOf(plan),
     protocol: protocolOf(plan),
-    work: hashOf([plan.suite, plan.scoring, workOf(tests)]),
+    work: hashOf([
+      plan.suite,
+      plan.scoring,
+      workOf(tests.map((test) => ({ ...test, name: safeNameIn(plan)(test.name) }))),
+    ]),
   };
 }
 
@@ -64,14 +69,16 @@ export const nameOfEdition = (edition: Edition): string => hashOf(edition).slice
 const hasEffect = (option: string): boolean =>
   !/^--((ssbd|stibp)=off$|no-spectre-|spectre-exact-clock$)/.test(option);
 
-export function switchesOf({ arms, engine }: Plan, armName: string): Switches {
+export function switchesOf(plan: Plan, armName: string): Switches {
+  const { arms, engine } = plan;
   const none: Pick<Arm, keyof Arm & (keyof Switches | "binaryHash")> = { flags: [], launcher: [] };
   const { flags, launcher, binaryHash, recipe } = arms.find(({ name }) => name === armName) ?? none;
-  const stated = flags.filter(hasEffect);
+  // As anonymising leaves them, so that shared records join one's own.
+  const stated = flags.filter(hasEffect).map(safeFlagIn(plan));
   return {
     // An engine's flags come in the order of the study's mitigations. A program's order may matter.
     flags: traitsOfEngine(engine.name).hasOrderedFlags ? stated : stated.toSorted(),
-    launcher: launcher.filter(hasEffect).toSorted(),
+    launcher: launcher.filter(hasEffect).map(safeLauncherOption).toSorted(),
     ...(binaryHash && binaryOf(binaryHash, recipe)),
   };
 }

@@ -1,36 +1,35 @@
 // Takes out of records what could name a person or a machine.
 
+import { type Note, noteIn } from "../study/notes.js";
 import type { Plan } from "../study/plan.js";
+import { parseFlag } from "../study/switches.js";
 import { hashOf } from "../system/hash.js";
-import type { Entry, Host, RecordFile } from "./format.js";
+import type { Entry, Host, Proof, RecordFile, Sitting } from "./format.js";
 import { parametersOf } from "./kernel.js";
+import {
+  hidden,
+  isCatalogued,
+  isHidden,
+  safeArguments,
+  safeFlagIn,
+  safeLauncherOption,
+  safeNameIn,
+  withoutPath,
+  withoutPaths,
+} from "./safe-words.js";
+
+const removed = "(removed)";
 
 /** The kernel's parameters that bear on speculation, from its kernel-parameters.txt. */
 const speculative =
   /^(no)?(mitigations|spec_|spectre_|pti|kpti|mds|tsx|l1tf|l1d_flush|mmio_stale_data|retbleed|srbds|gather_data_sampling|reg_file_data_sampling|indirect_target_selection|tsa|vmscape|ssbd|smt|ibrs|ibpb)[\w]*(=[\w,]*)?$/;
 
-/** The advice in a warning may name one of the kernel's own files on CPUs. */
-const isPath = (word: string): boolean =>
-  /\S\/|\/\S|\w@\w/.test(word) && !/^\/sys\/devices\/system\/cpu\/[\w/]+$/.test(word);
-
-/** A flag keeps its name. */
-const withoutPath = (word: string): string =>
-  isPath(word) ? `${/^-[\w-]+=(\w+=)?/.exec(word)?.[0] ?? ""}PATH` : word;
-
-/** In prose and command lines, a word may be in quotes. The punctuation after it stays. */
-const withoutPaths = (text: string): string =>
-  text.replace(/(?<!\S)(?:'[^']*'|\\'|"'+")+|\S+?(?=[.,;:]?(?!\S))/g, withoutPath);
-
-/** Of a note or a hazard, in any of its fields. */
-const remarkWithoutPaths = <Remark>(remark: Remark): Remark =>
-  JSON.parse(JSON.stringify(remark), (_, value: unknown) =>
-    typeof value === "string" ? withoutPaths(value) : value,
-  ) as Remark;
-
-export const hidesPaths = ({ arms }: Plan): boolean =>
-  arms.some(({ flags, launcher }) =>
-    [...flags, ...launcher].some((word) => /(^|=)PATH$/.test(word)),
-  );
+/** Its identity can then no longer be worked out from it. */
+export const hidesWords = ({ arms, tests }: Plan): boolean =>
+  [
+    ...arms.flatMap(({ flags, launcher }) => [...flags, ...launcher]),
+    ...tests.map(({ name }) => name),
+  ].some(isHidden);
 
 /** A hash stands for each other parameter, so that boots which differ in one stay apart. */
 function anonymousParameter(word: string): string {
@@ -56,40 +55,108 @@ function anonymousHost(host: Host): Host {
   return { ...withAnonymousKernel(host), name: anonymousName(host), given };
 }
 
-/** These options' values are the user's own, even without a slash. */
-function anonymousArguments(words: string[]): string[] {
-  const option = /^--(hosts|script|command|source|sibling|out)(=.*)?$/s;
-  return words.map((word, n) => {
-    const [, name, value] = option.exec(word) ?? [];
-    if (value) return `--${name}=PATH`;
-    const before = option.exec(words[n - 1] ?? "");
-    return before && !before[2] ? "PATH" : withoutPath(word);
-  });
+/** Version 1 has sentences. Only these two kinds hold the user's own words. */
+function anonymousSentence(sentence: string): string {
+  if (sentence.startsWith("There is no total, because")) return "There is no total.";
+  const how = / was (timed whole, with its start-up|measured by the \w+ that it prints)/.exec(
+    sentence,
+  );
+  return how ? `The command${how[0]}.` : withoutPaths(sentence);
 }
 
-/** What an engine printed as it failed could be anything. */
-function anonymousEntry(entry: Entry): Entry {
-  if (entry.type === "load" && entry.traffic)
-    return { ...entry, traffic: { ...entry.traffic, names: [] } };
-  if (entry.type !== "failure") return entry;
-  return { ...entry, message: "(removed)", command: undefined };
+function anonymousNote(note: Note | string): Note | string {
+  if (typeof note === "string") return anonymousSentence(note);
+  switch (note.kind) {
+    case "command": {
+      const printed = note.printed && { ...note.printed, pattern: hidden(note.printed.pattern) };
+      return { kind: note.kind, line: hidden(note.line), printed };
+    }
+    case "sibling":
+      return note.hash ? { ...note, workload: hidden(note.workload) } : note;
+    case "no-total":
+      return { ...note, conflict: "two of the mitigations conflict" };
+    case "partial":
+      return { ...note, files: note.files.map(withoutPaths) };
+    // These hold counts, and names that are ours or that the user gave to be reported.
+    case "own-v8":
+    case "no-sandbox":
+    case "as-root":
+    case "paired":
+    case "parallel-loads":
+    case "against-all":
+    case "no-inlining":
+    case "timed-by-calls":
+    case "timed-with-engine":
+    case "mitigation":
+    case "all-processes":
+    case "subset":
+    case "benchmarks":
+    case "untimed":
+    case "skipped-hooks":
+    case "stand-ins":
+    case "network":
+    case "recording":
+    case "saved-frames":
+      return note;
+  }
+}
+
+function anonymousPlan(plan: Plan): Plan {
+  const nameOf = safeNameIn(plan);
+  const safe = safeFlagIn(plan);
+  return {
+    ...plan,
+    tests: plan.tests.map((test) => {
+      return { ...test, name: nameOf(test.name), figures: test.figures.map(nameOf) };
+    }),
+    arms: plan.arms.map((arm) => {
+      return { ...arm, flags: arm.flags.map(safe), launcher: arm.launcher.map(safeLauncherOption) };
+    }),
+    notes: plan.notes.map(anonymousNote),
+  };
+}
+
+/** The others are the engine's defaults. */
+function anonymousEngineFlags({ plan, engineFlags }: Sitting): string[] {
+  const safe = safeFlagIn(plan);
+  const stated = new Set(
+    plan.arms.flatMap(({ flags }) => flags.map((flag) => parseFlag(flag).name)),
+  );
+  return engineFlags.map((flag) =>
+    stated.has(parseFlag(flag).name) ? safe(flag) : withoutPath(flag),
+  );
+}
+
+/** An engine's objection to a user's own mitigation quotes that. */
+function anonymousProof(proof: Proof): Proof {
+  const isSafe = isCatalogued(proof.mitigation) || proof.proof === "unverified";
+  return { ...proof, evidence: isSafe ? withoutPaths(proof.evidence) : removed };
+}
+
+/** What a program printed could be anything. */
+function anonymousEntry(given: Entry, nameOf: (test: string) => string): Entry {
+  if (given.type === "block-end") return given;
+  const entry = { ...given, test: nameOf(given.test) };
+  if (entry.type === "load")
+    return { ...entry, traffic: entry.traffic && { ...entry.traffic, names: [] } };
+  if (entry.type === "score")
+    return { ...entry, printed: entry.printed && { ...entry.printed, line: removed, unit: "" } };
+  return entry.type === "failure" ? { ...entry, message: removed, command: undefined } : entry;
 }
 
 export function anonymised({ sitting, entries }: RecordFile): RecordFile {
-  const { plan, host, proofs, engineFlags, hazards } = sitting;
-  const arms = plan.arms.map((arm) => {
-    return { ...arm, flags: arm.flags.map(withoutPath), launcher: arm.launcher.map(withoutPath) };
-  });
+  const { plan, host, proofs, hazards, arguments: given } = sitting;
+  const nameOf = safeNameIn(plan);
   return {
     sitting: {
       ...sitting,
-      plan: { ...plan, arms, notes: plan.notes.map(remarkWithoutPaths) },
+      plan: anonymousPlan(plan),
       host: anonymousHost(host),
-      engineFlags: engineFlags.map(withoutPath),
-      proofs: proofs.map((proof) => ({ ...proof, evidence: withoutPaths(proof.evidence) })),
-      hazards: hazards?.map(remarkWithoutPaths),
-      arguments: sitting.arguments && anonymousArguments(sitting.arguments),
+      engineFlags: anonymousEngineFlags(sitting),
+      proofs: proofs.map(anonymousProof),
+      hazards: hazards?.map((each) => (typeof each === "string" ? withoutPaths(each) : each)),
+      arguments: given && safeArguments(given, plan.study, Boolean(noteIn(plan, "recording"))),
     },
-    entries: entries.map(anonymousEntry),
+    entries: entries.map((entry) => anonymousEntry(entry, nameOf)),
   };
 }

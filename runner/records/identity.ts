@@ -1,5 +1,5 @@
 import { identityOf } from "../study/identity.js";
-import { hidesPaths } from "./anonymise.js";
+import { hidesWords } from "./anonymise.js";
 import type { RecordFile } from "./format.js";
 
 /**
@@ -9,7 +9,7 @@ import type { RecordFile } from "./format.js";
 export function identitiesIn(records: RecordFile[]): (file: RecordFile) => string {
   const plans = new Map(
     records
-      .filter(({ sitting }) => !hidesPaths(sitting.plan))
+      .filter(({ sitting }) => !hidesWords(sitting.plan))
       .map(({ sitting }) => [sitting.planHash, sitting.plan]),
   );
   const known = new Map([...plans].map(([hash, plan]) => [hash, identityOf(plan)]));
