@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { markDifferences } from "../dist/commands/doctor-of-hosts.js";
 import { expandNodes, readHosts } from "../dist/fleet/hosts-file.js";
+import { sourcesFor } from "../dist/fleet/kit.js";
 import { packagesOf } from "../dist/fleet/packages.js";
 import { findStudy } from "../dist/study/study-file.js";
 import { onPath } from "../dist/system/programs.js";
 import { commandKind } from "../dist/workloads/command.js";
-import { folderOf, scratchFile } from "./support/cli.js";
+import { folderOf, scratchFile, spectax } from "./support/cli.js";
 
 const hostsIn = (text) => readHosts(scratchFile("my hosts.txt", text));
 
@@ -15,6 +16,8 @@ const spellings = {
   "a byte order mark and Windows line ends": "\ufeffalpha\r\nme@beta\r\n",
   "UTF-16": Buffer.from("\ufeffalpha\nme@beta", "utf16le"),
   "one line": "alpha, me@beta",
+  "ssh commands": "ssh alpha\nssh -l me beta",
+  "empty defaults": "defaults:\nhosts: [alpha, me@beta]",
   "a bare list": "- alpha\n- SSH: me@beta\n",
   "a list in one value": "Hosts: alpha, me@beta",
 };
@@ -35,12 +38,32 @@ const mistakes = {
   "- { ssh: a, sbatch: --time=1 }": /sbatch needs slurm-node or constraint/,
   "- slurm-node: n[1-99999999]": /at most 1000 hosts/,
   "- { constraint: a, sbatch: -M other }": /could not follow a job that has -M/,
+  "a\nlab1 Zen 4 desktop": /line 2: "lab1 Zen 4 desktop" is not one host/,
+  "alpha old desktop": /"alpha old desktop" is not one host/,
+  "ssh -i key lab1": /"ssh -i key lab1" is not one host/,
+  "192.0.2.1 lab1": /"192.0.2.1 lab1" is not one host/,
+  "Host lab\n  User me": /line 1: "Host lab" is not one host/,
   "# Nothing\n": /names no host/,
 };
 for (const [text, message] of Object.entries(mistakes)) {
   test(`a hosts file is refused with ${message}`, () =>
     assert.throws(() => hostsIn(text), message));
 }
+
+test("a port is read however it is given, and a dry run names the hosts", async () => {
+  const file = scratchFile("hosts", "me@lab1 -p 2222\nssh -p22 lab2\nlab3:23\n::1 -p 24\nn1 n2\n");
+  assert.deepEqual(
+    readHosts(file).map(({ ssh }) => ssh),
+    ["ssh://me@lab1:2222", "ssh://lab2:22", "ssh://lab3:23", "ssh://[::1]:24", "n1", "n2"],
+  );
+  const { stdout } = await spectax(["run", "quick", "--hosts", file, "--dry-run"]);
+  assert.equal(stdout.match(/^# Host .*: ssh \S+$/gm).length, 6);
+});
+
+test("an Arm machine sends no tracer", () => {
+  const hasTracer = (arch) => sourcesFor(arch).some((path) => path.endsWith("tracer.c"));
+  assert.deepEqual(["x64", "arm64"].map(hasTracer), [true, false]);
+});
 
 test("Slurm's nodes may be a range, and each is a host", () => {
   assert.deepEqual(expandNodes("a,n[08-10,3]-ib"), ["a", "n08-ib", "n09-ib", "n10-ib", "n3-ib"]);

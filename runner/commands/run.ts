@@ -9,6 +9,7 @@ import { runHere } from "../run/run.js";
 import type { Study } from "../study/study.js";
 import { findStudy } from "../study/study-file.js";
 import type { StudyFields } from "../study/study-schema.js";
+import { commandLine } from "../system/text.js";
 import { interruptibly } from "./terminal.js";
 
 export interface RunOptions {
@@ -48,6 +49,10 @@ async function printDryRun(study: Study, out?: string, hosts?: FleetHost[]): Pro
     console.log(
       `# Each of ${hosts.length} hosts would run the arms that it can toggle. These are this one's.`,
     );
+    for (const { title, ssh, slurm } of hosts) {
+      const route = [...(ssh ? ["ssh", ssh] : []), ...(slurm ? ["sbatch", ...slurm] : [])];
+      console.log(`# Host ${title}: ${commandLine(route)}`);
+    }
   }
   // For other hosts, what this one cannot toggle is no failure.
   const jobs = await prepareJobs({ ...study, wereNamed: study.wereNamed && !hosts }, true);

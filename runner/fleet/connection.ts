@@ -5,39 +5,47 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { FleetHost } from "../records/roster.js";
 import { Failure, messageOf } from "../system/errors.js";
 import { memoise } from "../system/memoise.js";
 import { inProject } from "../system/paths.js";
 import { describeEnding, lastLines } from "../system/programs.js";
 import { endOnStop, throwIfStopped } from "../system/task.js";
+import { answerIn, hasEnded } from "./replies.js";
+import { sshTo } from "./ssh.js";
 
 export type Action = "check" | "receive" | "start" | "poll" | "stop" | "examine";
 
 /** A later try may succeed. */
 export class Unreachable extends Failure {}
 
-const marker = "\n@spectax\n";
-const sshFailed = 255;
+const [sshFailed, inputWasTaken] = [255, 97];
 const patienceMs = 180_000;
 
+/** For a login script that reads some of its input. A shell that it starts in our place exits. */
+const preamble = `${`${"#".repeat(255)}\n`.repeat(64)}exit 0\n#spectax\n`;
+
 /** Only the script's length is in the command, which any login shell can then read. */
-function commandFor({ ssh, sshConfig }: FleetHost, scriptBytes: number): string[] {
-  const reader = `eval "$(dd bs=1 count=${scriptBytes} 2>/dev/null)"`;
-  if (ssh === undefined) return ["sh", "-c", reader];
-  // Nobody is there to answer a prompt, and a forwarding in the user's config would open a port.
-  const options = ["BatchMode=yes", "ClearAllForwardings=yes"];
-  return [
-    ...["ssh", "-T", "-x", ...(sshConfig === undefined ? [] : ["-F", sshConfig])],
-    ...options.flatMap((option) => ["-o", option]),
-    ...["--", ssh, `sh -c '${reader}'`],
-  ];
+async function commandFor(host: FleetHost, scriptBytes: number): Promise<string[]> {
+  const reader =
+    `l=; until [ "$l" = "#spectax" ]; do read -r l || exit ${inputWasTaken}; done; ` +
+    `eval "$(dd bs=1 count=${scriptBytes} 2>/dev/null)"`;
+  return host.ssh === undefined
+    ? ["sh", "-c", reader]
+    : [...(await sshTo(host)), `sh -c '${reader}'`];
 }
+
+const causesByStatus: Record<number, string> = {
+  0: "it did not run our command. Does a ForceCommand, or a login script, run another?",
+  [inputWasTaken]:
+    "its login script reads all of its standard input. Have it do that only on a terminal",
+};
 
 async function connect(host: FleetHost, words: string[], data: () => Readable): Promise<Buffer> {
   throwIfStopped();
   const script = readFileSync(inProject("runner", "fleet", "host.sh"));
-  const [program = "", ...args] = commandFor(host, script.length);
+  const [program = "", ...args] = await commandFor(host, script.length);
   const child = spawn(program, args);
   const end = (): void => {
     child.kill("SIGKILL");
@@ -49,11 +57,18 @@ async function connect(host: FleetHost, words: string[], data: () => Readable): 
 
   const output: Buffer[] = [];
   let said = "";
-  child.stdout.on("data", (chunk: Buffer) => output.push(chunk) && silence.refresh());
+  let lingering: NodeJS.Timeout | undefined;
+  child.stdout.on("data", (chunk: Buffer) => {
+    output.push(chunk);
+    silence.refresh();
+    // What a login script has started may keep the session open.
+    if (hasEnded(Buffer.concat(output.slice(-2)))) lingering ??= setTimeout(end, 3000);
+  });
   child.stderr
     .setEncoding("utf8")
     .on("data", (text: string) => (said = (said + text).slice(-4000)));
   async function* input(): AsyncGenerator<Buffer | string> {
+    yield preamble;
     yield script;
     yield [words.length, ...words, ""].join("\n");
     for await (const chunk of data()) {
@@ -66,19 +81,23 @@ async function connect(host: FleetHost, words: string[], data: () => Readable): 
     if (!/EPIPE|Premature close/.test(messageOf(error))) said += `\n${messageOf(error)}`;
   });
   try {
-    await once(child, "close");
+    const closed = once(child, "close");
+    await Promise.race([closed, Promise.all([once(child, "exit"), once(child.stdout, "close")])]);
+    // The jump host of a master connection that persists keeps standard error open.
+    await Promise.race([closed, sleep(200)]);
+    child.stderr.destroy();
   } catch (error) {
     throw new Failure(`cannot run ${program}: ${messageOf(error)}`);
   } finally {
-    clearTimeout(silence);
+    [silence, lingering].forEach(clearTimeout);
   }
   throwIfStopped();
 
-  const whole = Buffer.concat(output);
-  const start = whole.indexOf(marker);
-  if (child.exitCode === 0 && start >= 0) return whole.subarray(start + marker.length);
+  const answer = answerIn(Buffer.concat(output));
+  if (answer) return answer;
   const ending = child.killed ? "no answer" : describeEnding(child.exitCode, child.signalCode);
-  const cause = lastLines(said.replaceAll("\r", ""), 6) || ending;
+  const cause =
+    causesByStatus[child.exitCode ?? NaN] ?? (lastLines(said.replaceAll("\r", ""), 6) || ending);
   throw child.exitCode === sshFailed || child.exitCode === null
     ? new Unreachable(cause)
     : new Failure(cause);

@@ -34,7 +34,7 @@ export async function examineHosts(hosts: FleetHost[], engines: string[]): Promi
       const assignment = { arch: process.arch, task: "examine" as const, engines: own };
       return {
         host,
-        found: (await new RemoteRun(host, ".", id).examine(kit, assignment)) as Examination,
+        found: await new RemoteRun(host, ".", id).examine(kit, assignment),
       };
     } catch (error) {
       return { host, problem: describeOutcome(outcomeOfError(error)) };

@@ -8,7 +8,8 @@ import { countOf, printable } from "../system/text.js";
 import type { Assignment } from "./assignment.js";
 import { Unreachable } from "./connection.js";
 import type { Kit } from "./kit.js";
-import { type Polled, type RemoteRun, placeOfAssignment } from "./remote-run.js";
+import { type RemoteRun, placeOfAssignment } from "./remote-run.js";
+import type { Polled } from "./replies.js";
 
 export interface Outcome {
   state: "finished" | "failed" | "stopped" | "unreachable";

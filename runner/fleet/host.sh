@@ -45,15 +45,33 @@ receive() {
   cp -Rlf . "$root" 2>/dev/null || cp -Rf . "$root"
 }
 
+# Slurm takes most options from variables too. Those that say who pays, where and for how long are
+# kept, as a site may need them. Any other could hide the job, repeat it, or put it in another.
+settle_variables() {
+  remarks=
+  for variable in $(env | sed -En 's/^(S(BATCH|RUN|QUEUE|CANCEL|LURM)_[A-Z0-9_]*)=.*/\1/p' | sort); do
+    case $variable in
+    SLURM_CONF | SLURM_CONF_SERVER | SLURM_JWT) continue ;;
+    *_ACCOUNT | *_PARTITION | *_QOS | *_RESERVATION | *_TIMELIMIT | *_WCKEY)
+      case $variable in
+      SBATCH_*) remarks="$remarks\nthe job takes $variable from the login's environment" && continue ;;
+      SLURM_JOB_* | SQUEUE_* | SCANCEL_*) ;;
+      *) continue ;;
+      esac ;;
+    SBATCH_*) remarks="$remarks\nthe job ignores $variable. Give its option under sbatch, if it is needed" ;;
+    esac
+    unset "$variable"
+  done
+}
+
 # The rest take the run's name, and "slurm" or "direct".
 enter() {
   name=spectax-$1 way=$2
   mkdir -p "runs/$1"
   cd "runs/$1"
-  [ "$way" = direct ] || need sbatch squeue scancel
-  # The user's defaults must not hide the job, or make sbatch wait for it.
-  # shellcheck disable=SC2046
-  unset SBATCH_WAIT SLURM_CLUSTERS $(env | sed -n 's/^\(S\(QUEUE\|CANCEL\)_[A-Z_]*\)=.*/\1/p')
+  [ "$way" = slurm ] || return 0
+  need sbatch squeue scancel
+  settle_variables
 }
 
 # By name, since an id could be lost with the connection that was to report it.
@@ -99,6 +117,7 @@ start() {
   if [ -s slurm-node ] && [ -d results ]; then set -- "$@" "--nodelist=$(cat slurm-node)"; fi
   sbatch "$@" --job-name="$name" --nodes=1 --exclusive --requeue --chdir="$PWD" --output=/dev/null \
     "$job" "$root" "$runner" "$sent_node" "$node" "$assignment" 9>&- >/dev/null
+  printf '%b\n' "$remarks"
 }
 
 # Gives the state, the records' names, an empty line, and an archive of what differs from the
@@ -148,3 +167,4 @@ printf '\n@spectax\n'
 case $action in
 check | receive | start | poll | stop | examine) "$action" "$@" ;;
 esac
+printf '\n@spectax-end\n'

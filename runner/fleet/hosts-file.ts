@@ -8,11 +8,13 @@ import { engineKinds, traitsOfEngine } from "../engines/index.js";
 import { lines } from "../records/format.js";
 import type { FleetHost } from "../records/roster.js";
 import { pathFrom } from "../study/study-file.js";
-import { filled, listOf, mapping, oneOf, whole } from "../study/user-schema.js";
+import { filled, listOf, mapping, oneOf, orEmpty, whole } from "../study/user-schema.js";
 import { BadInput } from "../system/errors.js";
 import { hashOf } from "../system/hash.js";
 import { slugOf } from "../system/names.js";
+import { printable } from "../system/text.js";
 import { type UserFile, readText, readUserYaml } from "../system/user-yaml.js";
+import { destinationOf, destinationsIn } from "./destinations.js";
 
 const mostHosts = 1000;
 
@@ -33,7 +35,7 @@ const settings = mapping({
   sbatch: listOf(word, wordsOf),
   folder: word,
   node: word,
-  browsers: z.partialRecord(oneOf("browser", enginesOfHosts), word),
+  browsers: orEmpty(z.partialRecord(oneOf("browser", enginesOfHosts), word)),
   label: word,
   microarchitecture: word,
   year: whole(1990),
@@ -50,7 +52,7 @@ const fileSchema = z.preprocess(
   (value) => (Array.isArray(value) ? { hosts: value } : value),
   mapping({
     version: z.literal("1", "this spectax reads version 1").optional(),
-    defaults: settings.optional(),
+    defaults: orEmpty(settings).optional(),
     hosts: z.preprocess(
       (value) => (typeof value === "string" ? value.split(",") : value),
       z.array(entry, { error: "it should be a list" }),
@@ -65,9 +67,14 @@ function readNames(file: string): UserFile<z.infer<typeof fileSchema>> | undefin
     .map((line, n) => ({ text: line.replace(/(^|\s)#.*/, "").trim(), n }))
     .filter(({ text }) => text);
   if (rows.some(({ text }) => /^(- |-$|[[{`]|---)|:(\s|$)/.test(text))) return undefined;
-  const named = rows.flatMap(({ text, n }) =>
-    (text.match(/[^\s,\p{Cc}]+/gu) ?? []).map((ssh) => ({ ssh, n })),
-  );
+  const named = rows.flatMap(({ text, n }) => {
+    const destinations = destinationsIn(text);
+    if (destinations) return destinations.map((ssh) => ({ ssh, n }));
+    throw new BadInput(
+      `${file}, line ${n + 1}: "${printable(text)}" is not one host, or hosts with commas between them. ` +
+        "Put ssh's options in its config, and a description after #",
+    );
+  });
   return {
     value: { hosts: named.map(({ ssh }) => ({ ssh })) },
     placeOf: ([, index]) => `${file}, line ${(named[index as number]?.n ?? 0) + 1}`,
@@ -92,15 +99,8 @@ export function expandNodes(list: string): string[] {
 }
 
 function hostOf(given: Settings, base: string): FleetHost {
-  const {
-    ssh,
-    "slurm-node": node,
-    constraint,
-    sbatch = [],
-    label,
-    microarchitecture,
-    year,
-  } = given;
+  const ssh = given.ssh && (destinationOf(given.ssh) ?? given.ssh);
+  const { "slurm-node": node, constraint, sbatch = [], label, microarchitecture, year } = given;
   const folder = (given.folder ?? ".cache/spectax-host").replace(/^~(\/+|$)/, "./");
   const isSlurm = (node ?? constraint) !== undefined;
   const name = node ?? constraint ?? ssh ?? "";
@@ -112,7 +112,7 @@ function hostOf(given: Settings, base: string): FleetHost {
   return {
     key: `${slugOf(name).slice(0, 30)}-${hashOf([ssh, node, constraint, folder]).slice(0, 6)}`,
     title: label ?? name,
-    name: name.replace(/^.*@/, ""),
+    name: name.replace(/^ssh:\/\/(.*?)(:\d+)?$/, "$1").replace(/^.*@/, ""),
     given: { label, microarchitecture, year, line: given.line },
     ssh,
     sshConfig: given["ssh-config"] && pathFrom(base, given["ssh-config"]),

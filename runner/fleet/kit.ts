@@ -55,10 +55,17 @@ export interface Kit {
   node: string;
 }
 
+/** The tracer reads x64's registers. */
+export const sourcesFor = (arch: string): string[] => [
+  launcherSource,
+  probeSource,
+  ...(arch === "x64" ? [tracerSource] : []),
+];
+
 export async function makeKit(): Promise<Kit> {
   const bundle: Bundle = new Map();
   // A host looks for them where this machine keeps its own.
-  for (const source of [launcherSource, tracerSource, probeSource])
+  for (const source of sourcesFor(process.arch))
     addCached(bundle, placeOfProgram(source, "dynamic"), await ensureProgram(source, "static"));
   return { bundle, runner: addRunner(bundle), node: await addProgram(bundle, ownNode) };
 }

@@ -3,29 +3,22 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Readable } from "node:stream";
-import { buffer, json } from "node:stream/consumers";
-import { gunzipSync } from "node:zlib";
-import { extract } from "tar-stream";
+import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { recordFilesIn } from "../records/folder.js";
 import { type FleetHost, folderOfHost } from "../records/roster.js";
+import { type Examination, examinationSchema } from "../run/examine.js";
 import { type Bundle, bundled } from "../system/bundle.js";
-import { Failure, messageOf } from "../system/errors.js";
 import { readIfPossible, writeWhole } from "../system/files.js";
 import { hashOf } from "../system/hash.js";
 import { lastLines } from "../system/programs.js";
+import { say } from "../system/task.js";
+import { printable } from "../system/text.js";
 import type { Assignment } from "./assignment.js";
 import { type Action, ask } from "./connection.js";
 import type { Kit } from "./kit.js";
+import { type Polled, readPoll, refuseAnswer } from "./replies.js";
 import { send, sumsOf } from "./send.js";
-
-export interface Polled {
-  state: "idle" | "running" | "queued";
-  /** Slurm's reason for a wait, or its word for how the last job ended. */
-  reason: string;
-  /** The records that the host has. */
-  files: string[];
-}
 
 /** Nothing else that a host sends is written here. */
 const collected = /^(ending\.json|log|results\/(part-\d+\/)?records\/\w[\w-]*\.jsonl)$/;
@@ -34,18 +27,6 @@ const endingSchema = z.object({ order: z.string(), status: z.int() });
 
 export const placeOfAssignment = (assignment: Assignment): string =>
   `orders/${hashOf(assignment).slice(0, 16)}.json`;
-
-async function filesOf(compressed: Buffer): Promise<Map<string, Buffer>> {
-  const archive = extract();
-  archive.end(gunzipSync(compressed));
-  const files = new Map<string, Buffer>();
-  for await (const entry of archive) files.set(entry.header.name, await buffer(entry));
-  return files;
-}
-
-function refuseAnswer(error: unknown): never {
-  throw new Failure(`its answer cannot be read: ${messageOf(error)}`);
-}
 
 /** Hosts that share a folder, as a cluster's nodes do, are sent the kit once. */
 const sendings = new WeakMap<Kit, Map<string, Promise<void>>>();
@@ -85,9 +66,7 @@ export class RemoteRun {
   /** Collects what is new. */
   async poll(): Promise<Polled> {
     const answer = await this.ask("poll", [], () => Readable.from([sumsOf(this.copies())]));
-    const split = answer.indexOf("\n\n");
-    const [first = "", ...files] = answer.subarray(0, split).toString().split("\n");
-    const sent = await filesOf(answer.subarray(split + 2)).catch(refuseAnswer);
+    const { sent, ...polled } = await readPoll(answer);
     for (const [name, contents] of sent) {
       const path = join(this.folder, name);
       // A power cut can take from a host the end of what it has already given.
@@ -96,8 +75,7 @@ export class RemoteRun {
       if (collected.test(name) && !isBehind) writeWhole(path, contents);
     }
     if (!sent.has("ending.json")) rmSync(join(this.folder, "ending.json"), { force: true });
-    const [state, ...reason] = first.split(" ");
-    return { state: state as Polled["state"], reason: reason.join(" "), files };
+    return polled;
   }
 
   /** Gives back the records that the host has lost, so that it does not measure them again. */
@@ -106,12 +84,15 @@ export class RemoteRun {
     const returned = lost.map(([name, file]) => [join("runs", this.name, name), file] as const);
     const args = await this.equip(kit, assignment, new Map(returned));
     mkdirSync(this.folder, { recursive: true });
-    await this.ask("start", args);
+    const remarks = String(await this.ask("start", args)).match(/.+/g) ?? [];
+    for (const remark of remarks) say(printable(`${this.host.title}: ${remark}`));
   }
 
-  async examine(kit: Kit, assignment: Assignment): Promise<unknown> {
+  async examine(kit: Kit, assignment: Assignment): Promise<Examination> {
     const answer = await this.ask("examine", await this.equip(kit, assignment, new Map()));
-    return json(Readable.from([answer])).catch(refuseAnswer);
+    return json(Readable.from([answer]))
+      .then((found) => examinationSchema.parse(found))
+      .catch(refuseAnswer);
   }
 
   async stop(): Promise<void> {

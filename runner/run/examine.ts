@@ -1,30 +1,35 @@
 // What this host has, and what would spoil a measurement on it.
 
+import { z } from "zod";
 import { findEngine, parseEngine } from "../engines/index.js";
 import { obstacleTo } from "../prove/obstacles.js";
-import type { Host } from "../records/format.js";
-import { type WordedHazard, worded } from "../report/warnings.js";
+import { worded } from "../report/warnings.js";
 import { mitigationsIn } from "../study/catalogue.js";
 import { allowedCpus } from "../system/cpus.js";
 import { Failure } from "../system/errors.js";
 import { debugBuild, findHazards } from "../system/find-hazards.js";
 import { describeHost } from "../system/host.js";
+import { hostFactsSchema } from "../system/host-facts.js";
 
-export interface Examined {
-  name: string;
+const text = z.string();
+
+const examinedSchema = z.object({
+  name: text,
   /** Null if it is not here. */
-  version: string | null;
+  version: text.nullable(),
   /** Why it cannot be used, if it is here. */
-  problem?: string;
-  isDebugBuild: boolean;
-  mitigations: { name: string; obstacle: string | null }[];
-}
+  problem: text.optional(),
+  isDebugBuild: z.boolean(),
+  mitigations: z.array(z.object({ name: text, obstacle: text.nullable() })),
+});
+export type Examined = z.infer<typeof examinedSchema>;
 
-export interface Examination {
-  host: Host;
-  engines: Examined[];
-  hazards: WordedHazard[];
-}
+export const examinationSchema = z.object({
+  host: hostFactsSchema,
+  engines: z.array(examinedSchema),
+  hazards: z.array(z.object({ name: text, finding: text, advice: text })),
+});
+export type Examination = z.infer<typeof examinationSchema>;
 
 async function examine(selection: string, isAlone: boolean): Promise<Examined> {
   const { name } = parseEngine(selection);

@@ -27,8 +27,15 @@ export function folderOf(files) {
 }
 
 /** Runs the real command line. `watch` sees the process and its standard error so far. */
-export async function spectax(args, { cwd = scratchFolder(), env, nodeFlags = [], watch } = {}) {
-  const child = spawn(process.execPath, [...nodeFlags, inProject("dist", "main.js"), ...args], {
+export async function spectax(args, options = {}) {
+  const { cwd = scratchFolder(), env, nodeFlags = [], under = [], watch } = options;
+  const [program, ...words] = [
+    ...under,
+    process.execPath,
+    ...nodeFlags,
+    inProject("dist", "main.js"),
+  ];
+  const child = spawn(program, [...words, ...args], {
     cwd,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],

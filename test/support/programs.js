@@ -12,6 +12,7 @@ export const programs = {
   chromium: "chromium",
   "firefox-esr": "firefox-esr",
   hyperfine: "hyperfine",
+  ip: "iproute2",
   js102: "libmozjs-102-dev",
   munged: "munge",
   openssl: "openssl",

@@ -22,7 +22,7 @@ async function freePort() {
 }
 
 /** Under the launcher, which ends all that it started, however the test ends. */
-async function daemon([name, ...args], env = {}) {
+export async function daemon([name, ...args], env = {}) {
   const child = spawn(await ensureLauncher(), ["--keep", "--", onPath(name), ...args], {
     env: { ...process.env, ...env },
     stdio: ["ignore", "ignore", "pipe", "pipe"],
@@ -57,7 +57,7 @@ export async function startSshd(env = {}) {
   );
   const sshd = await daemon(["sshd", "-De", "-f", path("sshd_config")]);
   await until(() => sshd.log().includes("listening"), "sshd", 20);
-  return { ...sshd, config: path("config"), home };
+  return { ...sshd, config: path("config"), keys: path("user.pub"), home };
 }
 
 /** Two nodes, n1 with the feature "old" and n2 with "new". It needs root. */

@@ -50,6 +50,21 @@ describe("Slurm", { skip }, () => {
     }
   });
 
+  test("no variable changes the job unseen", async () => {
+    const variables = {
+      SBATCH_ARRAY_INX: "1-3",
+      SBATCH_CLUSTERS: "other",
+      SBATCH_PARTITION: "all",
+    };
+    const env = { ...slurm.env, ...variables, SLURM_JOB_ID: "999", SQUEUE_PARTITION: "none" };
+    const fleet = onSlurm([{ "slurm-node": "n1" }], { env, blocks: 1 });
+    const outcome = await fleet.run();
+    fleet.assertWhole(outcome);
+    assert.deepEqual(outcome.stderr.match(/\w+ SBATCH_\w+/g), [
+      ...["ignores SBATCH_ARRAY_INX", "ignores SBATCH_CLUSTERS", "takes SBATCH_PARTITION"],
+    ]);
+  });
+
   test("a job that is requeued goes on from its last block", async () => {
     const fleet = onSlurm([{ "slurm-node": "n1" }], { blocks: 8 });
     const requeue = async () => slurm.ask("scontrol", "requeue", await jobId());

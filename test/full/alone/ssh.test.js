@@ -191,6 +191,36 @@ test("the patched d8 travels with its blobs, and is proved on the host", { skip 
   assert.ok(!existsSync(join(root, "engines", findBuiltD8().hash, "mksnapshot")));
 });
 
+const withConfig = (lines) => ({
+  ssh: "a",
+  "ssh-config": scratchFile("config", `${lines}\n${readFileSync(sshd.config, "utf8")}`),
+});
+
+test("a config that is made for interactive logins still connects", async () => {
+  for (const lines of [
+    "RemoteCommand tmux attach\nRequestTTY force\nStdinNull yes\nPermitLocalCommand yes\nLocalCommand cat",
+    "SessionType none\nForkAfterAuthentication yes",
+  ]) {
+    const fleet = fleetOf(hostsOf(withConfig(lines)), { blocks: 1 });
+    fleet.assertWhole(await fleet.run());
+  }
+});
+
+test("a login may print after the command and read some input, and worse is named", async (t) => {
+  const loginWith = (script) => {
+    const command = `${script}; sh -c "$SSH_ORIGINAL_COMMAND"; s=$?; echo Goodbye; exit $s`;
+    writeFileSync(sshd.keys, `command="${command.replaceAll('"', '\\"')}" ${key}`);
+    const fleet = fleetOf(hostsOf("a"), { blocks: 1 });
+    return fleet.run().then((outcome) => ({ fleet, ...outcome }));
+  };
+  const key = readFileSync(sshd.keys, "utf8");
+  t.after(() => writeFileSync(sshd.keys, key));
+  const { fleet, ...outcome } = await loginWith("read answer; head -n 1");
+  fleet.assertWhole(outcome);
+  assert.match((await loginWith("cat >/dev/null")).stderr, /a: failed: its login script reads all/);
+  assert.match((await loginWith("exec bash")).stderr, /a: failed: it did not run our command/);
+});
+
 test("doctor gives one table of the hosts", async () => {
   const fleet = fleetOf(hostsOf("a", "b", "c", "closed"));
   writeFileSync(join(sshd.home, ".bashrc"), "echo a login script prints this\n");
