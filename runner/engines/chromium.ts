@@ -87,5 +87,9 @@ async function openChromium(path: string): Promise<Engine> {
 export const chromiumKind: EngineKind = {
   summary: "The full browser, headless, with its own V8",
   traits: browserTraits,
-  ...packaged(["chromium", "chromium-browser", "google-chrome"], "chromium", openChromium),
+  ...packaged({
+    programs: ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+    debianPackage: "chromium",
+    open: openChromium,
+  }),
 };

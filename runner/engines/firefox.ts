@@ -80,5 +80,9 @@ async function openFirefox(path: string): Promise<Engine> {
 export const firefoxKind: EngineKind = {
   summary: "The full browser, headless",
   traits,
-  ...packaged(["firefox-esr", "firefox"], "firefox-esr", openFirefox),
+  ...packaged({
+    programs: ["firefox-esr", "firefox"],
+    debianPackage: "firefox-esr",
+    open: openFirefox,
+  }),
 };

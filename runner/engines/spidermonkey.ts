@@ -1,10 +1,13 @@
+import { machine } from "node:os";
 import { addProgram } from "../system/bundle.js";
 import { BadInput } from "../system/errors.js";
+import { readIfPossible } from "../system/files.js";
 import { startOf } from "../system/loader.js";
 import { inProject } from "../system/paths.js";
 import { attempt, lastLines } from "../system/programs.js";
 import type { Engine, EngineKind } from "./engine.js";
 import {
+  type Packaging,
   fromPath,
   hashOfProgram,
   packaged,
@@ -42,8 +45,21 @@ async function openSpiderMonkey(path: string): Promise<Engine> {
   };
 }
 
+const versions = [102, 115, 128, 140];
+const versionOfRelease: Record<string, number> = { bookworm: 102, jammy: 102, noble: 115 };
+
+/** Each release of Debian and Ubuntu has its own, and Debian 13 keeps it off PATH. */
+export function shellsOn(osRelease: string): Pick<Packaging, "programs" | "debianPackage"> {
+  const [, release = ""] = /^VERSION_CODENAME="?(\w+)/m.exec(osRelease) ?? [];
+  const libraries = `/usr/lib/${machine()}-linux-gnu`;
+  return {
+    programs: versions.flatMap((n) => [`js${n}`, `${libraries}/mozjs-${n}/js${n}`]),
+    debianPackage: `libmozjs-${versionOfRelease[release] ?? 128}-dev`,
+  };
+}
+
 export const spiderMonkeyKind: EngineKind = {
   summary: "The shell of Firefox's engine",
   traits,
-  ...packaged(["js102", "js115", "js128", "js140"], "libmozjs-102-dev", openSpiderMonkey),
+  ...packaged({ ...shellsOn(readIfPossible("/etc/os-release") ?? ""), open: openSpiderMonkey }),
 };

@@ -6,7 +6,7 @@ import { BadInput, Failure } from "../system/errors.js";
 import { hashOf, hashOfFile } from "../system/hash.js";
 import { startOf } from "../system/loader.js";
 import { memoise } from "../system/memoise.js";
-import { attempt, isExecutable, onPath } from "../system/programs.js";
+import { attempt, findPrograms, isExecutable } from "../system/programs.js";
 import { installPackages } from "../system/tools/system-packages.js";
 import type { Engine, EngineKind } from "./engine.js";
 
@@ -43,25 +43,41 @@ export function mentions(binary: string, text: string): boolean {
   }
 }
 
-/** An engine that is one of these programs on PATH, or else comes from a Debian package. */
-export function packaged(
-  programs: string[],
-  debianPackage: string,
-  open: (path: string) => Promise<Engine>,
-): Pick<EngineKind, "whenAbsent" | "open" | "find"> {
-  const found = (): string | undefined => onPath(...programs);
+export interface Packaging {
+  /** Names on PATH, or paths, the best first. */
+  programs: string[];
+  debianPackage: string;
+  open(path: string): Promise<Engine>;
+}
+
+/** One that cannot be used, such as a snap, must not hide the next. */
+async function firstUsable(packaging: Packaging): Promise<Engine | undefined> {
+  let refusal;
+  for (const path of packaging.programs.flatMap(findPrograms)) {
+    try {
+      return await packaging.open(path);
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error;
+      refusal ??= error;
+    }
+  }
+  if (refusal) throw refusal;
+  return undefined;
+}
+
+/** An engine that the system has, or else gets from a Debian package. */
+export function packaged(packaging: Packaging): Pick<EngineKind, "whenAbsent" | "open" | "find"> {
   return {
     whenAbsent: notOnPath,
     async open(given) {
-      if ((given ?? found()) === undefined) await installPackages([debianPackage]);
-      const path = given ?? found();
-      if (path === undefined) throw new Failure(`PATH has none of ${programs.join(", ")}`);
-      return open(requireExecutable(path));
+      if (given !== undefined) return packaging.open(requireExecutable(given));
+      const found = await firstUsable(packaging);
+      if (!found) await installPackages([packaging.debianPackage]);
+      const engine = found ?? (await firstUsable(packaging));
+      if (!engine) throw new Failure(`there is none of ${packaging.programs.join(", ")}`);
+      return engine;
     },
-    async find() {
-      const path = found();
-      return path === undefined ? undefined : open(path);
-    },
+    find: () => firstUsable(packaging),
   };
 }
 

@@ -73,6 +73,9 @@ describe("Chromium's proofs", () => {
     ]);
   });
 
+  test("a build's own field trials are off", async () =>
+    assert.ok((await commandWith()).includes("--disable-field-trial-config")));
+
   test("speculation controls go to the browser, and not to the server of its pages", async () => {
     const { argv } = await launch(chromium, { flags: [], launcher: ["--keep", "--ssbd=on"] });
     const host = argv.findIndex((word) => word.endsWith("host.js"));

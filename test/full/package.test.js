@@ -36,7 +36,17 @@ async function copyOfCheckout() {
 
 async function assertWorksFrom(source) {
   const [prefix, cwd] = [scratchFolder(), scratchFolder()];
-  await run(cwd, "npm", "install", "--prefer-offline", "--no-audit", "--prefix", prefix, source);
+  await run(
+    cwd,
+    "npm",
+    "install",
+    "--prefer-offline",
+    "--no-audit",
+    "--allow-git=all",
+    "--prefix",
+    prefix,
+    source,
+  );
   const engine = findBuiltD8() ? [] : ["--engine", "node"];
   const spectax = join(prefix, "node_modules", ".bin", "spectax");
   const report = await run(

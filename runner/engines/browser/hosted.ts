@@ -16,13 +16,16 @@ import type { Invocation } from "../engine.js";
 
 const nobody = 65534;
 
-/** A distribution's script adds switches of its own, so the program behind it is run directly. */
+/** A distribution's script or launcher adds switches of its own, so the program behind it is run directly. */
 export function programBehind(path: string, ...names: string[]): string {
   const real = realpathSync(path);
-  const candidates = [basename(real), ...names].flatMap((name) => [
-    join(dirname(real), name),
-    ...["lib", "lib64"].map((lib) => join(dirname(real), "..", lib, name, name)),
-  ]);
+  const inLibraries = (name: string): string[] =>
+    ["lib", "lib64"].map((lib) => join(dirname(real), "..", lib, name, name));
+  const candidates = [
+    ...inLibraries(basename(real)),
+    real,
+    ...names.flatMap((name) => [...inLibraries(name), join(dirname(real), name)]),
+  ];
   const [program] = candidates.filter((each) => isExecutable(each) && !startsWith(each, "#!"));
   if (program && basename(program) !== "snap") return realpathSync(program);
   const isSnap = program !== undefined || existsSync(join("/snap", names[0] ?? ""));
