@@ -48,7 +48,7 @@ function reasonToSkip([command, ...rest]) {
   return ["build", "d8", "verify"].includes(command) && !findBuiltD8() && "d8 is not built";
 }
 
-for (const page of pages) {
+for (const page of [...pages, "test/samples/release/README.md"]) {
   describe(page, () => {
     for (const args of commandsOf(page)) {
       test(`spectax ${args.join(" ")}`, { skip: reasonToSkip(args) }, async (t) => {
