@@ -1,6 +1,6 @@
 // A recording, as runner/workloads/recordings/ leaves it: an index, and one file of all its bodies.
 
-import { existsSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { greatest, group, intersection } from "d3-array";
 import type { Note } from "../../../study/notes.js";
@@ -45,9 +45,18 @@ function nearest(url: URL, candidates: Stored[]): Stored[] {
   return candidates.filter((each) => each.url === best?.url);
 }
 
+function bodyOf({ size, offset }: Stored, folder: string): Buffer {
+  const [body, file] = [Buffer.alloc(size), openSync(join(folder, bodiesName), "r")];
+  try {
+    readSync(file, body, 0, size, offset);
+    return body;
+  } finally {
+    closeSync(file);
+  }
+}
+
 export function replaySite(folder: string): Site {
   const { pages, responses } = readReplayIndex(folder);
-  const bodies = openSync(join(folder, bodiesName), "r");
   const byPath = group(responses, ({ url }) => withoutQuery(url));
   const followed = new Set<Stored>();
   return {
@@ -67,9 +76,7 @@ export function replaySite(folder: string): Site {
       const stored = first && isRedirect(first) ? first : (best ?? first ?? own.at(-1));
       if (!stored) return "the recording has no answer to that";
       if (isRedirect(stored)) followed.add(stored);
-      const body = Buffer.alloc(stored.size);
-      readSync(bodies, body, 0, body.length, stored.offset);
-      return { status: stored.status, headers: stored.headers, body };
+      return { status: stored.status, headers: stored.headers, body: bodyOf(stored, folder) };
     },
   };
 }
