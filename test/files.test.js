@@ -19,6 +19,28 @@ test("a file that does not fit leaves the old one, and no part of the new", asyn
   );
 });
 
+test("a report that does not fit leaves the old one, and a full output says so", async () => {
+  const path = scratchFile("report.html", "old");
+  const report = [
+    process.execPath,
+    inProject("dist", "main.js"),
+    "report",
+    inProject("test", "samples", "version-1"),
+  ];
+  const limited = await attempt([
+    "sh",
+    "-c",
+    'ulimit -f 1 && exec "$@"',
+    "sh",
+    ...report,
+    "--out",
+    path,
+  ]);
+  assert.deepEqual([limited.ok, readFileSync(path, "utf8")], [false, "old"]);
+  const { stderr } = await attempt(["sh", "-c", '"$@" >/dev/full', "sh", ...report]);
+  assert.match(stderr, /^spectax: .*ENOSPC.*\n$/);
+});
+
 test("an empty entry of PATH is not the working folder", (t) => {
   const [{ PATH }, cwd] = [process.env, process.cwd()];
   t.after(() => {

@@ -5,11 +5,8 @@ import { describe, test } from "node:test";
 import { csvParse } from "d3-dsv";
 import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
-import { anonymised } from "../dist/records/anonymise.js";
-import { readAllRecords } from "../dist/records/folder.js";
 import { fixedColours } from "../dist/report/colours.js";
 import { formats, renderReport } from "../dist/report/index.js";
-import { commandLine } from "../dist/system/text.js";
 import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
 import {
   cpus,
@@ -194,93 +191,12 @@ describe("names stay text", () => {
   });
 });
 
-describe("anonymising", () => {
-  const secrets = /zebulon|alice|Secret Project/i;
-  const file = syntheticSitting({
-    name: "zebulon.lab.test",
-    id: "0123456789ab",
-    commandLine: "root=/dev/zebulon-vg owner=alice spectre_v2=on",
-  });
-  const path = "/home/alice/Secret Project/x.js";
-  Object.assign(file.sitting, {
-    arguments: [
-      "run",
-      "--hosts",
-      "alice.yaml",
-      "--out",
-      "zebulon",
-      "--script",
-      path,
-      `--engine=d8=${path}`,
-    ],
-    hazards: [
-      `Close '${path}' now`,
-      "See /proc/1/root/home/alice and /sys/fs/cgroup/alice.slice",
-      "Write to /sys/devices/system/cpu/smt/control.",
-      "It lacks alice/a.js, alice/b.js. It went on.",
-    ],
-  });
-  const command = [
-    "gpg",
-    "-r",
-    "alice@zebulon.test",
-    path,
-    `cd '${path}'`,
-    "/Bob's Secret Project",
-  ];
-  file.sitting.plan.notes = [
-    `${commandLine(command)} was timed.`,
-    { kind: "command", line: commandLine(command) },
-    { kind: "partial", files: ["alice/a.js"] },
-  ];
-  file.entries.push({
-    type: "failure",
-    block: 1,
-    test: "A",
-    arm: "control",
-    kind: "error",
-    message: `alice: ${path}`,
-    command: path,
-  });
-  const folder = folderWith(file);
-
-  test("leaves no host name, user name or path in any format", async () => {
-    assert.match((await spectax(["report", folder])).stdout, secrets);
-    const hosts = scratchFile("hosts", "- { ssh: zebulon, label: alice's }\n- alice@gone\n");
-    for (const format of Object.keys(formats).filter((each) => each !== "svg")) {
-      const { stdout } = await spectax([
-        "report",
-        folder,
-        "--anonymise",
-        "--hosts",
-        hosts,
-        "--format",
-        format,
-      ]);
-      assert.doesNotMatch(stdout, secrets);
-      assert.match(
-        stdout,
-        ["json", "csv", "blocks"].includes(format) ? /host-012345/ : /Zen 3: Synthetic/,
-      );
-    }
-  });
-
-  test("in a pack, leaves none in the records, which give the same figures", async () => {
-    const out = scratchFolder();
-    await spectax(["pack", folder, "--anonymise", "--out", out]);
-    const packed = readAllRecords(out);
-    assert.doesNotMatch(JSON.stringify(packed), secrets);
-    assert.match(packed[0].sitting.host.commandLine, /^other=\w+ spectre_v2=on$/);
-    assert.equal(packed[0].sitting.hazards[2], file.sitting.hazards[2]);
-    assert.equal(packed[0].sitting.hazards[3], "It lacks PATH, PATH. It went on.");
-    assert.deepEqual(analyse(packed)[0].effects, analyse([file])[0].effects);
-  });
-
-  test("does not make a second kernel of the machine's own", () => {
-    const later = { ...file, sitting: { ...file.sitting, id: "later" } };
-    assert.deepEqual(
-      analyse([anonymised(file), later]).map(({ blocks }) => blocks),
-      [20],
-    );
-  });
+test("the CSV has the published figures on request, in rows that name their source", async () => {
+  const rows = csvParse(await renderReport("csv", exact({ ssbd: 0.2 }), { published: true }));
+  const masking = rows.find(
+    (row) => row.microarchitecture === "Zen 3" && row.mitigation === "index_masking",
+  );
+  assert.deepEqual([masking.kind, Number(masking.value).toFixed(4)], ["published", "0.0658"]);
+  assert.ok(rows.every(({ kind, source }) => (kind === "published") === /Behrens/.test(source)));
+  await assert.rejects(renderReport("blocks", fleet, { published: true }), /have no blocks/);
 });

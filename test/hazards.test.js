@@ -16,8 +16,8 @@ const quiet = {
   [`${cpu}/cpu3/cpufreq/scaling_governor`]: "performance",
   [`${cpu}/cpu3/topology/thread_siblings_list`]: "3",
 };
-const hazardsWith = (files, allowed = [3, 2, 1, 0]) =>
-  findHazards(3, allowed, (path) => files[path] ?? null).map(describeWarning);
+const hazardsWith = (files, allowed = [3, 2, 1, 0], env = {}) =>
+  findHazards(3, allowed, (path) => files[path] ?? null, env).map(describeWarning);
 
 test("a quiet host has no hazard, nor has one that shows nothing", () => {
   assert.deepEqual([hazardsWith(quiet), hazardsWith({})], [[], []]);
@@ -27,7 +27,11 @@ test("a quiet host has no hazard, nor has one that shows nothing", () => {
 for (const [path, contents, expected] of [
   ["/proc/loadavg", "3.50 0.1 0.1 4/80 900", /^load: .*3\.5 on 4 CPUs/],
   [`${cpu}/cpu3/cpufreq/scaling_governor`, "powersave", /^governor: .*powersave.*cpupower/],
-  [`${cpu}/cpu3/topology/thread_siblings_list`, "1,3", /^smt-sibling: .*with CPU 1\./],
+  [
+    `${cpu}/cpu3/topology/thread_siblings_list`,
+    "1,3",
+    /^smt-sibling: .*with CPU 1\..*stibp cannot/,
+  ],
   ["/sys/devices/cpu_atom/cpus", "2-3", /^mixed-cores: .*efficiency core.*taskset/],
   [`${cpu}/cpu3/cpu_capacity`, "600", /^mixed-cores: .*capacity 600/],
   ["/sys/fs/cgroup/outer/cpu.max", "150000 100000", /^cpu-quota: .*1\.5 CPUs/],
@@ -40,6 +44,20 @@ for (const [path, contents, expected] of [
     assert.deepEqual(others, []);
   });
 }
+
+test("a variable that reaches the engines is named, without its value", () => {
+  const env = { NODE_V8_COVERAGE: "/secret", LD_PRELOAD: "x.so", NODE_OPTIONS: "", HOME: "/" };
+  assert.match(
+    hazardsWith(quiet, [3], env).join(),
+    /^variables: .* LD_PRELOAD and NODE_V8_COVERAGE, [^/]*$/,
+  );
+});
+
+test("a Node without WebAssembly is told so", async () => {
+  const env = { NODE_OPTIONS: "--jitless" };
+  const { status, stderr } = await spectax(["run", "quick"], { env });
+  assert.deepEqual([status, /Take --jitless out of NODE_OPTIONS/.test(stderr)], [2, true], stderr);
+});
 
 test("doctor builds nothing, and says how to", async () => {
   const { status, stdout } = await spectax(["doctor"], {

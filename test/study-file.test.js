@@ -69,10 +69,17 @@ describe("a study means the same with", () => {
     "a list on one line": sample.replace("[ssbd, eager]", "ssbd, eager"),
     "one flag for a list": sample.replace("[--no-lazy]", "--no-lazy"),
     "document marks": `---\n${sample}...\n`,
+    "a mark at each end": `---\n${sample}---\n`,
   };
   for (const [form, contents] of Object.entries(forms)) {
     test(form, async () => assert.deepEqual(await meaningOf(contents), await meaningOf(sample)));
   }
+});
+
+test("a key with nothing after it is empty", async () => {
+  const defining = (rest) => meaningOf(`define:\n  mine:\n    on: { flags: --x }\n${rest}`);
+  for (const rest of ["    off:", "    off: ~", "    off:\n      flags:\n      env:"])
+    assert.deepEqual(await defining(rest), await defining(""));
 });
 
 test("an option replaces the file's value, and its alternatives", async () => {
@@ -100,6 +107,7 @@ describe("a mistake is reported with its file and line, before anything is built
     ["mitigations: ssbd\nengine: d9", /line 2: .*Did you mean "d8"/],
     ["design: lader", /line 1: design: .*Did you mean "ladder"/],
     ["seed: 1\nSeed: 2", /line 2: seed is given twice/],
+    ["seed: 1\n---\nseed: 2", /line 2: this --- starts a second document/],
     ["blocks: ten", /line 1: blocks: "ten" is not a whole number/],
     ["blocks: [1]", /line 1: blocks: it should be one value/],
     ["suite:", /line 1: suite: it has no value/],

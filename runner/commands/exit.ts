@@ -7,7 +7,9 @@ import { taskOfTerminal } from "./terminal.js";
 export async function runProgram(main: () => Promise<unknown>): Promise<void> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     // The reader has seen enough, as with `| head`.
-    if (error.code !== "EPIPE") throw error;
+    if (error.code === "EPIPE") return;
+    console.error(`spectax: cannot write the output: ${error.message}`);
+    process.exit(exitStatus.failed);
   });
   try {
     await inTask(taskOfTerminal(), main);
@@ -17,6 +19,10 @@ export async function runProgram(main: () => Promise<unknown>): Promise<void> {
     } else if (error instanceof Failure || isSystemError(error)) {
       console.error(`spectax: ${error.message}`);
       process.exitCode = error instanceof Failure ? error.status : exitStatus.failed;
+    } else if (!("WebAssembly" in globalThis)) {
+      console.error("spectax: this needs WebAssembly. Take --jitless out of NODE_OPTIONS.");
+      // Node 20 would throw a failed import's error once more.
+      process.exit(exitStatus.badInput);
     } else {
       throw error;
     }

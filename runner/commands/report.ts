@@ -1,7 +1,8 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { realpathSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { readHosts } from "../fleet/hosts-file.js";
 import { type ReportChoices, reportOn } from "../run/gather.js";
+import { writeWhole } from "../system/files.js";
 import { say } from "../system/task.js";
 
 export interface ReportOptions extends Omit<ReportChoices, "hosts"> {
@@ -10,9 +11,11 @@ export interface ReportOptions extends Omit<ReportChoices, "hosts"> {
   out?: string;
 }
 
+/** A link is followed, and a device or a pipe cannot be replaced. */
 function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
+  const there = statSync(path, { throwIfNoEntry: false });
+  if (there && !there.isFile()) writeFileSync(path, text);
+  else writeWhole(there ? realpathSync(path) : path, text);
 }
 
 export async function report(folders: string[], options: ReportOptions): Promise<void> {

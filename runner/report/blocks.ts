@@ -4,6 +4,7 @@ import { csvFormatRow } from "d3-dsv";
 import { metricsOf } from "../analyse/costs.js";
 import { scaleOf } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
+import { BadInput } from "../system/errors.js";
 import { type Cell, asText, originOf } from "./csv.js";
 import type { View } from "./view.js";
 
@@ -35,6 +36,8 @@ function linesOf(view: View, result: Result, others: string[]): string[] {
 
 /** One row for each finished block, test and arm. */
 export function render(view: View): string {
+  if (view.showsPublished)
+    throw new BadInput("the published figures have no blocks. Use --format csv for them");
   const results = view.series.flat();
   const others = [...new Set(results.flatMap(({ plan }) => metricsOf(plan)))].filter(
     (metric) => metric !== "time",

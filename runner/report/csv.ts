@@ -1,11 +1,12 @@
 import { csvFormat } from "d3-dsv";
 import { inState } from "../analyse/by-core.js";
 import type { Effect } from "../analyse/effects.js";
+import { overheadsOf, publishedSource, readPublished } from "../analyse/published.js";
 import type { Result } from "../analyse/results.js";
 import { kernelOf } from "../records/kernel.js";
 import { type CoreState, coreStates } from "../system/core-states.js";
 import { printable } from "../system/text.js";
-import { type View, inUnit, machineOf, measureOf } from "./view.js";
+import { type View, inUnit, machineOf, measureOf, valueIn } from "./view.js";
 
 export type Cell = string | number | boolean | null | undefined;
 
@@ -40,9 +41,9 @@ function columnsIn(state: CoreState, { unit }: View, effect: Effect): [string, C
   return Object.entries(columns).map(([name, cell]) => [`${state}_${name}`, cell]);
 }
 
-function rowOf(view: View, result: Result, effect: Effect): object {
+function rowOf(view: View, result: Result, effect: Effect): Record<string, Cell> {
   const { overhead, low, high } = inUnit(view.unit, effect);
-  const row = {
+  return {
     ...originOf(view, result),
     ...(effect.kind === "boot" && { kernel: null, plan: null }),
     partial: effect.partial,
@@ -63,7 +64,25 @@ function rowOf(view: View, result: Result, effect: Effect): object {
     ...Object.fromEntries(coreStates.flatMap((state) => columnsIn(state, view, effect))),
     doubts: effect.doubts.join(" "),
   };
-  return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, asText(value)]));
+}
+
+/** Each is on top of those before it, in the thesis's order. */
+function publishedRows({ unit }: View): Record<string, Cell>[] {
+  return readPublished().flatMap((cpu) =>
+    Object.entries(overheadsOf(cpu)).map(([name, overhead]) => ({
+      maker: cpu.maker,
+      microarchitecture: cpu.microarchitecture,
+      year: cpu.year,
+      engine: name === "lebench" ? null : "firefox",
+      suite: name === "lebench" ? name : "octane",
+      metric: "time",
+      kind: "published",
+      mitigation: name,
+      unit: measureOf(unit).toLowerCase(),
+      value: valueIn(unit, overhead),
+      source: publishedSource,
+    })),
+  );
 }
 
 /** One row for each effect. A figure that is not known is an empty cell. */
@@ -75,6 +94,10 @@ export function render(view: View): string {
     ...view.boots.flatMap((each) =>
       each.effects.map((effect) => rowOf(view, each.reference, effect)),
     ),
+    ...(view.showsPublished ? publishedRows(view) : []),
   ];
-  return `${csvFormat(rows)}\n`;
+  const safe = rows.map((row) =>
+    Object.fromEntries(Object.entries(row).map(([column, value]) => [column, asText(value)])),
+  );
+  return `${csvFormat(safe)}\n`;
 }

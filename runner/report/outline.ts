@@ -11,7 +11,13 @@ import { coreTables } from "./core.js";
 import { mainChart } from "./main-chart.js";
 import { labelOf, remarksOn } from "./phrases.js";
 import { publishedTables } from "./published.js";
-import { type Chart, chartsOfNetworks, chartsOfResult, chartsOfSeries, chartsOfTrends } from "./result-charts.js";
+import {
+  type Chart,
+  chartsOfNetworks,
+  chartsOfResult,
+  chartsOfSeries,
+  chartsOfTrends,
+} from "./result-charts.js";
 import {
   bootTables,
   engineTables,
@@ -152,7 +158,9 @@ function comparisonSections(view: View): Piece[] {
     ...section("Other editions", others.flatMap(withChart), true),
     ...section("Across engines", engineTables(view).flatMap(captioned), true),
     ...section("Across networks", [
-...networkTables(view).flatMap(captioned), ...chartsOfNetworks(view).map(drawn)]),
+      ...networkTables(view).flatMap(captioned),
+      ...chartsOfNetworks(view).map(drawn),
+    ]),
     ...section("Published figures", publishedTables(view).flatMap(captioned), true),
     ...section(
       "Across boots",

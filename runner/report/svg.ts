@@ -4,7 +4,13 @@ import { slugOf } from "../system/names.js";
 import { printable } from "../system/text.js";
 import { columnWidth } from "./charts/frame.js";
 import { mainChart } from "./main-chart.js";
-import { type Chart, chartsOfNetworks, chartsOfResult, chartsOfSeries, chartsOfTrends } from "./result-charts.js";
+import {
+  type Chart,
+  chartsOfNetworks,
+  chartsOfResult,
+  chartsOfSeries,
+  chartsOfTrends,
+} from "./result-charts.js";
 import { placeOf, qualifiersOf } from "./titles.js";
 import { shownTrends } from "./trend-tables.js";
 import type { View } from "./view.js";
@@ -59,7 +65,10 @@ export function render(view: View): Map<string, string> {
   const { leading, others } = shownTrends(view);
   const trends = [...leading, ...others].flatMap((series) => chartsOfTrends(view, series));
   const files = new Map<string, string>();
-  for (const [name, chart] of [...named([], [...mainChart(view), ...trends, ...chartsOfNetworks(view)]), ...all]) {
+  for (const [name, chart] of [
+    ...named([], [...mainChart(view), ...trends, ...chartsOfNetworks(view)]),
+    ...all,
+  ]) {
     let file = `${name}.svg`;
     for (let n = 2; files.has(file); n++) file = `${name}-${n}.svg`;
     files.set(file, fileOf(chart));

@@ -8,7 +8,17 @@ import { designs } from "./designs.js";
 import { parseNetwork } from "./network.js";
 import { scorings } from "./plan.js";
 import { checkFlag } from "./switches.js";
-import { filled, listOf, mapping, oneOf, parsed, text, whole, yesOrNo } from "./user-schema.js";
+import {
+  filled,
+  listOf,
+  mapping,
+  oneOf,
+  orEmpty,
+  parsed,
+  text,
+  whole,
+  yesOrNo,
+} from "./user-schema.js";
 
 export function checkFigurePattern(pattern: string): string {
   // The empty alternative always matches, and so counts the groups.
@@ -18,10 +28,11 @@ export function checkFigurePattern(pattern: string): string {
 
 const sideSchema = mapping({
   flags: listOf(parsed(checkFlag)).default([]).describe("The engine's flags, one word each"),
-  env: z
-    .record(z.string().regex(/^\w+$/), text.meta({ type: ["string", "number", "boolean"] }), {
+  env: orEmpty(
+    z.record(z.string().regex(/^\w+$/), text.meta({ type: ["string", "number", "boolean"] }), {
       error: "it should be a mapping of NAME: value",
-    })
+    }),
+  )
     .default({})
     .describe("Variables. The other side runs without those that it does not set"),
   binary: filled.optional().describe("A binary in place of the engine's"),
@@ -61,17 +72,17 @@ export const studySchema = mapping({
     .min(1, "it is empty")
     .max(mostParts, `a study has at most ${mostParts}`)
     .describe("Measured one after another, and reported together"),
-  define: z
-    .record(
+  define: orEmpty(
+    z.record(
       z.string(),
       mapping({
         summary: text.default(""),
-        on: sideSchema.prefault({}),
-        off: sideSchema.prefault({}),
+        on: orEmpty(sideSchema).prefault({}),
+        off: orEmpty(sideSchema).prefault({}),
       }),
       { error: "it should be a mapping of names" },
-    )
-    .describe("Your own mitigations, by name"),
+    ),
+  ).describe("Your own mitigations, by name"),
   blocks: whole(1),
   budget: parsed(parseDuration).describe("Such as 10m"),
   precision: percentage.describe("Half the widest interval's width, such as 1%"),

@@ -44,8 +44,16 @@ export function mapping<Shape extends z.ZodRawShape>(
   });
 }
 
+const isEmpty = (value: unknown): boolean => [null, "", "~", "null"].includes(value as string);
+
+/** A key with nothing after it is an empty mapping. */
+export const orEmpty = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> =>
+  z.preprocess((value) => (isEmpty(value) ? {} : value), schema);
+
 /** Takes one value in place of a list. */
 export function listOf<T>(item: z.ZodType<T>, split = (one: string) => [one]): z.ZodType<T[]> {
   const list = z.array(item, { error: "it should be a list" });
-  return z.preprocess((value) => (typeof value === "string" ? split(value) : value), list);
+  const itemsOf = (value: unknown): unknown =>
+    isEmpty(value) ? [] : typeof value === "string" ? split(value) : value;
+  return z.preprocess(itemsOf, list);
 }

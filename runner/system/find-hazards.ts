@@ -5,7 +5,11 @@ import { type Place, cpuFolder, kindOf, parseCpuList, quotaOf, siblingsOf } from
 import { fieldOf, readIfPossible } from "./files.js";
 import type { Hazard } from "./hazard.js";
 
-type Check = (place: Place) => Hazard | undefined;
+type Check = (place: Place, env: NodeJS.ProcessEnv) => Hazard | undefined;
+
+/** Those of Node, Mozilla's engines, the loader and glibc that reach an engine's speed. */
+const influential =
+  /^(NODE_(OPTIONS|V8_COVERAGE|DEBUG(_NATIVE)?|COMPILE_CACHE)|JIT_OPTION_\w+|JS_GC_\w+|MOZ_(FORCE_DISABLE_\w+|DISABLE_\w+_SANDBOX|LOG|PROFILER_STARTUP)|LD_(PRELOAD|AUDIT|DEBUG)|GLIBC_TUNABLES|MALLOC_(CHECK_|PERTURB_|CONF))$/;
 
 const checks: Record<string, Check> = {
   load({ read }) {
@@ -50,12 +54,22 @@ const checks: Record<string, Check> = {
     if (!status.endsWith(" mitigated")) return undefined;
     return { name: "forced-ssbd", status };
   },
+
+  variables(_, env) {
+    const variables = Object.keys(env).filter((name) => env[name] && influential.test(name));
+    return variables.length > 0 ? { name: "variables", variables: variables.sort() } : undefined;
+  },
 };
 
 export const hazardNames = Object.keys(checks);
 
-export function findHazards(cpu: number, allowed: number[], read = readIfPossible): Hazard[] {
-  return Object.values(checks).flatMap((check) => check({ cpu, allowed, read }) ?? []);
+export function findHazards(
+  cpu: number,
+  allowed: number[],
+  read = readIfPossible,
+  env = process.env,
+): Hazard[] {
+  return Object.values(checks).flatMap((check) => check({ cpu, allowed, read }, env) ?? []);
 }
 
 export const debugBuild: Hazard = { name: "debug-build" };

@@ -8,6 +8,7 @@ export const hazardSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("mixed-cores"), cpu: z.int(), core: z.string() }),
   z.object({ name: z.literal("cpu-quota"), quota: z.number() }),
   z.object({ name: z.literal("forced-ssbd"), status: z.string() }),
+  z.object({ name: z.literal("variables"), variables: z.array(z.string()) }),
   z.object({ name: z.literal("debug-build") }),
   z.object({ name: z.literal("other-copy"), program: z.string() }),
 ]);

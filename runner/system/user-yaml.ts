@@ -81,7 +81,8 @@ function nodeAt(document: Document, path: KeyPath): unknown {
 
 /** Every scalar reaches `schema` as text, so that YAML never turns 010 or "no" into something else. */
 export function readUserYaml<T>(file: string, schema: z.ZodType<T>): UserFile<T> {
-  const text = withPlainSpaces(readText(file));
+  // A file may end with the mark that it starts with.
+  const text = withPlainSpaces(readText(file)).replace(/\n---\s*$/, "\n");
   if (/^\s*```/.test(text)) throw new BadInput(`${file}: remove the \`\`\` lines around the YAML`);
   if (isTooDeep(text)) throw new BadInput(`${file} nests more than ${limits.nesting} deep`);
   const lineCounter = new LineCounter();
@@ -96,7 +97,11 @@ export function readUserYaml<T>(file: string, schema: z.ZodType<T>): UserFile<T>
   const placeOf = (path: KeyPath): string => placeOfNode(nodeAt(document, path));
 
   const [error] = document.errors;
-  if (error) throw new BadInput(`${placeAt(error.pos[0])}: ${error.message}`);
+  if (error) {
+    const second = "this --- starts a second document. Remove it, or give that a file of its own";
+    const why = error.code === "MULTIPLE_DOCS" ? second : error.message;
+    throw new BadInput(`${placeAt(error.pos[0])}: ${why}`);
+  }
   normaliseKeys(document.contents, (node, why) => {
     throw new BadInput(`${placeOfNode(node)}: ${why}`);
   });

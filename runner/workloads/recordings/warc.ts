@@ -79,8 +79,7 @@ async function* recordsIn(stream: Readable): AsyncGenerator<Found> {
   if (response) yield response;
 }
 
-export const readWarc = (path: string): AsyncGenerator<Found> =>
-  recordsIn(createReadStream(path));
+export const readWarc = (path: string): AsyncGenerator<Found> => recordsIn(createReadStream(path));
 
 export async function* readWacz(path: string): AsyncGenerator<Found> {
   const zip = await yauzl.openPromise(path);
