@@ -6,8 +6,8 @@ import { csvParse } from "d3-dsv";
 import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
 import { fixedColours } from "../dist/report/colours.js";
-import { formats, renderReport } from "../dist/report/index.js";
-import { scratchFile, scratchFolder, spectax } from "./support/cli.js";
+import { renderReport } from "../dist/report/index.js";
+import { spectax } from "./support/cli.js";
 import {
   cpus,
   folderWith,

@@ -18,6 +18,7 @@ import { findStudy } from "../study/study-file.js";
 import { coreStates } from "../system/core-states.js";
 import { lookUp } from "../system/names.js";
 import { commandLine, percent } from "../system/text.js";
+import { choices, networks, thesis } from "./census-browsers.js";
 
 const cpuOf = (view: View, result: Result): string => cpuNameOf(machineOf(view, result));
 
@@ -106,7 +107,7 @@ function records(view: View): string {
   return markdownTable([["CPU", "Command, after spectax", "Blocks", "Editions"], ...rows]);
 }
 
-const passages = { answer, generations, sittings, records };
+const passages = { answer, generations, sittings, records, networks, choices, thesis };
 
 export const withTablesRemade = (page: string, view: View): string =>
   page.replace(

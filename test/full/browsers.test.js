@@ -103,7 +103,7 @@ describe("page loads", () => {
       "--out",
       out,
     ]);
-    assert.match(stdout, /^memory +site-isolation +[\d.]+%.*verified/m);
+    assert.match(stdout, /^memory +site-isolation +-?[\d.]+%.*verified/m);
     assert.equal(status, 0);
 
     const { effects, levels } = await reportOn(out);

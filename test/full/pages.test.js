@@ -56,13 +56,14 @@ describe("an ordinary page is measured", () => {
   });
 });
 
-test("a page waits for each of its round trips, and confirms their length", async () => {
+test("a page waits for each of its round trips, and confirms their length", async (t) => {
   // One each for the connection, the document and these.
   const html = `<script>spectaxReady = (async () => {
     for (let n = 0; n < 8; n++) await (await fetch("data.txt?" + n)).text();
   })()</script>`;
   const folder = pageOf(html, { "data.txt": "x" });
   const { time, traffic } = await loadPage(chromium, folder, { network: "200ms" });
+  t.diagnostic(`ten round trips of 200 ms took ${Math.round(time)} ms`);
   assert.ok(time > 0.9 * 10 * 200 && traffic.roundTripMs > 0.9 * 200);
 });
 

@@ -18,7 +18,7 @@ const day = 86_400_000;
 
 export async function makeAuthority(): Promise<Authority> {
   const newKeys = (): Promise<CryptoKeyPair> =>
-    webcrypto.subtle.generateKey(algorithm, true, ["sign", "verify"]) as Promise<CryptoKeyPair>;
+    webcrypto.subtle.generateKey(algorithm, true, ["sign", "verify"]);
   const [own, sites] = [await newKeys(), await newKeys()];
   const issuer = "CN=spectax replay";
   const sign = async (
