@@ -130,9 +130,7 @@ export function figureIn(match: Match, pattern: string): Figure & { value: numbe
   const doubt = value > 0 && value < Infinity ? doubtAbout(cut) : "is no positive number";
   if (doubt) refuse(doubt);
   const unit = unitOf(cut);
-  const label = hashOf(before.replace(`(${unit})`, "").replace(/\d ?\p{L}*|\P{L}/gu, "")).slice(
-    0,
-    8,
-  );
+  const words = before.replace(`(${unit})`, "").replace(/\d ?\p{L}*|\P{L}/gu, "");
+  const label = hashOf(words).slice(0, 8);
   return { line, number, unit, label, value };
 }
