@@ -157,14 +157,14 @@ test("a report leads with the newest edition that has a verdict, and names it", 
 });
 
 test("today's tests have the hashes that the released records gave them", async () => {
+  const official = readFileSync(inProject("test", "samples", "release", "official-octane.json"));
+  const plans = [...reference.map(({ sitting }) => sitting.plan), JSON.parse(official)];
   for (const [suite, scoring] of [
     ["octane", "paired"],
     ["octane", "official"],
     ["micro", "paired"],
   ]) {
-    const { plan } = reference
-      .map(({ sitting }) => sitting)
-      .find(({ plan }) => plan.suite === suite && plan.scoring === scoring);
+    const plan = plans.find((each) => each.suite === suite && each.scoring === scoring);
     const { tests } = await selectSuite({ selection: suite, scoring });
     assert.deepEqual(
       tests.map(({ subtests, scores, ...rest }) => ({ ...rest, parts: subtests, figures: scores })),
