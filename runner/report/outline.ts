@@ -157,10 +157,11 @@ function comparisonSections(view: View): Piece[] {
     ...section("Across generations, by test", byTest.flatMap(tableOf), true),
     ...section("Other editions", others.flatMap(withChart), true),
     ...section("Across engines", engineTables(view).flatMap(captioned), true),
-    ...section("Across networks", [
-      ...networkTables(view).flatMap(captioned),
-      ...chartsOfNetworks(view).map(drawn),
-    ]),
+    ...section(
+      "Across networks",
+      [...networkTables(view).flatMap(captioned), ...chartsOfNetworks(view).map(drawn)],
+      view.machines.size > 1,
+    ),
     ...section("Published figures", publishedTables(view).flatMap(captioned), true),
     ...section(
       "Across boots",

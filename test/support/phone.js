@@ -10,7 +10,7 @@ export async function onPhone(page) {
 }
 
 export async function inWindow(page, width) {
-  const probe = `<iframe width="${width}" height="800"></iframe><script>
+  const probe = `<meta charset="utf-8"><iframe width="${width}" height="800"></iframe><script>
     const frame = document.querySelector("iframe");
     frame.onload = () => {
       const { document: inner, performance } = frame.contentWindow;

@@ -9,7 +9,7 @@ export const rowHeight = 16;
 
 /** A generous mean for a sans-serif letter of the charts' size. */
 const letterWidth = 6.3;
-const longestLabel = 36;
+const longestLabel = 48;
 
 export const shapes = ["circle", "square", "triangle", "diamond", "star", "cross", "wye"] as const;
 
@@ -18,8 +18,11 @@ export const shortened = (label: string): string =>
     ? `${label.slice(0, 20)}…${label.slice(-(longestLabel - 21))}`
     : label;
 
+/** A capital is wider by about a third. */
+const lettersIn = (text: string): number => text.length + (text.match(/[A-Z]/g)?.length ?? 0) / 3;
+
 export const widthOf = (labels: string[]): number =>
-  Math.ceil((max(labels, (label) => shortened(label).length) ?? 0) * letterWidth);
+  Math.ceil((max(labels, (label) => lettersIn(shortened(label))) ?? 0) * letterWidth);
 
 export const percentTick = (fraction: number): string =>
   `${Number((fraction * 100).toPrecision(3))}%`;

@@ -28,7 +28,11 @@ export function drawHeatMap(
   const place = { x: nameOf, y: "test" };
   const marginLeft = widthOf(tests) + 12;
   const marginTop = widthOf(names) * 0.6 + 20;
-  const marginRight = Math.max(widthOf(names.slice(-2)) * 0.8 - narrowestCell, 30);
+  // A tilted name leans over the columns after it.
+  const overhangs = names.toReversed().map((name, n) => widthOf([name]) * 0.85 - n * narrowestCell);
+  const caption = `${axis}, in percent`;
+  const overhang = (widthOf([caption]) - names.length * narrowestCell) / 2;
+  const marginRight = Math.max(...overhangs, overhang, 30);
 
   return plot(document, {
     ariaLabel: `${axis}, by test and mitigation`,
@@ -56,7 +60,7 @@ export function drawHeatMap(
         fillOpacity: (effect: Effect) => 0.1 + (0.4 * sizeOf(effect)) / largest,
       }),
       Plot.text(effects, { ...place, text: textOf }),
-      Plot.text([`${axis}, in percent`], { frameAnchor: "bottom", dy: 18 }),
+      Plot.text([caption], { frameAnchor: "bottom", dy: 18 }),
     ],
   });
 }

@@ -3,7 +3,17 @@ import { max } from "d3-array";
 import type { Effect } from "../../analyse/effects.js";
 import { type Palette, grey } from "../colours.js";
 import { nameOf, overheadOf } from "../phrases.js";
-import { percentTick, plot, rowHeight, shortened, ticksBetween, widthOf } from "./frame.js";
+import {
+  columnWidth,
+  percentTick,
+  plot,
+  rowHeight,
+  shortened,
+  ticksBetween,
+  widthOf,
+} from "./frame.js";
+
+const narrowestPlot = 160;
 
 const tick: Plot.VectorShapeImplementation = {
   draw(path) {
@@ -34,6 +44,7 @@ export function drawIntervals(
   return plot(document, {
     ariaLabel: `${axis}, with 95% intervals`,
     height: rows.length * (rowHeight + 4) + 46,
+    width: Math.max(columnWidth, marginLeft + marginRight + narrowestPlot),
     marginTop: 4,
     marginBottom: 42,
     marginLeft,
