@@ -30,6 +30,10 @@ import { cpus, syntheticSitting } from "./support/synthetic.js";
 const recipe = recordOfRecipe(recipeFor("patched"));
 const jsonOf = async (records) => JSON.parse(await renderReport("json", analyse(records)));
 const reference = readAllRecords(inProject("reports", "reference"));
+const released = [
+  ...reference,
+  ...readAllRecords(inProject("test", "samples", "release", "others")),
+].filter(({ sitting }) => sitting.version === 1);
 
 /** How many generations each trend has, once the second machine's plan is changed. */
 async function generationsAfter(change) {
@@ -158,7 +162,7 @@ test("a report leads with the newest edition that has a verdict, and names it", 
 
 test("today's tests have the hashes that the released records gave them", async () => {
   const official = readFileSync(inProject("test", "samples", "release", "official-octane.json"));
-  const plans = [...reference.map(({ sitting }) => sitting.plan), JSON.parse(official)];
+  const plans = [...released.map(({ sitting }) => sitting.plan), JSON.parse(official)];
   for (const [suite, scoring] of [
     ["octane", "paired"],
     ["octane", "official"],
@@ -251,6 +255,6 @@ describe("a study resumes", () => {
 });
 
 test("no plan of the released records has another's identity", () => {
-  const plans = new Map(reference.map(({ sitting }) => [sitting.planHash, sitting.plan]));
+  const plans = new Map(released.map(({ sitting }) => [sitting.planHash, sitting.plan]));
   assert.equal(new Set([...plans.values()].map(identityOf)).size, plans.size);
 });

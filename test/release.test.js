@@ -36,6 +36,14 @@ test("its results folder gives the report that it gave", async () => {
   assert.ok((await outputOf("report", "fleet", "--format", "csv")).startsWith(released.columns));
 });
 
+test("its records of a browser, another Node and a second build give the figures that they gave", async () => {
+  const { effects, studies } = await reportOn(join(cwd, "others"));
+  assertKept(
+    { effects: effects.filter(({ test }) => test === null), studies },
+    jsonIn(join(cwd, "others", "report.json")),
+  );
+});
+
 test("its hosts file names the hosts that its fleet.json has", () => {
   const asData = (hosts) => JSON.parse(JSON.stringify(hosts));
   assert.deepEqual(
