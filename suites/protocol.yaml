@@ -2,7 +2,7 @@
 # change to them could change a figure. That starts a new edition, and older studies cannot resume.
 protocol: 1
 
-# Records of version 1 hashed each test together with its drivers, as these SHA-256s. They now stand
+# Records of version 1 hashed each test together with its drivers, as these SHA-256s. They stand
 # in for the drivers, so a test's hash follows its own source alone, and those records still join.
 standIns:
   harness.js: 01f935eee754e2d6cacf3d1af11df3cc9957d40854b6f7228e94c4e1f7932783

@@ -151,6 +151,14 @@ describe("a build that cannot get its tools", () => {
       assert.equal(status, 2);
     }
   });
+
+  test("takes a later clang, and asks for its own Python", async () => {
+    const { stderr } = await buildWith(
+      { clang: "echo clang version 23.0.0", micromamba: 'echo "$*" >&2; exit 1' },
+      { SPECTAX_CLANG: "clang" },
+    );
+    assert.match(stderr, /was not fetched [^]* python==3\.1\d/);
+  });
 });
 
 test("a study on Node needs no static libc, and downloads nothing", async () => {

@@ -202,6 +202,16 @@ describe("the same command resumes, and counts each block once,", { timeout: 120
   });
 });
 
+test("a full disk leaves a study's old page whole", async () => {
+  const { args, out } = commandStudyOf(printing);
+  await spectax([...args, "--blocks", "1"]);
+  const page = readFileSync(join(out, "report.html"), "utf8");
+  const limited = ["prlimit", "--fsize=1000", process.execPath, inProject("dist", "main.js")];
+  const { stderr } = await attempt([...limited, ...args, "--blocks", "1"]);
+  assert.match(stderr, /no room/);
+  assert.equal(readFileSync(join(out, "report.html"), "utf8"), page);
+});
+
 test("a folder of another plan is refused, and the difference named", async () => {
   const { args, folder } = commandStudyOf(printing);
   await spectax([...args, "--blocks", "1"]);

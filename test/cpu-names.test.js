@@ -30,6 +30,8 @@ test("Intel's CPUs have their line and core", () => {
   };
   assert.deepEqual(
     [
+      [6, 0x8e, 9],
+      [6, 0xa5],
       [6, 0x8e, 10],
       [6, 0x8e, 11],
       [6, 0x9e, 12],
@@ -44,6 +46,8 @@ test("Intel's CPUs have their line and core", () => {
       [19, 1],
     ].map((cpu) => named(...cpu)),
     [
+      "Kaby Lake/client/Skylake",
+      "Comet Lake/client/Skylake",
       "Coffee Lake/client/Skylake",
       "Whiskey Lake/client/Skylake",
       "Coffee Lake/client/Skylake",

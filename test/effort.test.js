@@ -25,7 +25,7 @@ test("the interval of a ratio of times covers the truth 95% of the time", (t) =>
   for (const misses of [above, below]) assert.ok(misses > 30 && misses < 70);
 });
 
-// From @stdlib/stats-base-dists 0.2.3, which gave the released reports' intervals.
+// The expected values are from @stdlib/stats-base-dists 0.2.3.
 test("the quantiles agree with another library's to seven digits", () => {
   const assertAgrees = (ours, theirs) => assert.ok(Math.abs(ours / theirs - 1) < 1e-7, `${ours}`);
   const students = [

@@ -7,6 +7,7 @@ import { parseHTML } from "linkedom";
 import { analyse } from "../dist/analyse/results.js";
 import { fixedColours } from "../dist/report/colours.js";
 import { renderReport } from "../dist/report/index.js";
+import { inProject } from "../dist/system/paths.js";
 import { spectax } from "./support/cli.js";
 import {
   cpus,
@@ -192,11 +193,32 @@ describe("names stay text", () => {
 });
 
 test("the CSV has the published figures on request, in rows that name their source", async () => {
-  const rows = csvParse(await renderReport("csv", exact({ ssbd: 0.2 }), { published: true }));
+  const sample = inProject("test", "samples", "version-5");
+  const rows = csvParse((await spectax(["report", sample, "--format=csv", "--published"])).stdout);
   const masking = rows.find(
     (row) => row.microarchitecture === "Zen 3" && row.mitigation === "index_masking",
   );
   assert.deepEqual([masking.kind, Number(masking.value).toFixed(4)], ["published", "0.0658"]);
   assert.ok(rows.every(({ kind, source }) => (kind === "published") === /Behrens/.test(source)));
   await assert.rejects(renderReport("blocks", fleet, { published: true }), /have no blocks/);
+});
+
+test("a stall is named with its test and arm, and one that was kept is a warning", async () => {
+  const textWith = (isRepeated) => {
+    const file = syntheticSitting({ name: "host" });
+    const { block, test, arm } = file.entries.find(({ type }) => type === "turns");
+    file.entries.unshift({
+      type: "stall",
+      block,
+      test,
+      arm,
+      cause: "stopped",
+      ms: 5000,
+      isRepeated,
+    });
+    return renderReport("text", analyse([file]));
+  };
+  assert.match(await textWith(true), /^Stalls\n- .*baseline.*5000/m);
+  assert.doesNotMatch(await textWith(true), /stalled in three runs/);
+  assert.match(await textWith(false), /stalled in three runs/);
 });

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { describeWarning } from "../dist/report/warnings.js";
 import { findHazards } from "../dist/system/find-hazards.js";
-import { scratchFolder, spectax } from "./support/cli.js";
+import { reportOn, scratchFolder, spectax } from "./support/cli.js";
+import { commandStudyOf, printing } from "./support/command-study.js";
 
 const cpu = "/sys/devices/system/cpu";
 const quiet = {
@@ -51,6 +52,14 @@ test("a variable that reaches the engines is named, without its value", () => {
     hazardsWith(quiet, [3], env).join(),
     /^variables: .* LD_PRELOAD and NODE_V8_COVERAGE, [^/]*$/,
   );
+});
+
+test("a run warns of such a variable, and records it", async () => {
+  const { args, out } = commandStudyOf(printing);
+  const env = { NODE_V8_COVERAGE: scratchFolder() };
+  const named = /variables: .*NODE_V8_COVERAGE/;
+  assert.match((await spectax([...args, "--blocks", "1"], { env })).stderr, named);
+  assert.match((await reportOn(out)).studies[0].warnings.join("\n"), named);
 });
 
 test("a Node without WebAssembly is told so", async () => {

@@ -7,6 +7,7 @@ import { renderReport } from "../dist/report/index.js";
 import { armsFor } from "../dist/study/arms.js";
 import { selectMitigations } from "../dist/study/catalogue.js";
 import { findStudy } from "../dist/study/study-file.js";
+import { textOf } from "./support/manual.js";
 import { sittingOf } from "./support/records.js";
 
 const amd = (model) => ({ vendor: "AuthenticAMD", family: 25, model, stepping: 1 });
@@ -84,4 +85,9 @@ test("the published steps are stacked as the thesis stacks them, and each line h
   );
   const report = await renderReport("text", thesisOn(amd(1)), { published: true });
   assert.match(report, /^LEBench +32\.6% +4\.8% +1\.6% +0\.05 \(no interval\)$/m);
+});
+
+test("the manual gives no count of the thesis's runs, and says that its decreases are cumulative", () => {
+  assert.doesNotMatch(textOf("reports/published/README.md"), /\d+ times/);
+  assert.match(textOf("docs/reports.md"), /`decreases` in score, which are\s+cumulative/);
 });

@@ -38,22 +38,25 @@ export function modelIn(
   };
 }
 
-export async function describeHost(cpu = allowedCpus()[0]): Promise<HostFacts> {
-  const cpuinfo = readIfPossible("/proc/cpuinfo");
-  const [model, kind] = [modelIn(cpuinfo), hybridKindOf(cpu)];
+export async function describeHost(
+  cpu = allowedCpus()[0],
+  read = readIfPossible,
+): Promise<HostFacts> {
+  const cpuinfo = read("/proc/cpuinfo");
+  const [model, kind] = [modelIn(cpuinfo), hybridKindOf(cpu, read)];
   const core = kind === "efficiency" ? [kind] : [];
   return {
     // With the CPU in it, a guest that moves to other hardware becomes another host.
-    id: hashOf([readIfPossible("/etc/machine-id"), hostname(), model, ...core]).slice(0, 12),
+    id: hashOf([read("/etc/machine-id"), hostname(), model, ...core]).slice(0, 12),
     name: hostname(),
-    bootId: readIfPossible("/proc/sys/kernel/random/boot_id"),
+    bootId: read("/proc/sys/kernel/random/boot_id"),
     cpu: { ...model, microcode: fieldOf(cpuinfo, "microcode"), count: cpus().length, kind },
     kernel: release(),
     kernelBuild: version(),
-    commandLine: readIfPossible("/proc/cmdline"),
+    commandLine: read("/proc/cmdline"),
     vulnerabilities: readVulnerabilities(),
-    governor: readIfPossible(join(cpuFolder, `cpu${cpu}`, "cpufreq", "scaling_governor")),
-    smt: readIfPossible(join(cpuFolder, "smt", "control")),
+    governor: read(join(cpuFolder, `cpu${cpu}`, "cpufreq", "scaling_governor")),
+    smt: read(join(cpuFolder, "smt", "control")),
     hypervisor: await findHypervisor(cpuinfo),
     node: process.version,
   };

@@ -58,6 +58,12 @@ describe("Chromium's proofs", () => {
     });
   }
 
+  test("origin-isolation is contradicted where origins have their own processes anyway", async () => {
+    const keyed = "--enable-features=OriginKeyedProcessesByDefault";
+    const arms = { on: [`${keyed},StrictOriginIsolation`], off: [keyed] };
+    assert.equal((await proofWith(chromium, "origin-isolation", arms)).proof, "contradicted");
+  });
+
   test("a switch, feature or V8 flag that it would ignore is named", async () => {
     const objections = await Promise.all(
       [

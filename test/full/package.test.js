@@ -6,7 +6,7 @@ import { findBuiltD8 } from "../../dist/engines/d8/build.js";
 import { inProject } from "../../dist/system/paths.js";
 import { outputOf } from "../../dist/system/programs.js";
 import { scratchFolder } from "../support/cli.js";
-import { blocksOf } from "../support/manual.js";
+import { blocksOf, textOf } from "../support/manual.js";
 
 // The npm that runs the tests passes its own project down.
 const env = Object.fromEntries(
@@ -42,7 +42,7 @@ async function assertWorksFrom(source) {
     "install",
     "--prefer-offline",
     "--no-audit",
-    "--allow-git=all",
+    /--allow-git\S*(?=`)/.exec(textOf("README.md"))[0],
     "--prefix",
     prefix,
     source,

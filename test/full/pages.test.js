@@ -24,9 +24,20 @@ describe("an ordinary page is measured", () => {
     const folder = pageOf('<meta http-equiv=refresh content="1;url=2.html">', {
       "2.html": '<script>location.replace("http://b.test/3.html")</script>',
       "3.html": "<body onload=\"setTimeout(() => location = '4.html', 100)\">",
-      "4.html": slow,
+      "4.html": '<meta http-equiv=refresh content="0;url=5.html">',
+      "5.html": slow,
     });
     assert.ok((await loadPage(chromium, folder)).time > 2300);
+  });
+
+  test("through a Refresh header", async () => {
+    const har = harOf([
+      ["https://example.com/", "<p>Moved", { Refresh: "1; url=/next" }],
+      ["https://example.com/next", slow],
+    ]);
+    const folder = await importRecording(scratchFile("a.har", har));
+    const options = { page: "example.com", launcher: await firefox.launcherForHttps() };
+    assert.ok((await loadPage(firefox, folder, options)).time > 2200);
   });
 
   test("with a policy, a dialog, a prefetch, and frames that run no script", async () => {

@@ -137,6 +137,13 @@ export function testScriptsOn(engine) {
     assertDoubled(await measure({ "x.js": prelude + source }));
   });
 
+  test("a WebAssembly instance that loading sets off is there for the first call", async () => {
+    const source = `let add;
+      WebAssembly.instantiate(new Uint8Array([${[...adder]}])).then((m) => add = m.instance.exports.add);
+      function run() { return add(work(1e5 * K), 1) }`;
+    assertDoubled(await measure({ "x.js": prelude + source }));
+  });
+
   test("teardown is awaited, and a hook that the script calls itself is left to it", async () => {
     const source = `let setUps = 0; function setup() { setUps++ } [1].forEach(setup);
       const run = () => work(1e4);

@@ -176,6 +176,14 @@ describe("on a hybrid CPU", () => {
     assert.equal(hybridKindOf(1, readerOf("0-3", capacities(1024, 980, 1000, 1024))), undefined);
   });
 
+  test("the records have the kind of core, and each kind is a machine of its own", async () => {
+    const [fast, slow] = await Promise.all(
+      [1, 3].map((n) => describeHost(n, readerOf("0-3", intel))),
+    );
+    assert.deepEqual([fast.cpu.kind, slow.cpu.kind], ["performance", "efficiency"]);
+    assert.notEqual(fast.id, slow.id);
+  });
+
   test("unless no other is allowed, and then the figures join no performance core's", () => {
     assert.deepEqual(cpusToPin(readerOf("2-3", intel)), [3, 2]);
     const alderLake = {
