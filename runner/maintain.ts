@@ -84,7 +84,7 @@ program
   .option("--no-measure", "only remake the charts and tables")
   .action(async (options: { measure: boolean }) => {
     // It needs the formatter, which only a checkout has.
-    await (await import("./maintain/census.js")).takeCensus(options);
+    await (await import("./maintain/census/take.js")).takeCensus(options);
   });
 
 program.command("check:arm64").action(checkArm64);

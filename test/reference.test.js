@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { remadePages } from "../dist/maintain/census.js";
+import { remadePages } from "../dist/maintain/census/take.js";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/system/paths.js";
@@ -48,34 +48,18 @@ test("the committed records are anonymous", () => {
   assert.deepEqual(records.map(anonymised).map(asData), records.map(asData));
 });
 
-test("the tables of the README and the findings are those that the records give", async () => {
-  const figuresIn = (lines) =>
-    lines.flatMap((line) =>
-      Array.from(line.matchAll(/(-?[\d.]+%)[ |]+(\[.*?\])/g), ([, estimate, interval], column) => ({
-        column,
-        name: /\w[\w-]*/.exec(line)[0],
-        figure: `${estimate} ${interval}`,
-      })),
-    );
-  const reported = figuresIn((await spectax(["report", reference])).stdout.split("\n"));
-  // A later column may be that of the mitigation's detached variant.
-  const isReported = ({ name, column, figure }) => {
-    const names = column === 0 ? [name] : [name, `${name}-detached`];
-    return reported.some((each) => names.includes(each.name) && each.figure === figure);
-  };
+test("the README and the findings have no figure with an interval that the census did not make", () => {
+  const passage = /^<!-- census: [^]*?^<!-- \/census -->/gm;
+  const figure = /\d%? \[-?\d/;
   for (const page of ["README.md", "docs/findings.md"]) {
     const text = readFileSync(inProject(page), "utf8");
-    const rows = figuresIn(text.match(/^(\|?( \+)? `.*|[\w+].*% {2,}\[.*)/gm));
-    assert.ok(rows.length >= 5);
-    assert.deepEqual(
-      rows.filter((row) => !isReported(row)),
-      [],
-    );
+    assert.match(text, figure);
+    assert.doesNotMatch(text.replace(passage, ""), figure);
   }
 });
 
 test("the census's parts of the manual are those that the records give", async () => {
   const pages = await remadePages();
-  assert.equal(pages.size, 3);
+  assert.equal(pages.size, 4);
   for (const [path, text] of pages) assert.equal(readFileSync(path, "utf8"), text);
 });

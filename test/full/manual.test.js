@@ -30,6 +30,7 @@ const cwd = folderOf({
   "x.js": script,
   "render.mjs": blocksOf("README.md", "js")[0],
   "hosts.yaml": "unused.invalid",
+  "hosts.txt": "unused.invalid",
   "news.har": harOf([["https://news.test/", "<p>News"]]),
 });
 symlinkSync(inProject("node_modules"), join(cwd, "node_modules"));

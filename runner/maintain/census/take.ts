@@ -3,18 +3,18 @@
 import { readFileSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { format, resolveConfig } from "prettier";
-import { analyse } from "../analyse/results.js";
-import { report } from "../commands/report.js";
-import { present } from "../commands/run.js";
-import { readAllRecords } from "../records/folder.js";
-import { viewOf } from "../report/index.js";
-import { packInto } from "../run/gather.js";
-import { runHere } from "../run/run.js";
-import { findStudy } from "../study/study-file.js";
-import { writeWhole } from "../system/files.js";
-import { inProject } from "../system/paths.js";
-import { say } from "../system/task.js";
-import { withTablesRemade } from "./census-tables.js";
+import { analyse } from "../../analyse/results.js";
+import { report } from "../../commands/report.js";
+import { present } from "../../commands/run.js";
+import { readAllRecords } from "../../records/folder.js";
+import { viewOf } from "../../report/index.js";
+import { packInto } from "../../run/gather.js";
+import { runHere } from "../../run/run.js";
+import { findStudy } from "../../study/study-file.js";
+import { writeWhole } from "../../system/files.js";
+import { inProject } from "../../system/paths.js";
+import { say } from "../../system/task.js";
+import { withPassagesRemade } from "./passages.js";
 
 const reference = inProject("reports", "reference");
 
@@ -35,7 +35,7 @@ export async function remadePages(): Promise<Map<string, string>> {
     const text = readFileSync(path, "utf8");
     if (!text.includes("<!-- census")) continue;
     const options = { ...(await resolveConfig(path)), filepath: path };
-    pages.set(path, await format(withTablesRemade(text, view), options));
+    pages.set(path, await format(withPassagesRemade(text, view), options));
   }
   return pages;
 }

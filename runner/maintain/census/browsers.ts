@@ -1,0 +1,68 @@
+// The census's passages on browsers.
+
+import { greatest } from "d3-array";
+import { choicesIn } from "../../analyse/choices.js";
+import type { Result } from "../../analyse/results.js";
+import { networkTables } from "../../report/choices.js";
+import { markdownTable } from "../../report/markdown.js";
+import { withInterval } from "../../report/tables.js";
+import type { View } from "../../report/view.js";
+import { noteIn } from "../../study/notes.js";
+import { percent } from "../../system/text.js";
+import { cpuOf, figureIn, latestOf, resultsOf } from "./sources.js";
+
+const isolation = "site-isolation";
+
+export function choices(view: View): string {
+  const rows = resultsOf(view, "isolate-or-harden").flatMap((result) =>
+    choicesIn(result)
+      .filter(({ metric }) => metric !== "cpu")
+      .map(({ metric, first, second, cheaper }) => [
+        `${result.plan.suite}, ${metric}`,
+        ...[first, second, "control"].map((name) => figureIn(result, name, { metric })),
+        cheaper ?? "too close to tell",
+      ]),
+  );
+  return markdownTable([["Firefox", "Isolated", "Hardened", "Control", "Cheaper"], ...rows]);
+}
+
+export const networks = (view: View): string =>
+  networkTables(view)
+    .map(([, table]) => markdownTable(table))
+    .join("\n\n");
+
+/** What else isolation costs in Chromium. */
+export function chromium(view: View): string {
+  const farthest = greatest(
+    resultsOf(view, "network"),
+    ({ plan }) => noteIn(plan, "network")?.roundTripMs,
+  ) as Result;
+  const [cpu, memory, paint] = ["cpu", "memory", "fcp"].map((metric) =>
+    figureIn(farthest, isolation, { metric }),
+  );
+  const pages = latestOf(view, "pages");
+  const perSite = (wanted: string, places: number): string => {
+    const cost = pages.siteCosts.find(
+      ({ metric, mitigation }) => metric === wanted && mitigation === isolation,
+    );
+    return cost
+      ? `${withInterval(cost, (value) => value.toFixed(places))} ${cost.unit.split(" ")[0]}`
+      : "n/a";
+  };
+  const speedometer = latestOf(view, "default", "speedometer3");
+  return [
+    `At the longest round trip, isolation adds ${cpu} to the CPU time and ${memory} to the memory, but ${paint} to the first paint.`,
+    `On ${cpuOf(view, pages)}, each further site adds ${perSite("time", 0)} and ${perSite("memory", 1)} to a cold load.`,
+    `Speedometer pays ${figureIn(speedometer, isolation)}, with a control of ${figureIn(speedometer, "control")}.`,
+  ].join("\n");
+}
+
+export function thesis(view: View): string {
+  const { published } = latestOf(view, "thesis");
+  const rows = (published?.rungs ?? []).map(({ adds, measured, published: theirs }, n) => [
+    `${n > 0 ? "+ " : ""}${adds.join(", ")}`,
+    withInterval(measured, percent),
+    theirs.map(percent).join(", "),
+  ]);
+  return markdownTable([["Decrease in score, with", "Measured", "Published"], ...rows]);
+}

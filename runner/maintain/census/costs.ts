@@ -1,0 +1,115 @@
+// The census's passages on what each mitigation costs, and which code pays.
+
+import { greatest, groups, sort } from "d3-array";
+import type { Effect } from "../../analyse/effects.js";
+import type { Result } from "../../analyse/results.js";
+import { workloadOf } from "../../analyse/workload.js";
+import { markdownTable } from "../../report/markdown.js";
+import { figureOf, nameOf, wholeSuite } from "../../report/phrases.js";
+import { engineTables } from "../../report/several-machines.js";
+import type { View } from "../../report/view.js";
+import { listOf } from "../../system/text.js";
+import { cpuOf, currentLadders, figureIn, latestOf, resultsOf, sourceOf } from "./sources.js";
+
+const stepsOf = (result: Result): Effect[] =>
+  wholeSuite(result).filter(({ kind, overhead }) => kind === "step" && overhead !== null);
+
+export function mitigations(view: View): string {
+  const rows = ["light", "sandbox", "heavy"].flatMap((study) => {
+    const result = latestOf(view, study, "octane");
+    const source = [
+      `${study}: ${workloadOf(result.plan)} on ${cpuOf(view, result)}`,
+      figureIn(result, "control"),
+    ];
+    return sort(stepsOf(result), ({ overhead }) => overhead).map((step, n) => [
+      nameOf(step),
+      figureOf(step),
+      ...source.map((cell) => (n === 0 ? cell : "")),
+    ]);
+  });
+  return markdownTable([["Alone, against the baseline", "Overhead", "Study", "Control"], ...rows]);
+}
+
+export function dependency(view: View): string {
+  const result = latestOf(view, "dependency");
+  const real = stepsOf(result).filter(({ mitigation }) => !mitigation.endsWith("-detached"));
+  const rows = groups(real, ({ mitigation }) => mitigation).map(([name, own]) => {
+    const alone = own.find(({ without }) => without.length > 0);
+    return [
+      name,
+      figureIn(result, name),
+      figureIn(result, `${name}-detached`),
+      alone ? figureOf(alone) : "n/a",
+    ];
+  });
+  const heading = ["Mitigation", "In all", "Its instructions", "The dependency alone"];
+  const caption = `On ${cpuOf(view, result)}, with a control of ${figureIn(result, "control")}:`;
+  return `${caption}\n\n${markdownTable([heading, ...rows])}`;
+}
+
+/** Masking with poisoning, and anything fuller that an engine has. */
+export function engines(view: View): string {
+  const { plan, host } = latestOf(view, "other-engines");
+  const addedTimes = view.addedTimes
+    .filter(([first]) => first?.host === host.id && first.tests.length === plan.tests.length)
+    .map((rows) =>
+      groups(rows, ({ engine }) => engine).flatMap(([, own]) =>
+        own.filter((row) => row.with.length === 2 || row === own.at(-1)),
+      ),
+    );
+  return engineTables({ ...view, addedTimes })
+    .map(([caption, table]) => `${caption}\n\n${markdownTable(table)}`)
+    .join("\n\n");
+}
+
+/** By the low end of the interval, since the highest estimate is often only the noisiest. */
+function dearestTests({ effects }: Result, step: Effect): string {
+  const own = effects.filter(
+    ({ test, mitigation, low }) =>
+      test !== null && mitigation === step.mitigation && (low ?? 0) > 0,
+  );
+  const dearest = sort(own, ({ low }) => -(low ?? 0)).slice(0, 2);
+  return dearest.map((each) => `${each.test} ${figureOf(each)}`).join(", ") || "none stands out";
+}
+
+export function tests(view: View): string {
+  const octane = greatest(currentLadders(view), ({ blocks }) => blocks) as Result;
+  const jetstream = latestOf(view, "jetstream3");
+  const rows = stepsOf(octane).map((step) => [
+    nameOf(step),
+    dearestTests(octane, step),
+    figureIn(jetstream, step.mitigation),
+  ]);
+  const heading = [
+    "Step",
+    `Octane's dearest tests, on ${cpuOf(view, octane)}`,
+    `JetStream 3, on ${cpuOf(view, jetstream)}`,
+  ];
+  const others = ["total", "control"].map((name) => [name, "", figureIn(jetstream, name)]);
+  const hardened = jetstream.plan.arms.find(({ on }) => on.length === 3);
+  const [code, resident] = ["code", "resident"].map((size) => {
+    const footprint = jetstream.footprints.find(
+      ({ test, arm, metric }) => test === null && arm === hardened?.name && metric === size,
+    );
+    return footprint ? figureOf(footprint) : "n/a";
+  });
+  const sizes = `In JetStream 3, the engine's three add ${code} to the generated code, and ${resident} to the peak resident memory.`;
+  return `${markdownTable([heading, ...rows, ...others])}\n\n${sizes}`;
+}
+
+export function kernels(view: View): string {
+  const parts = resultsOf(view, "kernels");
+  const names = parts[0].plan.tests.map(({ name }) => name);
+  const rows = parts.flatMap((result) => {
+    const nanoseconds = (arm: string, kernel: string): string => {
+      const level = result.levels.find((each) => each.arm === arm && each.test === kernel);
+      return level?.value ? level.value.toFixed(level.value < 10 ? 1 : 0) : "n/a";
+    };
+    return result.plan.arms.map(({ name }) => [
+      name,
+      ...names.map((each) => nanoseconds(name, each)),
+    ]);
+  });
+  const sources = [...new Set(parts.map((result) => sourceOf(view, result)))];
+  return `By ${listOf(sources)}:\n\n${markdownTable([["Arm", ...names], ...rows])}`;
+}

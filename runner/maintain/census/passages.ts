@@ -1,0 +1,36 @@
+// The passages of the manual that are made from the reference records. Each stands between
+// `<!-- census: NAME -->` and `<!-- /census -->`.
+
+import { groups } from "d3-array";
+import type { Result } from "../../analyse/results.js";
+import { traitsOfEngine } from "../../engines/index.js";
+import { markdownTable } from "../../report/markdown.js";
+import type { View } from "../../report/view.js";
+import { lookUp } from "../../system/names.js";
+import * as browsers from "./browsers.js";
+import * as costs from "./costs.js";
+import * as generations from "./generations.js";
+import { commandOf, cpuOf, inOrder } from "./sources.js";
+
+function records(view: View): string {
+  const keyOf = (result: Result): string =>
+    JSON.stringify([
+      result.host.id,
+      commandOf(result),
+      !traitsOfEngine(result.plan.engine.name).isKnownByVersion && result.edition,
+    ]);
+  const rows = groups(inOrder(view, view.series.flat()), keyOf).map(([, own]) => {
+    const [first] = own as [Result];
+    const editions = [...new Set(own.map(({ edition }) => edition))];
+    return [cpuOf(view, first), commandOf(first), String(first.blocks), editions.join(", ")];
+  });
+  return markdownTable([["CPU", "Command, after spectax", "Blocks", "Editions"], ...rows]);
+}
+
+const passages = { ...generations, ...costs, ...browsers, records };
+
+export const withPassagesRemade = (page: string, view: View): string =>
+  page.replace(
+    /(?<=^<!-- census: (\w+) -->\n)[^]*?(?=^<!-- \/census -->)/gm,
+    (_, name: string) => `\n${lookUp("passage of the census", name, passages)(view)}\n\n`,
+  );

@@ -1,0 +1,64 @@
+// Finds the reference records that a passage is made from, and says where they come from.
+
+import { greatest, sort } from "d3-array";
+import type { Effect } from "../../analyse/effects.js";
+import { cpuNameOf } from "../../analyse/machines.js";
+import { type Result, sittingsOf } from "../../analyse/results.js";
+import { figureOf } from "../../report/phrases.js";
+import { type View, machineOf } from "../../report/view.js";
+import { findStudy } from "../../study/study-file.js";
+import { Failure } from "../../system/errors.js";
+import { commandLine } from "../../system/text.js";
+
+export type Results = [Result, ...Result[]];
+
+export const cpuOf = (view: View, result: Result): string => cpuNameOf(machineOf(view, result));
+
+export const commandOf = (result: Result): string =>
+  commandLine(result.arguments ?? ["run", result.plan.study]);
+
+export const sourceOf = (view: View, result: Result): string =>
+  `\`${commandOf(result)}\` on ${cpuOf(view, result)}`;
+
+export const inOrder = (view: View, results: Result[]): Result[] =>
+  sort(
+    results,
+    ({ host }) => [...view.machines.keys()].indexOf(host.id),
+    ({ started }) => started,
+  );
+
+/** The results of a study, on one of its suites if that is given. There is at least one. */
+export function resultsOf(view: View, study: string, suite?: string): Results {
+  const own = view.series
+    .flat()
+    .filter(({ plan }) => plan.study === study && plan.suite === (suite ?? plan.suite));
+  if (own.length === 0)
+    throw new Failure(`the manual needs reference records of ${study} ${suite ?? ""}`.trim());
+  return own as Results;
+}
+
+export const latestOf = (view: View, study: string, suite?: string): Result =>
+  greatest(resultsOf(view, study, suite), ({ started }) => started) as Result;
+
+/** Those of the default study in the edition that was measured last. */
+export function currentLadders(view: View): Results {
+  const [usual] = findStudy("default", {}).parts;
+  const all = resultsOf(view, "default", usual?.suite).filter(
+    ({ plan }) => plan.engine.name === usual?.engine,
+  );
+  const newest = greatest(all.flatMap(sittingsOf), ({ started }) => started);
+  return all.filter(({ edition }) => edition === newest?.edition) as Results;
+}
+
+/** Of a step against the baseline, or the control, in the whole suite unless `where` has a test. */
+export function figureIn(
+  { effects }: Result,
+  mitigation: string,
+  where: Partial<Pick<Effect, "test" | "metric">> = {},
+): string {
+  const { test = null, metric = "time" } = where;
+  const effect = effects.find(
+    (each) => each.mitigation === mitigation && each.test === test && each.metric === metric,
+  );
+  return effect ? figureOf(effect) : "n/a";
+}
