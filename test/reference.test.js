@@ -60,6 +60,6 @@ test("the README and the findings have no figure with an interval that the censu
 
 test("the census's parts of the manual are those that the records give", async () => {
   const pages = await remadePages();
-  assert.equal(pages.size, 4);
+  assert.equal(pages.size, 6);
   for (const [path, text] of pages) assert.equal(readFileSync(path, "utf8"), text);
 });

@@ -28,7 +28,7 @@ export function choices(view: View): string {
 
 export const networks = (view: View): string =>
   networkTables(view)
-    .map(([, table]) => markdownTable(table))
+    .map(([caption, table]) => `${caption}\n\n${markdownTable(table)}`)
     .join("\n\n");
 
 /** What else isolation costs in Chromium. */
