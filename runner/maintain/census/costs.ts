@@ -47,15 +47,16 @@ export function dependency(view: View): string {
   return `${caption}\n\n${markdownTable([heading, ...rows])}`;
 }
 
-/** Masking with poisoning, and anything fuller that an engine has. */
+/** Masking with poisoning, and the fullest set of an engine's own. */
 export function engines(view: View): string {
   const { plan, host } = latestOf(view, "other-engines");
   const addedTimes = view.addedTimes
     .filter(([first]) => first?.host === host.id && first.tests.length === plan.tests.length)
     .map((rows) =>
-      groups(rows, ({ engine }) => engine).flatMap(([, own]) =>
-        own.filter((row) => row.with.length === 2 || row === own.at(-1)),
-      ),
+      groups(
+        rows.filter((row) => !row.with.includes("ssbd")),
+        ({ engine }) => engine,
+      ).flatMap(([, own]) => own.filter((row) => row.with.length === 2 || row === own.at(-1))),
     );
   return engineTables({ ...view, addedTimes })
     .map(([caption, table]) => `${caption}\n\n${markdownTable(table)}`)
