@@ -42,7 +42,7 @@ describe("the page", { skip: lacking("chromium") }, () => {
     assert.match(stdout, /<\/h1><p><strong>On AMD CPUs, the cost persists:/);
     const { always, firstScreen, height, clipped } = await inWindow(stdout, 1280);
     assert.deepEqual([always.cut, clipped], [[], []]);
-    assert.ok(firstScreen < 800 && height < 2600, `${firstScreen}, ${height}`);
+    assert.ok(firstScreen < 800 && height < 2400, `${firstScreen}, ${height}`);
   });
 });
 
