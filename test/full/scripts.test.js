@@ -42,9 +42,16 @@ test("what a script prints does not pile up in memory", async () => {
 });
 
 test("where each call does more than the last, the window holds and the drift is named", async () => {
-  const source = "let n = 0; function run() { return work(++n ** 2 * 10) }";
+  // Calls last by the clock, so that they drift alike on any CPU. Twelve outlast the window's limit.
+  const source = `let n = 0;
+    function run() {
+      if (++n > 12) throw new Error("the window did not hold");
+      const end = performance.now() + 10 * n;
+      while (performance.now() < end);
+    }`;
   const work = { warmupMs: 5, windowMs: 300 };
-  const measured = await measureScript({ "x.js": prelude + source }, { work, blocks: 2 });
+  const measured = await measureScript({ "x.js": source }, { work, blocks: 2 });
+  assert.deepEqual(measured.failures, []);
   assert.match(warningsOf(measured), /x\.js drifts/);
 });
 
