@@ -30,6 +30,9 @@ for (const [spelling, text] of Object.entries(spellings)) {
   });
 }
 
+test("a hosts file may be one line of names with spaces between them", () =>
+  assert.deepEqual(hostsIn("# The lab\nalpha beta\n"), hostsIn("alpha\nbeta")));
+
 const mistakes = {
   "hosts:\n  - a\n  - shh: b\n": /line 3: .*Did you mean "ssh"/,
   "a\nb\na\n": /line 3: a is given twice/,
@@ -38,8 +41,9 @@ const mistakes = {
   "- { ssh: a, sbatch: --time=1 }": /sbatch needs slurm-node or constraint/,
   "- slurm-node: n[1-99999999]": /at most 1000 hosts/,
   "- { constraint: a, sbatch: -M other }": /could not follow a job that has -M/,
+  "lab1 old xeon": /line 1: "lab1 old xeon" is not one host/,
   "a\nlab1 Zen 4 desktop": /line 2: "lab1 Zen 4 desktop" is not one host/,
-  "alpha old desktop": /"alpha old desktop" is not one host/,
+  "alpha old desktop\nbeta new laptop": /"alpha old desktop" is not one host/,
   "ssh -i key lab1": /"ssh -i key lab1" is not one host/,
   "192.0.2.1 lab1": /"192.0.2.1 lab1" is not one host/,
   "Host lab\n  User me": /line 1: "Host lab" is not one host/,
