@@ -9,7 +9,15 @@ import { figureOf, nameOf, wholeSuite } from "../../report/phrases.js";
 import { engineTables } from "../../report/several-machines.js";
 import type { View } from "../../report/view.js";
 import { listOf } from "../../system/text.js";
-import { cpuOf, currentLadders, figureIn, latestOf, resultsOf, sourceOf } from "./sources.js";
+import {
+  areEnginesThree,
+  cpuOf,
+  currentLadders,
+  figureIn,
+  latestOf,
+  resultsOf,
+  sourceOf,
+} from "./sources.js";
 
 const stepsOf = (result: Result): Effect[] =>
   wholeSuite(result).filter(({ kind, overhead }) => kind === "step" && overhead !== null);
@@ -87,7 +95,7 @@ export function tests(view: View): string {
     `JetStream 3, on ${cpuOf(view, jetstream)}`,
   ];
   const others = ["total", "control"].map((name) => [name, "", figureIn(jetstream, name)]);
-  const hardened = jetstream.plan.arms.find(({ on }) => on.length === 3);
+  const hardened = jetstream.plan.arms.find(({ on }) => areEnginesThree(on));
   const [code, resident] = ["code", "resident"].map((size) => {
     const footprint = jetstream.footprints.find(
       ({ test, arm, metric }) => test === null && arm === hardened?.name && metric === size,

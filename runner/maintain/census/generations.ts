@@ -15,7 +15,7 @@ import { twoPlaces } from "../../report/trend-tables.js";
 import type { View } from "../../report/view.js";
 import { coreStates } from "../../system/core-states.js";
 import { listOf, percent } from "../../system/text.js";
-import { cpuOf, currentLadders, inOrder } from "./sources.js";
+import { areEnginesThree, cpuOf, currentLadders, inOrder } from "./sources.js";
 
 export function answer(view: View): string {
   const sentences = answersByLine(view).map(([conclusion, rest]) => `**${conclusion}**${rest}`);
@@ -27,7 +27,7 @@ const engineTotal = "The engine's three";
 /** The ladder's steps, and the one total that a host without SSBD has too. */
 function columnOf(trend: Trend): string | undefined {
   if (trend.kind === "step") return nameOf(trend);
-  return trend.with.length === 3 ? engineTotal : undefined;
+  return areEnginesThree(trend.with) ? engineTotal : undefined;
 }
 
 function rowsOf(series: Trend[], columns: string[]): string[][] {
@@ -96,7 +96,8 @@ export function sittings(view: View): string {
   const ladders = currentLadders(view);
   const rows = inOrder(view, ladders.flatMap(sittingsOf)).flatMap((result) => {
     const totals = [...result.runningTotals, ...wholeSuite(result)].filter(
-      ({ kind, test, with: on }) => kind === "total" && test === null && on.length > 2,
+      ({ kind, test, with: on }) =>
+        kind === "total" && test === null && (areEnginesThree(on) || on.includes("ssbd")),
     );
     const share = shareOf(result, "shared");
     const place = [

@@ -12,6 +12,12 @@ import { commandLine } from "../../system/text.js";
 
 export type Results = [Result, ...Result[]];
 
+const enginesThree = ["index-masking", "pointer-poisoning", "call-fence"];
+
+/** The default study's fullest set that a host without SSBD has too. */
+export const areEnginesThree = (on: string[]): boolean =>
+  on.length === enginesThree.length && enginesThree.every((name) => on.includes(name));
+
 export const cpuOf = (view: View, result: Result): string => cpuNameOf(machineOf(view, result));
 
 export const commandOf = (result: Result): string =>
