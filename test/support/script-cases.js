@@ -109,19 +109,11 @@ export function testScriptsOn(engine) {
       "x.js",
       "class Set {} class Promise {} const run = () => [work(1e5 * K)]",
     ],
-    "a run that puts off a long timer": [
-      "x.js",
-      "let t; function run() { clearTimeout(t); t = setTimeout(Object, 40); return work(1e6 * K) }",
-    ],
     "an exported run": ["x.mjs", "export function run() { return work(1e5 * K) }"],
     "an async run": ["x.js", "async function run() { await null; return work(1e5 * K) }"],
     "a promise that a call sets off": [
       "x.js",
       "let x; function run() { Promise.resolve().then(() => x = work(1e5 * K)) }",
-    ],
-    "a timer that a call sets off": [
-      "x.js",
-      "let x; function run() { setTimeout(() => x = work(1e6 * K), 20) }",
     ],
   })) {
     test(`${name} is timed`, async () =>

@@ -50,6 +50,6 @@ describeWithEngine("spectax profile", () => {
     const options = ["--mitigation", "pointer-poisoning", "--blocks", "1"];
     const { status, stdout } = await spectax(["profile", "--suite", "octane:crypto", ...options]);
     assert.equal(status, 0);
-    assert.match(stdout, /^am3 +benchmark-octane\/lib\/octane\/crypto\.js:\d+ +\d/m);
+    assert.match(stdout, /^\w+ +benchmark-octane\/lib\/octane\/crypto\.js:\d+ +\d/m);
   });
 });

@@ -25,11 +25,15 @@ const webBasics = `
     same([request.method, await request.text()], "POST,a=b+c");
     const order = [];
     clearTimeout(setTimeout(() => order.push("cleared")));
+    const start = performance.now();
     setTimeout(() => order.push("late"), 3);
     setTimeout(() => order.push("soon"));
+    // A pause between the two lets either fall due first.
+    const wasPaused = performance.now() - start > 1;
     queueMicrotask(() => order.push("first"));
     await new Promise((done) => setTimeout(done, 6));
-    same(order, "first,soon,late");
+    if (!wasPaused) same(order, "first,soon,late");
+    same(order.sort(), "first,late,soon");
     const controller = new AbortController();
     controller.abort();
     same(controller.signal.aborted, "true");
