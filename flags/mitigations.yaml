@@ -1,14 +1,15 @@
 # The catalogue. For each mitigation:
 #   engines       its flags, on and off, in each engine that has it. Also, for that engine: other
 #                 `binaries`; a `variable` that is set to true or false; a `proof` of its own;
-#                 `alwaysStated`, which turns it off in a study that does not name it; or why it is
-#                 `unavailable`
+#                 `alwaysStated`, which turns it off in a study that does not name it;
+#                 `needsTenants`; or why it is `unavailable`
 #   process       its launcher options instead, which apply to any engine
 #   proof         the observer in runner/prove/ that tells on from off; without one it is "unverified"
 #   implies       other mitigations that it brings into force
 #   detachedFrom  the mitigation that it is the control variant of
 #   insteadOf     the mitigation that it is an alternative to, and cannot share an arm with
 #   needs         the one scoring that can measure it, and why
+#   needsOwnCage  it protects no tenant from another in the same process
 #   note          a line for every report of it
 
 index-masking:
@@ -52,6 +53,7 @@ cage-confinement:
   proof: confined-accesses
   implies: [index-masking]
   insteadOf: pointer-poisoning
+  needsOwnCage: true
   note: cage-confinement includes index-masking. It leaves the objects and strings in the cage exposed.
 
 string-poisoning:
@@ -191,8 +193,10 @@ untrusted-code:
   note: untrusted-code does not reach the builtins, which were compiled without it.
 
 site-isolation:
-  summary: Each site has its own process
+  summary: Each site, or each tenant, has its own process
   engines:
+    d8: { variable: SPECTAX_PROCESS_EACH, needsTenants: true, proof: tenants-apart }
+    node: { variable: SPECTAX_PROCESS_EACH, needsTenants: true, proof: tenants-apart }
     chromium: { on: [--site-per-process], off: [--disable-site-isolation-trials] }
     firefox: { on: [--fission.autostart=true], off: [--fission.autostart=false] }
   proof: sites-apart

@@ -25,3 +25,7 @@ hardened-firefox:
 masking-and-poisoning:
   summary: The defences of bounds checks and type guards, to which cage-confinement is an alternative
   holds: [index-masking, pointer-poisoning]
+
+hardened-d8:
+  summary: Generated code reads nothing after a mispredicted bounds check, type guard or call into C++
+  holds: [index-masking, pointer-poisoning, call-fence]

@@ -9,13 +9,14 @@ import { reportOn } from "./run/gather.js";
 import { requireRoomForPage } from "./run/outputs.js";
 import { runHere } from "./run/run.js";
 import { type StudyOptions, studyFromOptions } from "./study/options.js";
+import { parseLimits } from "./study/study-schema.js";
 import { mapping } from "./study/user-schema.js";
 import { BadInput, asFailure } from "./system/errors.js";
 import type { TaskEvent } from "./system/events.js";
 import { faultOf } from "./system/schema.js";
 import { type Task, fromTaskFolder, inTask } from "./system/task.js";
 
-export { LimitNotMet } from "./run/conclude.js";
+export { LimitNotMet } from "./run/limit.js";
 export { BadInput, Failure, Stopped } from "./system/errors.js";
 export type * from "./report/json-types.js";
 export type { StudyOptions } from "./study/options.js";
@@ -56,6 +57,8 @@ const reportSchema = mapping({
   anonymise: z.boolean(),
   /** A hosts file, for labels. */
   hosts: path,
+  /** As a study's. If it is not met, LimitNotMet is thrown. */
+  "max-overhead": z.string(),
 }).partial();
 export type ReportOptions = z.infer<typeof reportSchema>;
 
@@ -96,6 +99,14 @@ export function report(folders: string[], options: ReportOptions = {}): Promise<
       throw new BadInput("report() takes a list of results folders");
     requireValid(reportSchema, options);
     const hosts = options.hosts === undefined ? [] : readHosts(options.hosts);
-    return reportOn(folders, "json", { ...options, hosts });
+    const limit = options["max-overhead"];
+    const maxOverhead = limit === undefined ? undefined : parseLimits(limit);
+    const { rendered, shortfall } = await reportOn(folders, "json", {
+      ...options,
+      hosts,
+      maxOverhead,
+    });
+    if (shortfall) throw shortfall;
+    return rendered;
   });
 }

@@ -3,7 +3,7 @@
 
 import { Command } from "commander";
 import { names, oneOf, refuseSecondValues, repeated } from "./commands/options.js";
-import { withStudyOptions } from "./commands/study-options.js";
+import { limitOption, withStudyOptions } from "./commands/study-options.js";
 import { runProgram } from "./commands/terminal.js";
 import { units } from "./report/view.js";
 import { withoutCredentials } from "./system/urls.js";
@@ -48,6 +48,7 @@ program
   .option("--engine <a,b>", "keep only these engines", repeated)
   .option("--suite <name[:test,test]>", "keep only these suites, or some of their tests", repeated)
   .option("--mitigation <a,b>", "keep only these mitigations", repeated)
+  .addOption(limitOption())
   .option("--published", "show the published figures beside the measured ones")
   .option("--anonymise", "remove host names, user names and paths")
   .option("--hosts <file>", "label the hosts, and name those that are missing")

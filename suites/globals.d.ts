@@ -21,6 +21,8 @@ interface Subtest {
   isAsync?: boolean;
   /** Times a turn, in place of the harness. */
   time?(subtest: Subtest, iterations: number): number | Promise<number>;
+  /** How long the last turn waited for timers that its calls left behind. */
+  sleptMs?: number;
   tearDown(): unknown;
   /** What tearDown() has learnt of a user's calls. */
   calls?: { emptyMs: number; firstMs: number; result: string; takesArgument: boolean };
@@ -32,6 +34,9 @@ interface Timers {
   /** Rises whenever the event loop runs a timer, or answers an event. */
   callbacks(): number;
 }
+
+/** Sends a line, and waits for one. */
+type Exchange = (line: string) => string | undefined;
 
 /** What runner/engines/ gives a shell that is not d8. */
 interface ShellExtras {
@@ -48,6 +53,10 @@ interface ShellExtras {
   watchScript?(watcher: Watcher): void;
   /** Has output leave at once, and any read of the input call `refuse`. */
   guardStreams?(refuse: () => never): void;
+  /** To a Unix socket. */
+  connect?(path: string): Exchange | Promise<Exchange>;
+  /** Runs the script in a new isolate of this process, with these as its `arguments`. */
+  startThread?(script: string, words: string[]): void;
   /** Ends the process, whatever is pending. */
   end?(): void;
   sampler?: { start(): void; save(path: string): void };
@@ -72,7 +81,10 @@ interface Harness {
   /** What the runner may ask of a subtest. Each gives its answer, or a promise of it. */
   actions: Record<
     string,
-    (subtest: Subtest, request: { iterations: number; path: string }) => object
+    (
+      subtest: Subtest,
+      request: { iterations: number; path: string; calls?: number; isCold?: boolean },
+    ) => object
   >;
   shell: ShellExtras;
 }

@@ -5,6 +5,7 @@ import { groups, sum } from "d3-array";
 import type { Entry, RecordFile, Sensitivity } from "../records/format.js";
 import { ofType } from "../records/samples.js";
 import { facts } from "../study/facts.js";
+import { type Plan, isInBrowsers, listedMetricsOf } from "../study/plan.js";
 import { type CallDoubt, doubtsOfCalls } from "./calls.js";
 import { type CommandDoubt, doubtsOfCommand } from "./commands.js";
 import type { Costs } from "./costs.js";
@@ -51,17 +52,26 @@ function keptStallsIn(blocks: Entry[][]): Doubt[] {
   });
 }
 
+/** A bias in the time bears on every metric. A browser's many others go by that alone. */
+function biasesIn(plan: Plan, costs: Map<string, Costs>): Doubt[] {
+  return (isInBrowsers(plan) ? ["time"] : listedMetricsOf(plan)).flatMap((metric): Doubt[] => {
+    const weights = { control: 1, baseline: -1 };
+    const bias = costs.get(metric)?.estimate(facts.scores(plan), weights, control.family);
+    if (Math.max(bias?.low ?? 0, -(bias?.high ?? 0)) <= control.leastBias) return [];
+    return [{ name: "biased-control", ...(metric !== "time" && { metric }) }];
+  });
+}
+
 /** `blocks` are the finished ones of these files. */
 export function doubtsIn(
   files: RecordFile[],
   blocks: Entry[][],
-  times: Costs,
+  costs: Map<string, Costs>,
   traffic: PageTraffic[],
 ): Doubt[] {
   const { plan } = (files.at(-1) as RecordFile).sitting;
   const isPrinted = plan.timing === "printed";
   const ofScript = blocks.filter((block) => block.some(({ type }) => type === "calls"));
-  const bias = times.estimate(facts.scores(plan), { control: 1, baseline: -1 }, control.family);
   const setUps = files.map(({ sitting: { host } }) =>
     JSON.stringify([host.cpu.microcode, host.governor, host.smt]),
   );
@@ -76,7 +86,7 @@ export function doubtsIn(
     ...driftsIn(ofScript),
     ...traffic.flatMap(doubtsOfTraffic),
     ...keptStallsIn(blocks),
-    Math.max(bias.low ?? 0, -(bias.high ?? 0)) > control.leastBias && { name: "biased-control" },
+    ...biasesIn(plan, costs),
     new Set(setUps).size > 1 && { name: "changed-host" },
     hazards.find((hazard) => hazard.name === "unchecked-calls"),
     hazards.find((hazard) => hazard.name === "debug-build"),
@@ -84,6 +94,10 @@ export function doubtsIn(
   ];
   return doubts.filter((doubt) => typeof doubt === "object");
 }
+
+/** These say that the repeated calls are not the work, which is no fault in what comes before them. */
+const isOfLaterCalls = ({ name }: Doubt): boolean =>
+  ["first-call", "empty-call", "drift"].includes(name);
 
 /** Those that bear on a figure of these tests and arms. */
 export const doubtsAbout = (
@@ -95,6 +109,7 @@ export const doubtsAbout = (
   doubts.filter(
     (doubt) =>
       (doubt.metric ?? metric) === metric &&
+      !(isOfLaterCalls(doubt) && ["start-up", "first-call"].includes(metric)) &&
       (doubt.test === undefined || tests.includes(doubt.test)) &&
       (doubt.arms ?? arms).some((arm) => arms.includes(arm)),
   );

@@ -6,6 +6,7 @@ import {
   type Comparison,
   type Metric,
   type Plan,
+  isInBrowsers,
   takesTurns,
   testsOf,
 } from "../study/plan.js";
@@ -16,6 +17,7 @@ import type { CoreSamples } from "./core-samples.js";
 import { Costs, type Weights } from "./costs.js";
 import { type Doubt, doubtsAbout, isVoiding, namesOfDoubts } from "./doubts.js";
 import { type Estimate, type Share, estimateMean, estimateShare, fromLogs } from "./statistics.js";
+import { type Tail, whyNoPercentile } from "./tails.js";
 
 export interface Effect
   extends Estimate, Omit<Comparison, "withArm" | "withoutArm" | "weights" | "kind"> {
@@ -57,9 +59,11 @@ export const isSameComparison = (one: Compared, other: Compared): boolean =>
   one.with.join() === other.with.join() &&
   one.without.join() === other.without.join();
 
-/** What a step or a total costs in time, as against a check or an aside. */
-export const isCost = ({ kind, metric }: Pick<Effect, "kind" | "metric">): boolean =>
-  metric === "time" && (kind === "step" || kind === "total");
+/** What a step or a total costs, as against a check. */
+export const isCost = (
+  { kind, metric }: Pick<Effect, "kind" | "metric">,
+  wanted = "time",
+): boolean => metric === wanted && (kind === "step" || kind === "total");
 
 /** The comparison that an effect came from. */
 export function comparisonOf(plan: Plan, effect: Effect): Comparison {
@@ -106,6 +110,7 @@ export interface Measured {
   failures: EntryOf<"failure">[];
   core: CoreSamples;
   doubts: Doubt[];
+  tails: Tail[];
   /** The tests that spend their time waiting. */
   waiting: string[];
 }
@@ -131,7 +136,7 @@ export function effectsOf(
   { name: metric, unit }: Metric,
   comparisons = measured.plan.comparisons,
 ): Effect[] {
-  const { plan, host, proofs, failures, core, doubts, waiting } = measured;
+  const { plan, host, proofs, failures, core, doubts, tails, waiting } = measured;
   const costs = costsIn(measured, metric);
   const allScores = facts.scores(plan);
   const isTime = metric === "time";
@@ -140,7 +145,8 @@ export function effectsOf(
   const totalWeights = total && !totalFailed ? weightsOf(total) : undefined;
   const totals = totalWeights ? costs.contrast(allScores, totalWeights) : [];
   const controlTimes = costs.contrast(allScores, { control: 1 });
-  const lack = costs.blocks === 0 ? "no block has finished" : `some loads gave no ${metric}`;
+  const runs = isInBrowsers(plan) ? "loads" : "runs";
+  const lack = costs.blocks === 0 ? "no block has finished" : `some ${runs} gave no ${metric}`;
 
   const effectOf = (comparison: Comparison, score: string | null): Effect => {
     const { kind, mitigation, among, without } = comparison;
@@ -192,7 +198,8 @@ export function effectsOf(
           ? fromLogs(costsIn(measured, "cpu").estimate(scores, weights, family))
           : null,
       doubts: namesOfDoubts(own),
-      reason: reason ?? (values.length === 0 ? lack : null),
+      reason:
+        reason ?? (values.length === 0 ? (whyNoPercentile(tails, tests, metric) ?? lack) : null),
     };
   };
 

@@ -11,25 +11,36 @@ export interface LimitVerdict {
   effects: Effect[];
 }
 
+const costsIn = ({ effects, asides }: Result, metric: string): Effect[] =>
+  [...effects, ...asides].filter((effect) => isCost(effect, metric));
+
 /** Each test's steps and total, in the result's state if that test met it. */
-export const effectsByTest = ({ effects, state }: Result): Effect[] =>
-  effects
-    .filter((effect) => effect.test !== null && isCost(effect))
-    .map((effect) =>
-      inState(effect, state && (effect.byCore?.[state]?.low ?? null) !== null ? state : null),
-    );
+export const effectsByTest = (result: Result, metric = "time"): Effect[] =>
+  costsIn(result, metric)
+    .filter(({ test }) => test !== null)
+    .map((effect) => {
+      const { state } = result;
+      return inState(
+        effect,
+        state && (effect.byCore?.[state]?.low ?? null) !== null ? state : null,
+      );
+    });
 
 /**
  * A suite is judged by its mean, and each of a script's benchmarks on its own too. Work that waits
  * could hide any cost in its waits, so its CPU time is judged as well.
  */
-export function limitedEffects(result: Result): Effect[] {
+export function limitedEffects(result: Result, metric = "time"): Effect[] {
   const isByTest = result.plan.traits.isUsersOwn && result.plan.tests.length > 1;
-  return [...headlineEffects(result), ...(isByTest ? effectsByTest(result) : [])].flatMap(
-    (effect) =>
-      effect.cpuTime
-        ? [effect, { ...effect, ...effect.cpuTime, metric: "cpu", state: undefined }]
-        : effect,
+  // Only the time is known by the state of the core.
+  const whole =
+    metric === "time"
+      ? headlineEffects(result)
+      : costsIn(result, metric).filter(({ test }) => !test);
+  return [...whole, ...(isByTest ? effectsByTest(result, metric) : [])].flatMap((effect) =>
+    effect.cpuTime
+      ? [effect, { ...effect, ...effect.cpuTime, metric: "cpu", state: undefined }]
+      : effect,
   );
 }
 
@@ -44,11 +55,11 @@ function lowAmong(family: number, effect: Effect): number {
 /**
  * Above if any interval lies wholly above, which each further one gives another chance to do.
  * Below only if every one lies wholly below, which more of them only make harder. A figure in
- * doubt is neither.
+ * doubt is neither. `limits` is how many metrics are judged in this way.
  */
-export function judgeAgainst(limit: number, effects: Effect[]): LimitVerdict {
+export function judgeAgainst(limit: number, effects: Effect[], limits = 1): LimitVerdict {
   // A test's interval has been widened for the other tests already.
-  const family = effects.filter(({ low, test }) => low !== null && !test).length;
+  const family = limits * effects.filter(({ low, test }) => low !== null && !test).length;
   const above = effects.filter(
     (effect) => lowAmong(family, effect) > limit && effect.doubts.length === 0,
   );

@@ -16,7 +16,7 @@ import { merged } from "../records/merge.js";
 import { ownSittingsIn } from "../records/reference.js";
 import { finishedBlocksOf } from "../records/samples.js";
 import { facts } from "../study/facts.js";
-import { type Metric, type Plan, isInBrowsers } from "../study/plan.js";
+import { type Metric, type Plan, listedMetricsOf } from "../study/plan.js";
 import type { CoreState } from "../system/core-states.js";
 import type { Hazard } from "../system/hazard.js";
 import { type Bridge, bridgesOf, isOfBridge } from "./bridges.js";
@@ -29,7 +29,6 @@ import { editionOf } from "./edition.js";
 import {
   type Effect,
   type Measured,
-  costsIn,
   effectsOf,
   isCost,
   runningTotalsIn,
@@ -41,6 +40,7 @@ import { type SiteCost, siteCostsOf } from "./per-site.js";
 import { type BesidePublished, besidePublished } from "./published.js";
 import { type Selection, selectorOf } from "./selection.js";
 import { fewestSoundBlocks } from "./statistics.js";
+import { tailsIn } from "./tails.js";
 import { type PageTraffic, trafficIn } from "./traffic.js";
 
 /** Only a doubt says that a figure may be wrong. */
@@ -142,8 +142,8 @@ function proofsOver(files: RecordFile[]): Proof[] {
 
 function costsByMetric(plan: Plan, blocks: Entry[][]): Map<string, Costs> {
   const costs = costsOf(blocks.map((block) => withSameFiles(plan, block)));
-  // The loads that lack a metric may be the slowest, so the others are no fair sample of it.
-  for (const own of isInBrowsers(plan) ? costs.values() : []) {
+  // The runs that lack a metric may be the slowest, so the others are no fair sample of it.
+  for (const own of listedMetricsOf(plan).flatMap((metric) => costs.get(metric) ?? [])) {
     for (const score of facts.scores(plan)) {
       for (const { name } of plan.arms) {
         const column = own.column(score, name);
@@ -170,7 +170,8 @@ function resultOf(files: RecordFile[], { ownSittings, bridges, wider }: Context)
     proofs: proofsOver(files),
     failures: entriesOf("failure", files),
     core: coreSamplesOf(files, { wider }),
-    doubts: doubtsIn(files, finished, costsIn(sampled), traffic),
+    doubts: doubtsIn(files, finished, sampled.costs, traffic),
+    tails: tailsIn(finished),
     waiting: plan.timing === "printed" ? [] : waits.map(({ test }) => test),
   };
   const listed = plan.metrics.filter(({ isAside }) => !isAside);

@@ -73,7 +73,8 @@ export function topicOf(plan: Plan, test: string | null = null): string {
   const { flags, launcher, recipe, hash } = switchesOf(plan, "baseline");
   const baseline = [flags, launcher, (recipe ?? hash) !== undefined];
   const tests = test ?? facts.testNames(plan);
-  return hashOf([plan.engine.name, plan.suite, plan.scoring, tests, baseline, facts.held(plan)]);
+  const work = [plan.suite, plan.scoring, tests, facts.tenants(plan)];
+  return hashOf([plan.engine.name, work, baseline, facts.held(plan)]);
 }
 
 export const isPoint = ({ kind, metric, overhead, doubts }: Effect): boolean =>

@@ -1,5 +1,6 @@
 import { realpathSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Rendered } from "../report/view.js";
 import { type ReportChoices, reportOn } from "../run/gather.js";
 import { requireReplaceable } from "../run/outputs.js";
 import { writeWhole } from "../system/files.js";
@@ -20,11 +21,8 @@ function write(path: string, text: string, inputs: string[]): void {
   else writeWhole(there ? realpathSync(path) : path, text);
 }
 
-export async function report(folders: string[], options: ReportOptions): Promise<void> {
-  const { format, out } = options;
-  const hosts = await hostsIn(options.hosts);
-  const inputs = options.hosts === undefined ? [] : [options.hosts];
-  const rendered = await reportOn(folders, format, { ...options, hosts });
+function deliver(rendered: Rendered, { out, hosts }: ReportOptions): void {
+  const inputs = hosts === undefined ? [] : [hosts];
   if (typeof rendered === "string") {
     if (out === undefined) process.stdout.write(rendered);
     else write(out, rendered, inputs);
@@ -36,4 +34,13 @@ export async function report(folders: string[], options: ReportOptions): Promise
     write(path, text, inputs);
     console.log(path);
   }
+}
+
+export async function report(folders: string[], options: ReportOptions): Promise<void> {
+  const choices = { ...options, hosts: await hostsIn(options.hosts) };
+  const { rendered, verdict, shortfall } = await reportOn(folders, options.format, choices);
+  deliver(rendered, options);
+  // Standard output may be the report, for a program to read.
+  if (verdict) console.error(verdict);
+  if (shortfall) process.exitCode = shortfall.status;
 }

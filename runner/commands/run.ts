@@ -1,8 +1,9 @@
 import { shownArguments } from "../records/credentials.js";
 import type { FleetHost } from "../records/roster.js";
 import { renderReport } from "../report/index.js";
-import { type Conclusion, LimitNotMet } from "../run/conclude.js";
+import type { Conclusion } from "../run/conclude.js";
 import { dryRun } from "../run/dry-run.js";
+import { LimitNotMet } from "../run/limit.js";
 import { requireRoomForPage } from "../run/outputs.js";
 import { prepareJobs } from "../run/prepare.js";
 import { runHere } from "../run/run.js";
@@ -41,7 +42,8 @@ async function printDryRun(study: Study, hosts: FleetHost[], out?: string): Prom
       console.log(`# Host ${title}: ${commandLine(route)}`);
     }
   }
-  console.log((await dryRun(() => prepareJobs(study, true, hosts.length > 0), out)).join("\n"));
+  const intent = { isDryRun: true, isForHosts: hosts.length > 0 };
+  console.log((await dryRun(() => prepareJobs(study, intent), out)).join("\n"));
 }
 
 export async function run(given: string | undefined, options: RunOptions): Promise<void> {

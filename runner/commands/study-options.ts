@@ -22,6 +22,9 @@ function field(flags: string, description: string): Option {
   });
 }
 
+export const limitOption = (): Option =>
+  field("--max-overhead <[metric=]percent,...>", "exit with 4 if above it, 5 if undecided");
+
 /** Commander spells an option's name in camel case. */
 const keyOf = (name: string): string =>
   name === "mitigation" ? "mitigations" : name.replace(/[A-Z]/g, "-$&").toLowerCase();
@@ -57,6 +60,8 @@ export const withStudyOptions = (command: Command): Command =>
         "timeFigure",
       ),
     )
+    .addOption(field("--tenants <n>", "serve requests to this many copies of the script"))
+    .addOption(field("--metrics <start,tail>", "also measure cold starts, or p50 and p99"))
     .addOption(field("--scoring <paired|official>", "in lockstep, or as the suite does"))
     .addOption(field("--blocks <n>", "stop after this many passes in all"))
     .addOption(field("--budget <time>", "stop within this time in all, such as 10m"))
@@ -64,7 +69,7 @@ export const withStudyOptions = (command: Command): Command =>
     .addOption(field("--core <alone|shared>", "aim at this state of the core"))
     .option("--sibling <idle|command>", "keep the core's other hardware thread idle, or load it")
     .option("--per-boot", "count each boot's blocks afresh, for comparing kernels")
-    .addOption(field("--max-overhead <percent>", "exit with 4 if above it, 5 if undecided"))
+    .addOption(limitOption())
     .addOption(field("--seed <n>", "decides the random orders (default: 1)"))
     .addOption(field("--timeout <seconds>", "the wait that counts as a hang (default: 300)"))
     .option("--hosts <file>", "run the whole study on each of these hosts")

@@ -16,6 +16,8 @@ export interface EngineTraits {
   hasWebBasics: boolean;
   /** Given where suites/sampler.js can reach V8's sampler. */
   sampler?: { seesInlinedFunctions: boolean };
+  /** Given where suites/tenant.js can start its threads. Their heaps may share a limit. */
+  tenants?: { sharedHeapMiB?: number };
   /** How many arms may be proved at once. */
   provedAtOnce: number;
   /** A host process starts it, and passes the speculation controls to all of its processes. */

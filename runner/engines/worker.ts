@@ -10,13 +10,21 @@ export const harness = inProject("suites", "harness.js");
 
 export interface Request {
   name: string;
-  action?: "setUp" | "turn" | "tearDown" | "startSampling" | "saveSamples";
+  action?: "open" | "setUp" | "turn" | "timeCalls" | "tearDown" | "startSampling" | "saveSamples";
   iterations?: number;
   path?: string;
+  /** A script's set-up then makes no first call, and its tear-down says nothing of the calls. */
+  isCold?: boolean;
+  /** For a dispatcher: the seed of its order, the one tenant to ask, and the calls in a request. */
+  seed?: number;
+  tenant?: number;
+  calls?: number;
 }
 
 /** The answer to a request that gives nothing. */
 export const acknowledgement = z.object({});
+
+export const turnAnswer = z.object({ ms: z.number().nonnegative() });
 
 /** An engine process. suites/harness.js is the other side of `ask` and `receive`. */
 export class Worker extends Child {
@@ -42,7 +50,9 @@ export class Worker extends Child {
 
   ask<T>(request: Request, answer: z.ZodType<T>): Promise<T> {
     const last = this.history.at(-1);
-    if (last?.iterations && request.iterations) last.iterations += request.iterations;
+    const kindOf = (each: Request): string => JSON.stringify({ ...each, iterations: 0 });
+    if (last?.iterations && kindOf(last) === kindOf(request))
+      last.iterations += request.iterations ?? 0;
     else this.history.push({ ...request });
     this.process.stdin.write(`${JSON.stringify(request)}\n`);
     return this.receive(answer);

@@ -2,6 +2,7 @@
 
 import { readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { dispatcherSource } from "../engines/tenants/dispatcher.js";
 import { probeSource } from "../measure/core-probe.js";
 import { burnerSource } from "../measure/slowdowns.js";
 import { tracerSource } from "../prove/x64/trace.js";
@@ -50,6 +51,7 @@ export interface Kit {
 export const sourcesFor = (arch: string): string[] => [
   launcherSource,
   probeSource,
+  dispatcherSource,
   ...(arch === "x64" ? [tracerSource] : []),
 ];
 

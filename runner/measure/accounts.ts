@@ -3,7 +3,7 @@
 import { sum } from "d3-array";
 import type { Child } from "../system/child.js";
 import { fieldOf, readIfPossible } from "../system/files.js";
-import { cpuTimeOf, treeOf } from "../system/process-tree.js";
+import { cpuTimeOf, memoryOf, procHasOurPids, treeOf } from "../system/process-tree.js";
 
 /** Milliseconds on a CPU, and waiting for one. */
 export interface Account {
@@ -50,6 +50,17 @@ export const totalOf = (spans: Span[]): Span => ({
 export function mappedUnder({ pid = NaN }: Pick<Child, "pid">): number | undefined {
   const status = readIfPossible(`/proc/${treeOf(pid)[1]}/status`);
   return 1024 * Number.parseInt(fieldOf(status, "RssFile") ?? "") || undefined;
+}
+
+/**
+ * The MiB that a launcher's processes have to themselves, and their page tables. Pages of files are
+ * shared, so a further process adds none. NaN if the kernel will not tell.
+ */
+export function ownMemoryUnder({ pid = NaN }: Pick<Child, "pid">): number {
+  const tablesOf = (each: number): number =>
+    Number.parseInt(fieldOf(readIfPossible(`/proc/${each}/status`), "VmPTE") ?? "") / 1024;
+  const sizes = treeOf(pid).map((each) => memoryOf(each, "Anonymous") + tablesOf(each));
+  return procHasOurPids() ? sizes.reduce((all, size) => all + size) : NaN;
 }
 
 /** Of all that a launcher keeps, the processes that have ended included. */

@@ -56,6 +56,15 @@ export const entrySchema = z.discriminatedUnion("type", [
   // Of a metric that has no line of its own.
   z.object({ type: z.literal("sample"), ...place, metric: z.string(), value: positive }),
   z.object({
+    type: z.literal("percentiles"),
+    ...place,
+    part: z.string(),
+    /** How many were timed one by one. */
+    calls: z.int(),
+    /** By percentile. One is missing if the calls were too few, or too short for the clock. */
+    ms: z.record(z.string(), positive),
+  }),
+  z.object({
     type: z.literal("stall"),
     ...place,
     cause: z.enum(["stopped", "descheduled"]),

@@ -1,5 +1,6 @@
 import type { Engine, Invocation } from "../engines/engine.js";
 import { launch } from "../engines/launch.js";
+import { withDispatcher } from "../engines/tenants/dispatcher.js";
 import type { Proof } from "../prove/proof.js";
 import type { LocalArm } from "../study/arms.js";
 import type { Plan } from "../study/plan.js";
@@ -42,10 +43,13 @@ export async function invocationsOf(
   cpu: number | null,
 ): Promise<Map<string, Invocation>> {
   const pin = cpu === null ? [] : [`--cpu=${cpu}`];
+  const { tenants } = job.workload.settings ?? {};
   const invocations = new Map<string, Invocation>();
   for (const arm of job.arms) {
     const launcher = ["--keep", ...pin, ...(job.workload.launcher ?? []), ...arm.launcher];
-    invocations.set(arm.name, await launch(job.engine, { ...arm, launcher }));
+    const { argv, blobHash } = await launch(job.engine, { ...arm, launcher });
+    const whole = tenants ? await withDispatcher(argv, tenants.flushing) : argv;
+    invocations.set(arm.name, { argv: whole, blobHash });
   }
   return invocations;
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { range } from "d3-array";
 import { type LoggedCode, type LoggedFunction, readCodeLog } from "../system/code-log.js";
-import { type Worker, acknowledgement, withWorker } from "../engines/worker.js";
+import { type Worker, acknowledgement, turnAnswer, withWorker } from "../engines/worker.js";
 import { Failure } from "../system/errors.js";
 import { Fault } from "../system/fault.js";
 import { isFull } from "../system/files.js";
@@ -13,7 +13,6 @@ import type { Test } from "../workloads/workload.js";
 import type { EntryOf } from "./entries.js";
 import { samplerScript } from "./hooks/sampler.js";
 import { type Job, invocationsOf } from "./job.js";
-import { turnAnswer } from "./lockstep.js";
 import { type Round, takeTurns } from "./turns.js";
 
 export interface LoggedRun {

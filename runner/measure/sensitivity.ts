@@ -2,7 +2,7 @@
 // that its figure shows. These runs are a proof, and are in no sample.
 
 import { median } from "d3-array";
-import { acknowledgement, withWorker } from "../engines/worker.js";
+import { acknowledgement, turnAnswer, withWorker } from "../engines/worker.js";
 import type { Work } from "../study/plan.js";
 import { type Child, runToEnd } from "../system/child.js";
 import { Fault, type Limits } from "../system/fault.js";
@@ -14,7 +14,6 @@ import { now } from "./core-probe.js";
 import { type Sensitivity, leastWaiting } from "./entries.js";
 import type { Figure } from "./figure.js";
 import type { Job } from "./job.js";
-import { turnAnswer } from "./lockstep.js";
 import { runPrinting } from "./printed.js";
 import { type Outcome, type Slower, brake, slowdown, withBurner } from "./slowdowns.js";
 import { iterationsFor, warmUp } from "./turns.js";

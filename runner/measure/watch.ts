@@ -19,14 +19,16 @@ export interface Watched {
   knownLevel?: number;
   limits: Limits;
   aim?: CoreState;
+  hasTenants?: boolean;
 }
 
 export async function withWatch<T>(
-  { cpu, knownLevel, limits, aim }: Watched,
+  { cpu, knownLevel, limits, aim, hasTenants }: Watched,
   use: (watch: Watch) => Promise<T>,
 ): Promise<T> {
   const findsStalls = procHasOurPids();
-  if (cpu === null) return use({ findsStalls });
+  // Each of the probe's readings would cost a tenant that has its own process two more flushes.
+  if (cpu === null || hasTenants) return use({ findsStalls });
   const probe = process.arch === "x64" ? await CoreProbe.on(cpu, limits, knownLevel) : undefined;
   try {
     return await use({ probe, turnstile: new Turnstile(probe, aim), findsStalls });

@@ -4,6 +4,7 @@ import { behaviourObservers } from "./behaviour.js";
 import type { Observer } from "./observer.js";
 import { processModelObservers } from "./process-model.js";
 import { indirectBranch, storeBypass } from "./speculation-control.js";
+import { tenantsApart } from "./tenants.js";
 import { confinementObservers } from "./x64/confined-accesses.js";
 import { hardenedCodeObservers } from "./x64/hardened-code.js";
 import { maskObservers } from "./x64/masked-accesses.js";
@@ -21,6 +22,7 @@ export const observers: Record<string, Observer> = {
   "indirect-branch": indirectBranch,
   ...stockObservers,
   ...processModelObservers,
+  "tenants-apart": tenantsApart,
 };
 
 export function observerOf(mitigation: Mitigation, engine: string): Observer | undefined {

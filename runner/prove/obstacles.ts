@@ -21,20 +21,31 @@ export type HostObstacle = (mitigation: Mitigation, engine: string) => string | 
 const obstacleHere: HostObstacle = (mitigation, engine) =>
   observerOf(mitigation, engine)?.obstacle?.();
 
+export interface Circumstances {
+  scoring?: Scoring;
+  /** Given where the study has tenants. */
+  tenants?: { shareProcess: boolean };
+  /** For planning another host's arms. */
+  obstacleOfHost?: HostObstacle;
+}
+
 export async function obstacleTo(
   mitigation: Mitigation,
   engine: Engine,
-  scoring?: Scoring,
-  obstacleOfHost = obstacleHere,
+  circumstances: Circumstances = {},
 ): Promise<string | undefined> {
+  const { scoring, tenants, obstacleOfHost = obstacleHere } = circumstances;
   for (const member of mitigation.members ?? []) {
-    const obstacle = await obstacleTo(member, engine, scoring, obstacleOfHost);
+    const obstacle = await obstacleTo(member, engine, circumstances);
     if (obstacle) return `it holds ${member.name}, and ${obstacle}`;
   }
   const { engines, process, members, needs } = mitigation;
   const settings = engines?.[engine.name];
   if (!settings && !process && !members) return `${engine.name} does not have it`;
   if (settings?.unavailable) return settings.unavailable;
+  if (settings?.needsTenants && !tenants) return `${engine.name} has it only with --tenants`;
+  if (mitigation.needsOwnCage && tenants?.shareProcess)
+    return "the tenants of one process share its cage. Give each its own with --hold site-isolation";
   const obstacle =
     obstacleOfHost(mitigation, engine.name) ?? (settings && (await objectionTo(settings, engine)));
   if (obstacle || !needs || !scoring || needs.scoring === scoring) return obstacle;

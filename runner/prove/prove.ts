@@ -4,12 +4,11 @@ import { launch } from "../engines/launch.js";
 import { type Layout, type LocalArm, layOut } from "../study/arms.js";
 import { type Mitigation, membersOf } from "../study/catalogue.js";
 import type { Design } from "../study/designs.js";
-import type { Scoring } from "../study/plan.js";
 import { Failure } from "../system/errors.js";
 import { Fault } from "../system/fault.js";
 import { type Observation, type Observer, Unobservable } from "./observer.js";
 import { observerOf } from "./observers.js";
-import { type HostObstacle, obstacleTo } from "./obstacles.js";
+import { type Circumstances, obstacleTo } from "./obstacles.js";
 import type { Proof } from "./proof.js";
 import { contradictionBetween, contradictionIn } from "./settings.js";
 
@@ -118,26 +117,23 @@ async function verdictOn(mitigation: Mitigation, setting: Setting): Promise<Verd
   return judge(await pMap(distinct, sight, { concurrency: setting.engine.traits.provedAtOnce }));
 }
 
-export interface ProofOptions {
+export interface ProofOptions extends Circumstances {
   /** Go to every arm. */
   flags?: string[];
   /** On in every arm. */
   held?: Mitigation[];
   design?: Design;
-  scoring?: Scoring;
-  /** For planning another host's arms. */
-  obstacleOfHost?: HostObstacle;
 }
 
 /** Makes arms of the mitigations that can be toggled here. */
 export async function arrange(
   engine: Engine,
   asked: Mitigation[],
-  { flags = [], held = [], design = "apart", scoring, obstacleOfHost }: ProofOptions = {},
+  { flags = [], held = [], design = "apart", ...circumstances }: ProofOptions = {},
 ): Promise<Setting> {
   const obstacles = new Map<string, string>();
   const check = (each: Mitigation): Promise<string | undefined> =>
-    obstacleTo(each, engine, scoring, obstacleOfHost);
+    obstacleTo(each, engine, circumstances);
   const all = [...held, ...asked];
   const found = await pMap(all, check, { concurrency: 6 });
   all.forEach(({ name }, index) => found[index] && obstacles.set(name, found[index]));

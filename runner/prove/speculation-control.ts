@@ -35,6 +35,9 @@ export const speculationOf = (pid: number): string =>
   `store bypass "${statusOf(pid, storeBypassField)}" and ` +
   `indirect branch speculation "${statusOf(pid, indirectBranchField)}"`;
 
+export const indirectBranchOf = (pid: number): Observation["state"] =>
+  observeThreads([statusOf(pid, indirectBranchField)]).state;
+
 export function obstacleIn(status: string): string | undefined {
   if (status in switchable) return undefined;
   return `the kernel reports "${status}": ${obstacles[status] ?? "it has no per-process control"}`;

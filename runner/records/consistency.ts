@@ -12,7 +12,7 @@ const timeTypes = ["turns", "score", "load"];
 
 /** What tells an entry from the others of its type, test and arm. */
 function subjectOf(entry: Placed): string {
-  if (entry.type === "turns") return entry.part;
+  if ("part" in entry) return entry.part;
   if (entry.type === "score") return entry.figure;
   return entry.type === "sample" ? entry.metric : "";
 }

@@ -52,7 +52,7 @@ export function safeLauncherOption(option: string): string {
 
 /** Their values are numbers, or names that spectax has checked. */
 const optionsWithSafeValues =
-  /^--(mitigation|hold|design|suite|network|scoring|blocks|budget|precision|core|max-overhead|seed|timeout)$/;
+  /^--(mitigation|hold|design|suite|network|scoring|blocks|budget|precision|core|max-overhead|seed|timeout|tenants|metrics)$/;
 
 function safeValue(option: string, value: string, isOfRecording: boolean): string {
   if (option === "--engine") return value.replace(/=.*/s, "=PATH");

@@ -17,6 +17,11 @@ export function samplesOf(entry: Entry): Sample[] {
     case "turns":
       // A sum and not a median, which would discard the cost of garbage collection.
       return [{ block, test, arm, metric: "time", value: sum(entry.ms) / sum(entry.iterations) }];
+    case "percentiles":
+      return ["50", "99"].flatMap((percentile) => {
+        const value = entry.ms[percentile];
+        return value ? { block, test, arm, metric: `p${percentile}`, value } : [];
+      });
     case "score":
       return [{ block, test: entry.figure, arm, metric: "time", value: 1 / entry.score }];
     case "load":

@@ -41,7 +41,13 @@ export function costOf({ unit }: View, effect: Readable): string {
   const shown = inUnit(unit, effect);
   const bound = readingOf(shown);
   const figure = bound.startsWith("at most") ? bound : figureOf({ ...shown, doubts: [] });
-  const what = { time: unit === "score" ? "of the score" : "more time", cpu: "more CPU time" };
+  const what = {
+    time: unit === "score" ? "of the score" : "more time",
+    cpu: "more CPU time",
+    "start-up": "more to start up",
+    "first-call": "more in the first call",
+    p99: "more at p99",
+  };
   return `${figure} ${what[effect.metric as keyof typeof what] ?? `more ${effect.metric}`}${markOf(effect)}`;
 }
 
@@ -109,7 +115,7 @@ export function answerOf(view: View, series: Series): string | undefined {
   );
   if (answers.length > 1) return `In ${subject}, ${cause} ${rangeOf(view, answers)}.`;
   const { result, effect } = first;
-  const others = ["cpu", "memory"].flatMap(
+  const others = ["cpu", "memory", "start-up", "first-call", "p99"].flatMap(
     (metric) =>
       measured(result, metric).find(({ mitigation }) => mitigation === effect.mitigation) ?? [],
   );

@@ -2,6 +2,7 @@
 
 import type { AddedTime } from "../analyse/added-time.js";
 import type { NetworkCost } from "../analyse/against-network.js";
+import type { BreakEven } from "../analyse/break-even.js";
 import type { Bridge } from "../analyse/bridges.js";
 import type { Choice } from "../analyse/choices.js";
 import type { CoreProof } from "../analyse/core-samples.js";
@@ -41,6 +42,7 @@ export interface ReportedStudy
       | "sensitivity"
       | "siteCosts"
       | "traffic"
+      | "tails"
       | "published"
     > {
   host: string;
@@ -52,6 +54,8 @@ export interface ReportedStudy
     ghz: number | null;
   };
   choices: Choice[];
+  tenants: Plan["settings"]["tenants"] | null;
+  breakEven: BreakEven | null;
   warnings: string[];
   notes: string[];
   missing: string[];

@@ -1,3 +1,4 @@
+import { breakEvenIn } from "../analyse/break-even.js";
 import { choicesIn } from "../analyse/choices.js";
 import { ofLeadingEditions } from "../analyse/headline.js";
 import type { Level } from "../analyse/levels.js";
@@ -94,6 +95,9 @@ function studyOf(result: Result): ReportedStudy {
     siteCosts: result.siteCosts,
     traffic: result.traffic,
     choices: choicesIn(result),
+    tenants: plan.settings.tenants ?? null,
+    breakEven: breakEvenIn(result),
+    tails: result.tails,
     published: result.published,
   };
 }

@@ -11,6 +11,8 @@ const commands: Record<string, string> = {
   ">": "\\textgreater{}",
   "|": "\\textbar{}",
   "\n": " ",
+  µ: "\\textmu{}",
+  "±": "\\textpm{}",
 };
 
 /** Beyond Western letters, pdfLaTeX would stop at a character that its fonts lack. */
@@ -18,7 +20,7 @@ const unsupported = /[^ -~\u00c0-\u00ff]|[ÐÞðþ]/gu;
 
 function escape(text: string): string {
   return printable(text.normalize())
-    .replace(/[\\~^<>|\n#$%&_{}]/g, (sign) => commands[sign] ?? `\\${sign}`)
+    .replace(/[\\~^<>|\nµ±#$%&_{}]/g, (sign) => commands[sign] ?? `\\${sign}`)
     .replace(/-(?=-)/g, "-{}")
     .replace(/(?<=^|[[ ])-(?=\d+\.\d)/g, "$$-$$")
     .replace(unsupported, (sign) => `(U+${sign.codePointAt(0)?.toString(16).toUpperCase()})`);

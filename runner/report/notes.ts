@@ -4,7 +4,7 @@ import { type Mitigation, readCatalogue } from "../study/catalogue.js";
 import { type Manifest, readManifests } from "../study/manifests.js";
 import type { Network } from "../study/network.js";
 import type { Note, UncheckedCause } from "../study/notes.js";
-import type { Plan } from "../study/plan.js";
+import type { Flushing, Plan } from "../study/plan.js";
 import { listOf } from "../system/text.js";
 
 let catalogue: Record<string, Mitigation> | undefined;
@@ -104,13 +104,27 @@ function describeRecording(recording: NonNullable<Plan["recording"]>): string {
     .join(" ");
 }
 
+const flushings: Record<Flushing, string> = {
+  on: "The kernel also cleared the branch predictors at each switch to or from a tenant's own process (IBPB).",
+  always: "The kernel cleared the branch predictors between all processes (IBPB), in every arm.",
+  off: "This host cannot clear the branch predictors between processes (IBPB), so that was off, and is not in the price.",
+};
+
+export const describeFlushing = ({ settings: { tenants } }: Plan): string =>
+  tenants ? flushings[tenants.flushing] : "";
+
 function describeFields(plan: Plan): string[] {
   const { settings, recording, subset, script, command, isAgainstAll, held } = plan;
   const { hasNoSandbox, isRoot, viewport, network, nodeEnv = "production", sibling } = settings;
   const { printed } = command ?? {};
+  const hasIsolation = [...(held ?? []), ...plan.arms.flatMap(({ on }) => on)].includes(
+    "site-isolation",
+  );
   return [
     held &&
       `Every arm had ${listOf(held)} held on, the baseline and the control included. Each figure is a cost on top of that.`,
+    settings.tenants &&
+      `The time is of a request's round trip, from a dispatcher on the same CPU. ${hasIsolation ? describeFlushing(plan) : ""}`.trim(),
     hasNoSandbox && withoutSandbox,
     isRoot && "Firefox ran as root: it did not start for another user.",
     viewport && `The viewport was ${viewport.width}×${viewport.height}, as each page confirmed.`,

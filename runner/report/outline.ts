@@ -10,6 +10,7 @@ import { commandLine } from "../system/text.js";
 import { answerOf, answersOnBoots } from "./answer.js";
 import { bridgeTables } from "./bridges.js";
 import { coreTables, describeSummary } from "./core.js";
+import { decisionsIn, isDecision, piecesOfDecision } from "./decision.js";
 import { answersByLine, limitsOfAnswers } from "./lead.js";
 import { mainChart } from "./main-chart.js";
 import { labelOf, remarksOn } from "./phrases.js";
@@ -132,12 +133,16 @@ function sectionsOfSeries(view: View, isFolded: boolean): Piece[] {
   });
 }
 
+const decisions = (view: View): Piece[] =>
+  decisionsIn(view).flatMap((results) => piecesOfDecision(view, results));
+
 /** The first screen: for several machines, a sentence for each maker and one chart. */
 function openingOf(view: View): Piece[] {
+  const undecided = view.series.filter((series) => !series.every(isDecision));
   const answers =
     view.leads.length > 0
       ? answersByLine(view).map(([opening, text]): Piece => ({ kind: "paragraph", opening, text }))
-      : [...answersTo(view, view.series), ...answersOnBoots(view).map(paragraph)];
+      : [...answersTo(view, undecided), ...answersOnBoots(view).map(paragraph), ...decisions(view)];
   const limits =
     view.machines.size > 1
       ? ranked("answer", limitsOfAnswers(view).map(paragraph))
@@ -161,6 +166,7 @@ function comparisonSections(view: View): Piece[] {
     ...ranked("trend", section("Across generations", leading.flatMap(withChart), true)),
     ...ranked("detail", section("Across generations, by test", byTest.map(tableOf), true)),
     ...ranked("comparison", [
+      ...section("Isolate or harden?", view.leads.length > 0 ? decisions(view) : [], true),
       ...section("Other editions", others.flatMap(withChart), true),
       ...section("Bridges between editions", bridgeTables(view).map(table), true),
       ...section("Across engines", engineTables(view).map(table), true),

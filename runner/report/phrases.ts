@@ -111,7 +111,7 @@ export function readingOf({ kind, metric, reason, proof, low, high, doubts }: Re
   if (kind === "control") return "the noise floor";
   if (doubts?.length) return describeDoubts({ doubts });
   if (kind === "interaction" || low === null || high === null || low > 0) return "";
-  if (high < 0) return ["time", "fcp", "lcp", "load"].includes(metric) ? "faster" : "less";
+  if (high < 0) return ["cpu", "memory", "processes"].includes(metric) ? "less" : "faster";
   return `at most ${percent(Math.ceil(high * 1000) / 1000)}`;
 }
 

@@ -1,6 +1,6 @@
 // Which charts a report has, and the numbers in each.
 
-import { cumsum, groups, sort } from "d3-array";
+import { cumsum, greatest, groups, sort } from "d3-array";
 import type { NetworkCost } from "../analyse/against-network.js";
 import type { Effect } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
@@ -14,6 +14,7 @@ import { facts } from "../study/facts.js";
 import { type Plan, hasSeveralMetrics, listedMetricsOf } from "../study/plan.js";
 import type { WithBlocks } from "./charts/intervals.js";
 import type { Bar } from "./charts/stack.js";
+import { grey } from "./colours.js";
 import { manifestOf } from "./notes.js";
 import { caveatOf, labelOfEffect, markOf, nameOfTrend, summaryOf, withCore } from "./phrases.js";
 import { type Chart, chart } from "./pieces.js";
@@ -138,10 +139,30 @@ export function chartsOfNetworks({ networkCosts, unit, colourOf }: View): Chart[
   });
 }
 
+/** Of the baseline, and of the arm that has the most on. */
+function distributionsOf({ colourOf }: View, { plan, tails }: Result): Chart[] {
+  const arms = ["baseline", greatest(plan.arms, ({ on }) => on.length)?.name];
+  const drawn = tails.filter(
+    ({ arm, percentiles }) => arms.includes(arm) && percentiles.length > 1,
+  );
+  return groups(drawn, ({ test }) => test).map(([test, own]) => {
+    const all = sort(own, ({ arm }) => arms.indexOf(arm)).map(({ arm, percentiles }, n) => {
+      return {
+        label: arm,
+        fill: n === 0 ? grey : colourOf(arm.includes("+") ? "total" : arm),
+        percentiles,
+      };
+    });
+    const description = `The time of a call in ${test}, by percentile`;
+    const caption = `${description}. Each point is a geometric mean over the blocks.`;
+    return chart(`percentiles, ${test}`, caption, (plots) => plots.percentiles(all, description));
+  });
+}
+
 export function chartsOfResult(view: View, result: Result): Chart[] {
   const { unit, colourOf } = view;
   const metrics = listedMetricsOf(result.plan).filter((name) => !undrawnMetrics.includes(name));
-  return metrics.flatMap((metric) => {
+  const byMetric = metrics.flatMap((metric) => {
     const [quantity, axis] = [quantityOf(unit, metric), axisOf(unit, result.plan, metric)];
     const effects = result.effects.flatMap((each) =>
       each.metric === metric ? inUnit(unit, each) : [],
@@ -172,6 +193,7 @@ export function chartsOfResult(view: View, result: Result): Chart[] {
       ...againstSites(view, result, byTest, metric),
     ];
   });
+  return [...byMetric, ...distributionsOf(view, result)];
 }
 
 const isOfKernel = ({ kind, suite, test, held }: Trend): boolean =>

@@ -15,7 +15,9 @@ import type { FleetHost } from "../records/roster.js";
 import { type Choices, renderReport } from "../report/index.js";
 import type { Rendered } from "../report/view.js";
 import type { Plan } from "../study/plan.js";
+import type { Limit } from "../study/study.js";
 import { BadInput } from "../system/errors.js";
+import { type Judgement, judge, requireLimitedMetrics } from "./limit.js";
 
 export interface Gathering {
   anonymise?: boolean;
@@ -61,16 +63,22 @@ export function gather(folders: string[], { anonymise, hosts }: Gathering): Gath
   };
 }
 
-export interface ReportChoices extends Gathering, Selection, Omit<Choices, "missing"> {}
+export interface ReportChoices extends Gathering, Selection, Omit<Choices, "missing"> {
+  maxOverhead?: Limit["overheads"];
+}
 
-export function reportOn(
+export async function reportOn(
   folders: string[],
   format: string,
   choices: ReportChoices,
-): Promise<Rendered> {
+): Promise<Partial<Judgement> & { rendered: Rendered }> {
   const { unit, published, study, engine, suite, mitigation } = choices;
   const selection = { study, engine, suite, mitigation };
   const gathered = gather(folders, choices);
   const results = analyseByMachine(gathered.machines(), gathered.plans, selection);
-  return renderReport(format, results, { unit, published, missing: gathered.missing() });
+  const limit = choices.maxOverhead && { overheads: choices.maxOverhead };
+  for (const { plan } of results) requireLimitedMetrics(limit, plan);
+  const missing = gathered.missing();
+  const rendered = await renderReport(format, results, { unit, published, missing });
+  return { rendered, ...(limit && judge(limit, results)) };
 }

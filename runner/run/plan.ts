@@ -42,6 +42,7 @@ export async function makePlan(choices: Choices): Promise<Plan> {
     recording: workload.recording,
     timing: workload.timing,
     metrics: [...workload.metrics, ...metricsOfGauges(workload)],
+    extras: workload.extras,
     protocol: workload.protocol ?? protocol,
     settings: { ...engine.settings, ...workload.settings, ...choices.settings },
     traits: {

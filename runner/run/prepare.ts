@@ -5,9 +5,11 @@ import { findEngine, openEngine, parseEngine, placeholderFor } from "../engines/
 import { launch } from "../engines/launch.js";
 import { nativeName } from "../engines/native.js";
 import type { Job } from "../measure/job.js";
+import { requireRoom } from "../measure/room.js";
 import type { Proof } from "../prove/proof.js";
 import { type ProofOptions, type Setting, arrange, prove, unavailableIn } from "../prove/prove.js";
 import type { LocalArm } from "../study/arms.js";
+import { membersOf } from "../study/catalogue.js";
 import { mixesOf, namesIn } from "../study/designs.js";
 import { type Chosen, mitigationsOf } from "../study/own-mitigations.js";
 import type { Part, Study } from "../study/study.js";
@@ -16,8 +18,10 @@ import { Failure } from "../system/errors.js";
 import { Fault, type Limits } from "../system/fault.js";
 import { memoise } from "../system/memoise.js";
 import { say } from "../system/task.js";
+import { extended } from "../workloads/extras.js";
 import { workloadKindOf } from "../workloads/index.js";
 import type { EngineOpener, Workload, WorkloadKind } from "../workloads/workload.js";
+import { requireLimitedMetrics } from "./limit.js";
 import { makePlan } from "./plan.js";
 import { requireSound } from "./verify.js";
 
@@ -40,13 +44,15 @@ export async function sketchOf(part: Part): Promise<Sketch> {
 }
 
 export function arrangePart(
-  { design, scoring }: Part,
+  { design, scoring, fields }: Part,
   { measured, held }: Chosen,
   engine: Engine,
   obstacleOfHost?: ProofOptions["obstacleOfHost"],
 ): Promise<Setting> {
   const flags = scoring === "paired" ? engine.traits.singleThreadedFlags : [];
-  return arrange(engine, measured, { design, scoring, flags, held, obstacleOfHost });
+  const areApart = membersOf(held).some(({ engines }) => engines?.[engine.name]?.needsTenants);
+  const tenants = fields.tenants ? { shareProcess: fields.tenants > 1 && !areApart } : undefined;
+  return arrange(engine, measured, { design, scoring, flags, held, tenants, obstacleOfHost });
 }
 
 /** Runs a native program once in an arm, for what the launcher reports of it. */
@@ -96,9 +102,11 @@ export async function prepareJob(part: Part, intent: Intent): Promise<Job> {
   const { study, seed, settings, limits, stop } = part;
   const sketch = await sketchOf(part);
   const open = openerOf(part, sketch, isDryRun);
-  const { engine, workload } = await sketch.kind.resolve(part, open, isDryRun);
+  const subject = await sketch.kind.resolve(part, open, isDryRun);
+  const [{ engine }, workload] = [subject, await extended(part, subject)];
 
   const setting = await arrangePart(part, sketch, engine);
+  if (!isDryRun) await requireRoom({ engine, arms: setting.arms, workload, limits });
   const reportOf = engine.traits.runsProbes ? undefined : reporterOf(engine, workload, limits);
   const proofs = isDryRun ? unavailableIn(setting) : await prove({ ...setting, reportOf });
   if (!isForHosts) requireSound(proofs, wereNamed);
@@ -108,14 +116,11 @@ export async function prepareJob(part: Part, intent: Intent): Promise<Job> {
   return { plan, proofs, engine, arms: setting.arms, workload, limits, stop };
 }
 
-export async function prepareJobs(
-  study: Study,
-  isDryRun = false,
-  isForHosts = false,
-): Promise<Job[]> {
+export async function prepareJobs(study: Study, intent: Intent = {}): Promise<Job[]> {
   const jobs: Job[] = [];
   for (const part of study.parts) {
-    const job = await prepareJob(part, { isDryRun, isForHosts, wereNamed: study.wereNamed });
+    const job = await prepareJob(part, { ...intent, wereNamed: study.wereNamed });
+    requireLimitedMetrics(study.limit, job.plan);
     for (const { mitigation, proof } of job.proofs) say(`${mitigation} is ${proof}`);
     jobs.push({ ...job, arguments: study.arguments });
   }

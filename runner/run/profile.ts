@@ -38,12 +38,14 @@ export async function prepareProfile(study: Study, isDryRun = false): Promise<Jo
     throw new BadInput("a profile's times meet no limit: give --max-overhead to run");
   if (part.stop.core ?? part.stop.perBoot)
     throw new BadInput("a profile tells neither the core's states nor boots apart");
+  if (part.fields.tenants ?? part.fields.metrics)
+    throw new BadInput("a profile is of warm code in one process; drop --tenants and --metrics");
   if (part.scoring !== "paired") throw new BadInput("a profile is in lockstep; drop --scoring");
   const { engineName } = await sketchOf(part);
   if (!traitsOfEngine(engineName).sampler)
     throw new BadInput(`a profile needs the sampler of d8 or node, and this is ${engineName}`);
 
-  const [job] = (await prepareJobs(study, isDryRun)) as [Job];
+  const [job] = (await prepareJobs(study, { isDryRun })) as [Job];
   if (job.engine.isPlaceholder) return job;
   if (job.workload.timing !== "lockstep")
     throw new BadInput("a script must define run(), or export functions, to be profiled");

@@ -138,9 +138,11 @@ async function addBlocks(
   for (const hazard of sitting.hazards) say(`Warning: ${describeWarning(hazard)}`);
   const file: RecordFile = { sitting, entries: [] };
   const history = [...earlier, file];
+  const hasTenants = job.plan.settings.tenants !== undefined;
   const recordBlocks = (watch: Watch, checkSibling: () => Promise<void>): Promise<void> => {
     if (stop.core && !watch.probe) {
-      const cause = cpu === null ? "the arms are not in lockstep" : "the probe runs only on x64";
+      const ofProbe = hasTenants ? "would disturb the tenants" : "runs only on x64";
+      const cause = cpu === null ? "the arms are not in lockstep" : `the probe ${ofProbe}`;
       throw new Failure(`no turn can aim at a state of the core, since ${cause}`);
     }
     const append = startRecording(folder, sitting);
@@ -160,7 +162,7 @@ async function addBlocks(
   const knownLevel = knownLevelOf(sitting.host.cpu, probeLoop);
   const aim = stop.core ?? (stop.precision ? "alone" : undefined);
   await withSibling(job, cpu, (check) =>
-    withWatch({ cpu, knownLevel, limits, aim }, (watch) => recordBlocks(watch, check)),
+    withWatch({ cpu, knownLevel, limits, aim, hasTenants }, (watch) => recordBlocks(watch, check)),
   );
 }
 

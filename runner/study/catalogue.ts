@@ -19,6 +19,7 @@ const engineSwitchSchema = switchSchema.extend({
   variable: z.string().optional(),
   unavailable: z.string().optional(),
   alwaysStated: z.boolean().optional(),
+  needsTenants: z.boolean().optional(),
   proof: z.string().optional(),
 });
 export type EngineSwitch = z.infer<typeof engineSwitchSchema>;
@@ -32,6 +33,7 @@ const entrySchema = z.strictObject({
   detachedFrom: z.string().optional(),
   insteadOf: z.string().optional(),
   needs: z.strictObject({ scoring: z.enum(scorings), because: z.string() }).optional(),
+  needsOwnCage: z.boolean().optional(),
   note: z.string().optional(),
 });
 
@@ -79,9 +81,11 @@ export function membersOf(mitigations: Mitigation[]): Mitigation[] {
   return [...new Map(members.map((member) => [member.name, member])).values()];
 }
 
-/** The single mitigations that an engine has, on some host and in some version. */
+/** The single mitigations that an engine has with any workload, on some host and in some version. */
 export const mitigationsIn = (engine: string): Mitigation[] =>
-  Object.values(readCatalogue()).filter(({ engines, process }) => process ?? engines?.[engine]);
+  Object.values(readCatalogue()).filter(
+    ({ engines, process }) => process ?? (engines?.[engine] && !engines[engine].needsTenants),
+  );
 
 /** Whether it is the launcher's option that turns off one of the kernel's speculation controls. */
 export const isControlOff = (option: string): boolean =>

@@ -4,7 +4,8 @@ import { hashOf } from "../system/hash.js";
 import type { Plan } from "./plan.js";
 
 function conditionsOf({ settings, held }: Plan): string[] {
-  const { hasNoSandbox, isRoot, sibling, network, viewport, nodeEnv, earlyTiming } = settings;
+  const { hasNoSandbox, isRoot, sibling, network, viewport, nodeEnv } = settings;
+  const { tenants, earlyTiming } = settings;
   return [
     hasNoSandbox && "no-sandbox",
     isRoot && "as-root",
@@ -12,6 +13,7 @@ function conditionsOf({ settings, held }: Plan): string[] {
     network && `the network ${network.name}`,
     viewport && `the viewport ${viewport.width}x${viewport.height}`,
     nodeEnv && `NODE_ENV=${nodeEnv}`,
+    tenants && `${tenants.count} tenants, with IBPB ${tenants.flushing}`,
     earlyTiming && `the timing of records of version ${earlyTiming}`,
     held && `${held.join(", ")} held on`,
   ].filter((condition) => typeof condition === "string");
@@ -39,6 +41,8 @@ export const facts = {
     comparisons.filter(({ kind }) => kind === "step").map(({ mitigation }) => mitigation),
   isAgainstAll: ({ isAgainstAll }) => isAgainstAll,
   held: ({ held = [] }) => held,
+  extras: ({ extras }) => extras,
+  tenants: ({ settings }) => settings.tenants?.count,
   arms: ({ arms }) => arms.map((arm) => [arm.name, arm.flags, arm.launcher, arm.binaryHash]),
   comparisons: ({ comparisons }) =>
     comparisons.map((own) => [own.kind, own.mitigation, own.withArm, own.withoutArm, own.weights]),
@@ -46,7 +50,17 @@ export const facts = {
 
 const subsets = {
   /** May a folder be resumed, or blocks pooled? It holds no path or block count. */
-  identity: ["study", "seed", "engine", "conditions", "protocol", "work", "arms", "comparisons"],
+  identity: [
+    "study",
+    "seed",
+    "engine",
+    "conditions",
+    "protocol",
+    "work",
+    "arms",
+    "comparisons",
+    "extras",
+  ],
   /** Leaves out what may differ between hosts: the engine's build, and what they can toggle. */
   question: [
     "study",
@@ -58,6 +72,8 @@ const subsets = {
     "isAgainstAll",
     "held",
     "source",
+    "extras",
+    "tenants",
   ],
   /** The same loads, on any network. */
   loads: ["engine", "viewport", "tests", "held"],
@@ -89,6 +105,7 @@ function inWords(plan: Plan): Record<string, string> {
     "way of timing": `protocol ${protocol}`,
     setting: conditionsOf(plan).join(", ") || "as usual",
     seed: String(seed),
+    "choice of metrics": plan.extras?.join(",") ?? "time",
   } as Record<string, string>;
   for (const { name, flags, launcher, binaryHash } of arms)
     words[`arm ${name}`] = JSON.stringify(

@@ -26,7 +26,8 @@ export interface StudyOptions extends Omit<StudyFields, AsText> {
   /** Such as "10m". */
   budget?: string;
   precision?: Percentage;
-  "max-overhead"?: Percentage;
+  /** Such as "10%", or "10%,p99=20%". */
+  "max-overhead"?: `${string}%`;
   /** Seconds, or a duration. */
   timeout?: number | string;
 }

@@ -74,6 +74,22 @@ export const usualUnit = "ms an iteration";
 export const metricsIn = (units: Record<string, string>): Metric[] =>
   Object.entries(units).map(([name, unit]) => ({ name, unit, scale: 1 }));
 
+/** What --metrics adds. They are measured after the time, and leave that as it is. */
+export const extras = ["start", "tail"] as const;
+export type Extra = (typeof extras)[number];
+
+/** A percentile needs ten calls beyond it. */
+export const fewestCallsFor = (percentile: number): number =>
+  Math.round(1000 / Math.min(percentile, 100 - percentile));
+
+/** How many calls a tenant is given in one request, to find where two mitigations break even. */
+export const requestLengths = [0, 1, 4, 16, 64, 256];
+export const metricOfLength = (calls: number): string => `request-of-${calls}`;
+
+/** Whether the kernel cleared the branch predictors for a tenant's own process, or for every process. */
+const flushingSchema = z.enum(["on", "off", "always"]);
+export type Flushing = z.infer<typeof flushingSchema>;
+
 /** What changes a cost, and is in no arm's flags. */
 const settingsSchema = z
   .object({
@@ -84,6 +100,7 @@ const settingsSchema = z
     network: networkSchema,
     viewport: z.object({ width: z.int(), height: z.int() }),
     nodeEnv: z.string(),
+    tenants: z.object({ count: z.int(), flushing: flushingSchema }),
     /** Tells apart the ways in which scripts were once timed under one protocol. */
     earlyTiming: z.int(),
   })
@@ -154,6 +171,7 @@ export const planSchema = z.object({
   timing: z.enum(["lockstep", "whole", "official", "printed", "loads", "steps"]),
   /** The first is the time. */
   metrics: z.array(metricSchema).min(1),
+  extras: z.array(z.enum(extras)).min(1).optional(),
   /** The way of timing, by its number in suites/protocol.yaml. */
   protocol: z.int(),
   settings: settingsSchema,

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, parse, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { BadInput } from "../system/errors.js";
 import { lookUp, splitOnce } from "../system/names.js";
 import { inProject } from "../system/paths.js";
@@ -42,6 +43,7 @@ function remainderOf(fields: StudyFields, over: StudyFields): StudyFields {
       .flat(),
     ...((over.script ?? over.command) ? ["source", "network"] : []),
     ...((over.script ?? over.suite) ? printedFigures : []),
+    ...((over.suite ?? over.command) ? ["tenants"] : []),
     ...(over.command ? ["engine"] : []),
   ];
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !dropped.includes(key)));
@@ -108,20 +110,24 @@ export function studyOf(read: Source, options: StudyFields = {}): Study {
     if (!engine.includes("=")) throw new BadInput(unused);
     say(`Warning: ${unused}`);
   }
-  const given = parts.map((part, n) => {
-    const place = ["parts", n];
-    const own = partOf(checked(part, place), place, isMeant(part) ? options : common);
-    const { budget } = own.fields;
-    return { ...own, fields: { ...own.fields, budget: budget && budget / parts.length } };
+  const all = parts.map((part, n) =>
+    partOf(checked(part, ["parts", n]), ["parts", n], isMeant(part) ? options : common),
+  );
+  // An option may have replaced all that told them apart.
+  const distinct = all.filter(
+    (part, n) => all.findIndex(({ fields }) => isDeepStrictEqual(fields, part.fields)) === n,
+  );
+  const given = distinct.map((part) => {
+    const { budget } = part.fields;
+    return { ...part, fields: { ...part.fields, budget: budget && budget / distinct.length } };
   });
   return resolveStudy(name, given, wereNamed);
 }
 
-function readyMadeFiles(): Record<string, string> {
-  const folder = inProject("flags", "studies");
-  return Object.fromEntries(
-    readdirSync(folder).map((file) => [parse(file).name, resolve(folder, file)]),
-  );
+function readyMadeFiles(subfolder = ""): Record<string, string> {
+  const folder = inProject("flags", "studies", subfolder);
+  const files = readdirSync(folder).filter((file) => file.endsWith(".yaml"));
+  return Object.fromEntries(files.map((file) => [parse(file).name, resolve(folder, file)]));
 }
 
 export function readStudies(): Record<string, Study> {
@@ -135,7 +141,8 @@ export function findStudy(given: string | undefined, options: StudyFields): Stud
   // The default study's ladder is in an order that was chosen for its own mitigations.
   if (given === undefined)
     return findStudy("default", options.mitigations ? { design: "alone", ...options } : options);
-  const files = readyMadeFiles();
+  // A question about pages has another form for a server's script.
+  const files = { ...readyMadeFiles(), ...(options.script && readyMadeFiles("for-scripts")) };
   const isFile =
     !Object.hasOwn(files, given.toLowerCase()) && (/[./]/.test(given) || existsSync(given));
   return readStudy(isFile ? given : lookUp("study", given, files), options);

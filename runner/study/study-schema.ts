@@ -3,10 +3,11 @@
 import { z } from "zod";
 import { coreStates } from "../system/core-states.js";
 import { BadInput } from "../system/errors.js";
+import { splitOnce } from "../system/names.js";
 import { parseDuration, parsePercentage, parseSeconds } from "../system/quantities.js";
 import { designs } from "./designs.js";
 import { parseNetwork } from "./network.js";
-import { scorings } from "./plan.js";
+import { extras, scorings } from "./plan.js";
 import { checkFlag } from "./switches.js";
 import {
   filled,
@@ -24,6 +25,19 @@ export function checkFigurePattern(pattern: string): string {
   // The empty alternative always matches, and so counts the groups.
   if (new RegExp(`(?:${new RegExp(pattern).source})|`).exec("")?.length === 2) return pattern;
   throw new BadInput(`/${pattern}/ needs exactly one group in parentheses, around the number`);
+}
+
+/** As fractions, by metric. One that names none is of the time. */
+export function parseLimits(list: string): Record<string, number> {
+  // A comma may also be a decimal point.
+  const limits = list.split(/(?<=%)\s*,/).map((item): [string, number] => {
+    const [first, second] = splitOnce(item, "=");
+    const metric = second === undefined ? "time" : first.trim().toLowerCase();
+    return [metric, parsePercentage(second ?? first)];
+  });
+  const twice = limits.find(([metric], n) => limits.findIndex(([own]) => own === metric) < n);
+  if (twice) throw new BadInput(`${twice[0]} has two limits`);
+  return Object.fromEntries(limits);
 }
 
 const sideSchema = mapping({
@@ -63,6 +77,10 @@ const subject = {
     "Mitigations that are on in every arm, the baseline included",
   ),
   design: oneOf("design", designs),
+  tenants: whole(1).describe("Copies of the script, which take requests in turn"),
+  metrics: listOf(oneOf("metric", ["time", ...extras] as const), (line) =>
+    line.split(","),
+  ).describe("What to measure beside the time of warm code"),
   scoring: oneOf("scoring", scorings),
 };
 
@@ -95,7 +113,7 @@ export const studySchema = mapping({
   ),
   sibling: filled.describe("idle, or a command that keeps the core's other hardware thread busy"),
   "per-boot": yesOrNo.describe("Each boot counts its blocks afresh, for comparing kernels"),
-  "max-overhead": percentage,
+  "max-overhead": parsed(parseLimits, { pattern: "%$" }).describe("Such as 10%, or 10%,p99=20%"),
   seed: whole(0),
   timeout: parsed(parseSeconds, { type: ["string", "number"] }),
 })

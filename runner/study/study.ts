@@ -53,13 +53,19 @@ export interface Part extends GivenPart {
   settings: Plan["settings"];
 }
 
+export interface Limit {
+  /** As fractions, by metric. */
+  overheads: Record<string, number>;
+  core?: CoreState;
+}
+
 export interface Study {
   name: string;
   summary?: string;
   parts: Part[];
   /** An option named the mitigations, so one that is unavailable is a failure. */
   wereNamed: boolean;
-  limit?: { overhead: number; core?: CoreState };
+  limit?: Limit;
   /** What the command line was given, for repeating the study. */
   arguments?: string[];
 }
@@ -90,12 +96,12 @@ function resolvePart(study: string, given: GivenPart): Part {
 
 export function resolveStudy(name: string, parts: GivenPart[], wereNamed: boolean): Study {
   // No part has its own value of these.
-  const { summary, "max-overhead": overhead, core } = parts[0]?.fields ?? {};
+  const { summary, "max-overhead": overheads, core } = parts[0]?.fields ?? {};
   return {
     name,
     summary,
     parts: parts.map((part) => resolvePart(name, part)),
     wereNamed,
-    limit: overhead === undefined ? undefined : { overhead, core },
+    limit: overheads && { overheads, core },
   };
 }

@@ -1,6 +1,7 @@
 // What /proc says of a process and all that it started.
 
 import { readdirSync, readlinkSync } from "node:fs";
+import { freemem } from "node:os";
 import { group, sum } from "d3-array";
 import { parseCpuList } from "./cpus.js";
 import { fieldOf, readIfPossible } from "./files.js";
@@ -68,6 +69,10 @@ export function cpuTimeOf(pid: number): number {
 /** The time that a process's first thread has spent in the kernel, in milliseconds. */
 export const kernelTimeOf = (pid: number): number =>
   Number(statOf(`${pid}/task/${pid}`)[12]) * msPerTick;
+
+/** In bytes, within any limit of a container's. */
+export const availableMemory = (): number =>
+  Math.min(freemem(), process.constrainedMemory() || Infinity);
 
 export type MemoryField = "Pss" | "Pss_Anon" | "Pss_Shmem" | "Anonymous";
 

@@ -14,6 +14,8 @@ export async function workloadKindOf({ fields, suite, blame }: Part): Promise<Wo
   const isSuite = !isCommand && fields.script === undefined;
   const manifest = isSuite ? await blame(["suite"], () => manifestOf(suite)) : undefined;
   if (fields.source !== undefined && !isSuite) throw new BadInput("only a suite has a source");
+  if (fields.tenants !== undefined && fields.script === undefined)
+    throw new BadInput("tenants are copies of a script: give one with --script");
   if (fields.network !== undefined && !manifest?.hasPages)
     throw new BadInput("only page loads have a network");
   if ((fields["time-figure"] ?? fields["rate-figure"]) !== undefined && !isCommand)

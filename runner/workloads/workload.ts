@@ -22,7 +22,7 @@ export interface Workload
   extends
     Pick<Plan, "suite" | "scoring" | "timing" | "metrics" | "notes">,
     Pick<Plan, "missing" | "subset" | "script" | "command" | "recording">,
-    Partial<Pick<Plan, "protocol" | "settings">> {
+    Partial<Pick<Plan, "protocol" | "settings" | "extras">> {
   /** Our suites are known to do fixed work. A user's script or command has to show that it does. */
   isUsersOwn?: boolean;
   tests: Test[];
@@ -38,7 +38,7 @@ export interface Workload
   launcher?: string[];
   /** Its driver gives no score until all tests have run. */
   reportsAtEnd?: boolean;
-  /** The shortest turn in lockstep, for the benchmark that varies it. */
+  /** The shortest turn in lockstep, if that is not the usual one. */
   turnMs?: number;
   /** Only running it would tell its tests and their hashes, so these are guesses. */
   isUntried?: boolean;

@@ -33,11 +33,29 @@
     return least;
   };
 
+  /** The runner wants to time the first call itself. */
+  let isCold = false;
+
   /** @type {(benchmark: UsersFunction, script: Benchmarks) => Subtest} */
   const subtestOf = (benchmark, { owner, setup, teardown, latestOf }) => {
     /** @type {unknown[]} What setup() returned, if anything. */
     let state = [];
-    let [loop, firstMs] = [repeat, 0];
+    let [loop, firstMs] = [repeat, NaN];
+
+    const callFirst = async () => {
+      const start = now();
+      subtest.sleptMs = await finish(() => {
+        const first = benchmark.call(owner, ...state);
+        subtest.isAsync = typeof Object(first).then === "function";
+        return first;
+      });
+      firstMs = now() - start;
+      if (subtest.isAsync) loop = repeatAwaiting;
+      const latest = latestOf(benchmark);
+      subtest.run = owner || state.length > 0 ? latest.bind(owner, ...state) : latest;
+      return firstMs - subtest.sleptMs;
+    };
+
     /** @type {Subtest} */
     const subtest = {
       run: benchmark,
@@ -46,26 +64,20 @@
         await prepare(async () => {
           state = [await setup?.call(owner)].filter((value) => value !== undefined);
         });
-        const start = now();
-        await finish(() => {
-          const first = benchmark.call(owner, ...state);
-          if (typeof Object(first).then === "function") loop = repeatAwaiting;
-          return first;
-        });
-        firstMs = now() - start;
-        const latest = latestOf(benchmark);
-        subtest.run = owner || state.length > 0 ? latest.bind(owner, ...state) : latest;
+        if (!isCold) await callFirst();
       },
 
       async time({ run }, iterations) {
+        if (Number.isNaN(firstMs)) return callFirst();
         let start = 0;
-        const slept = await finish(() => ((start = now()), loop(run, iterations)));
-        return now() - start - slept;
+        subtest.sleptMs = await finish(() => ((start = now()), loop(run, iterations)));
+        return now() - start - subtest.sleptMs;
       },
 
       async tearDown() {
         const result = spectaxScript.digestOf(kept[0]);
         await prepare(() => teardown?.call(owner, ...state));
+        if (isCold) return;
         const emptyMs = await costOfNothing(loop);
         subtest.calls = {
           emptyMs,
@@ -82,7 +94,10 @@
   const serve = (script) => {
     // An error is caught where its stack still leads to the user's lines.
     for (const [name, act] of Object.entries(spectax.actions)) {
-      spectax.actions[name] = (...args) => (async () => act(...args))().catch(fail);
+      spectax.actions[name] = (subtest, request) => {
+        isCold = request.isCold === true;
+        return (async () => act(subtest, request))().catch(fail);
+      };
     }
     const subtests = Object.entries(script.timed).map(([name, benchmark]) => [
       name,

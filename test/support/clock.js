@@ -3,11 +3,11 @@
 import { scratchFile } from "./cli.js";
 
 /** It runs in the engine, once the harness has loaded. */
-function scriptClock(callMs) {
+function scriptClock(callMs, readingMs) {
   const { spectax } = globalThis;
   const { serve, actions } = spectax;
   const { tearDown } = actions;
-  let [time, readingMs] = [0, 0];
+  let time = 0;
   spectax.now = () => (time += readingMs);
   globalThis.advanceClock = (ms) => void (time += ms);
 
@@ -26,10 +26,11 @@ function scriptClock(callMs) {
 
 /**
  * Puts a script's job on that clock. Each call takes `callMs`, and whatever it gives to
- * `advanceClock`. No slowdown could show on it, so the check of sensitivity is left out.
+ * `advanceClock`. A reading takes `readingMs`. No slowdown could show on it, so the check of
+ * sensitivity is left out.
  */
-export function onScriptedClock(job, callMs = 0) {
-  const clock = scratchFile("clock.js", `(${scriptClock})(${callMs})`);
+export function onScriptedClock(job, callMs = 0, readingMs = 0) {
+  const clock = scratchFile("clock.js", `(${scriptClock})(${callMs}, ${readingMs})`);
   const { workload } = job;
   const argumentsFor = (tests) => workload.argumentsFor(tests).toSpliced(1, 0, clock);
   return { ...job, workload: { ...workload, argumentsFor, isUsersOwn: false } };

@@ -30,7 +30,12 @@ export async function prepareScript(files, options = {}) {
   const [job] = await prepareJobs(study);
   for (const { subtests } of job.workload.tests)
     for (const name of Object.keys(subtests)) subtests[name] = work;
-  return { study, job: clock ? onScriptedClock(job, clock.callMs) : job, folder, script };
+  return {
+    study,
+    job: clock ? onScriptedClock(job, clock.callMs, clock.readingMs) : job,
+    folder,
+    script,
+  };
 }
 
 export async function measurePrepared({ study, job, folder }) {

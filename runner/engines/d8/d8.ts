@@ -40,6 +40,8 @@ const traits: EngineTraits = {
   ...shellTraits,
   singleThreadedFlags: ["--single-threaded"],
   sampler: { seesInlinedFunctions: true },
+  // The isolates of a process share one cage.
+  tenants: { sharedHeapMiB: 4096 },
   // Anyone may have patched it.
   recorded: { isYardstick: true },
 };

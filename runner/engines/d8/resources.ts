@@ -1,6 +1,7 @@
 import { statfsSync } from "node:fs";
-import { availableParallelism, freemem } from "node:os";
+import { availableParallelism } from "node:os";
 import { Failure, Stopped, isFullDisk, messageOf } from "../../system/errors.js";
+import { availableMemory } from "../../system/process-tree.js";
 import { inCache } from "../../system/paths.js";
 
 const gigabyte = 2 ** 30;
@@ -18,7 +19,7 @@ export function freeResources(folder: string): Resources {
   const { bavail, bsize } = statfsSync(folder);
   return {
     cores: availableParallelism(),
-    memory: Math.min(freemem(), process.constrainedMemory() || Infinity),
+    memory: availableMemory(),
     disk: bavail * bsize,
   };
 }

@@ -17,6 +17,33 @@ exports.requireFrom = (folder) => require("module").createRequire(`${folder}/`);
 /** @param {string} path */
 exports.importFile = (path) => import(require("url").pathToFileURL(path).href);
 
+/** @param {string} path */
+exports.connect = async (path) => {
+  // Paused, it leaves the descriptor to us, and a request costs no more than it does in d8.
+  const socket = require("net").connect(path).pause();
+  await require("events").once(socket, "connect");
+  const handle = Reflect.get(socket, "_handle");
+  handle.setBlocking(true);
+  const { readSync, writeSync } = fs;
+  const bytes = Buffer.alloc(1 << 16);
+  return (/** @type {string} */ line) => {
+    writeSync(handle.fd, `${line}\n`);
+    let size = 0;
+    while (bytes[size - 1] !== 10) {
+      const more = readSync(handle.fd, bytes, size, bytes.length - size, null);
+      if (more === 0) return undefined;
+      size += more;
+    }
+    return bytes.toString("utf8", 0, size - 1);
+  };
+};
+
+/** @type {(script: string, words: string[]) => void} */
+exports.startThread = (script, words) => {
+  const { Worker } = require("worker_threads");
+  new Worker(require.resolve("./node.cjs"), { argv: [script, "--", ...words] });
+};
+
 exports.memoryUsage = () => {
   heapPeak = Math.max(heapPeak, v8.getHeapStatistics().total_heap_size);
   const spaces = v8.getHeapSpaceStatistics().filter((space) => /^code_/.test(space.space_name));

@@ -7,10 +7,10 @@ const { readFileSync, readSync, writeSync } = require("fs");
 const { performance } = require("perf_hooks");
 const { setFlagsFromString } = require("v8");
 const { runInThisContext } = require("vm");
+const { isMainThread } = require("worker_threads");
 
-/** @param {unknown[]} text */
-function print(...text) {
-  const bytes = Buffer.from(`${text.join(" ")}\n`);
+/** @param {Buffer} bytes */
+function write(bytes) {
   for (let done = 0; done < bytes.length;) {
     try {
       done += writeSync(1, bytes, done);
@@ -19,6 +19,14 @@ function print(...text) {
       if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
     }
   }
+}
+
+const print = (/** @type {unknown[]} */ ...text) => write(Buffer.from(`${text.join(" ")}\n`));
+
+// A thread's output would queue up for the main thread, which is waiting for the dispatcher.
+if (!isMainThread) {
+  for (const stream of [process.stdout, process.stderr])
+    stream.write = (text) => (write(Buffer.from(text)), true);
 }
 
 let input = "";

@@ -9,6 +9,7 @@ import { networkTables } from "../../report/several-machines.js";
 import { withInterval } from "../../report/phrases.js";
 import { partOf } from "../../report/traffic.js";
 import type { View } from "../../report/view.js";
+import { isInBrowsers } from "../../study/plan.js";
 import { Failure } from "../../system/errors.js";
 import { inProject } from "../../system/paths.js";
 import { type Table, listOf, percent } from "../../system/text.js";
@@ -18,7 +19,8 @@ import { type Passage, cpuOf, figureIn, latestOf, resultsOf } from "./sources.js
 const isolation = "site-isolation";
 
 export function choices(view: View): Passage {
-  const rows = resultsOf(view, "isolate-or-harden").flatMap((result) =>
+  const results = resultsOf(view, "isolate-or-harden").filter(({ plan }) => isInBrowsers(plan));
+  const rows = results.flatMap((result) =>
     choicesIn(result)
       .filter(({ metric }) => metric !== "cpu")
       .flatMap(({ metric, first, second, cheaper }) => {

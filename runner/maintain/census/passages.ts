@@ -9,6 +9,7 @@ import { lookUp } from "../../system/names.js";
 import * as browsers from "./browsers.js";
 import * as costs from "./costs.js";
 import * as generations from "./generations.js";
+import * as servers from "./servers.js";
 import { type Passage, commandOf, cpuOf, inOrder } from "./sources.js";
 
 function records(view: View): Passage {
@@ -16,7 +17,7 @@ function records(view: View): Passage {
     JSON.stringify([
       result.host.id,
       commandOf(result),
-      !result.plan.traits.isKnownByVersion && result.edition,
+      !result.plan.traits.isKnownByVersion && !result.plan.settings.tenants && result.edition,
     ]);
   const rows = groups(inOrder(view, view.series.flat()), keyOf).map(([, own]) => {
     const [first] = own as [Result];
@@ -26,7 +27,7 @@ function records(view: View): Passage {
   return [[["CPU", "Command, after spectax", "Blocks", "Editions"], ...rows]];
 }
 
-const passages = { ...generations, ...costs, ...browsers, records };
+const passages = { ...generations, ...costs, ...browsers, ...servers, records };
 
 export function withPassagesRemade(page: string, view: View): string {
   const passage = /(?<=^<!-- census: (\w+) -->\n)[^]*?(?=^<!-- \/census -->)/gm;

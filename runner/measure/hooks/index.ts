@@ -3,16 +3,21 @@
 import type { Metric } from "../../study/plan.js";
 import type { Workload } from "../../workloads/workload.js";
 import type { Watch } from "../watch.js";
+import { coldStarts } from "./cold-starts.js";
 import { cpuTime } from "./cpu-time.js";
 import type { Hook, Stage } from "./hook.js";
 import type { KeptBrowsers } from "./kept-browsers.js";
 import { memory } from "./memory.js";
 import { readCore } from "./read-core.js";
+import { lengths } from "./request-lengths.js";
 import { type Sampler, sample } from "./sampler.js";
 import { type CpuPair, useSpareCpu } from "./spare-cpu.js";
 import { findStalls } from "./stalled-turns.js";
+import { tail } from "./tail.js";
+import { tenants } from "./tenants.js";
 
-const gauges = [cpuTime, memory];
+/** Those that read the window come before those that add calls after it. */
+const gauges = [cpuTime, memory, tenants, coldStarts, tail, lengths];
 
 export const metricsOfGauges = (workload: Workload): Metric[] =>
   gauges.flatMap((gauge) => gauge.metricsOf(workload));
@@ -37,6 +42,6 @@ export function hooksFor(stage: Stage, equipment: Equipment): Hook[] {
     probe && readCore(stage.attempt, probe, turnstile),
     findsStalls && findStalls(stage, browsers !== undefined),
     sampler && sample(stage, sampler),
-    ...used.map((gauge) => gauge.hookFor(stage)),
+    ...used.map((gauge) => gauge.hookFor(stage, equipment)),
   ].filter((hook) => typeof hook === "object");
 }

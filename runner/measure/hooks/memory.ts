@@ -15,7 +15,8 @@ const tearDownAnswer = z.object({
 });
 
 export const memory: Gauge = {
-  metricsOf: ({ timing }) => (timing === "lockstep" || timing === "whole" ? metrics : []),
+  metricsOf: ({ timing, settings }) =>
+    (timing === "lockstep" || timing === "whole") && !settings?.tenants ? metrics : [],
 
   hookFor({ attempt, workers }) {
     const byArm = new Map<string, EntryOf<"memory">["sizes"]>();

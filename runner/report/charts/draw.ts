@@ -6,9 +6,10 @@ import { generations } from "./generations.js";
 import { heatMap } from "./heat-map.js";
 import { intervals } from "./intervals.js";
 import { lines } from "./lines.js";
+import { percentiles } from "./percentiles.js";
 import { stack } from "./stack.js";
 
-const plots = { generations, heatMap, intervals, lines, stack };
+const plots = { generations, heatMap, intervals, lines, percentiles, stack };
 
 /** Gives one of the plots its numbers. */
 export type Drawing = (kinds: typeof plots) => Plot.PlotOptions;

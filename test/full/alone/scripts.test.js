@@ -23,6 +23,15 @@ function testScriptsOn(engine) {
     assert.deepEqual(measured.effect.doubts, []);
   });
 
+  test("twice the work at load shows in the start-up, and not in the time", async () => {
+    const source = `${prelude} const loaded = work(1e8 * K); function run() { return work(1e5) }`;
+    const { effects } = await measure({ "x.js": source }, { metrics: ["start"] });
+    const [time, startUp] = ["time", "start-up"].map(
+      (name) => effects.find(({ kind, metric }) => kind === "step" && metric === name).overhead,
+    );
+    assert.ok(Math.abs(time) < 0.2 && startUp > 0.35, `they read as ${time} and ${startUp}`);
+  });
+
   // Only on a free CPU can the wait for a timer be told from work.
   for (const [name, source] of Object.entries({
     "a run that puts off a long timer":

@@ -201,6 +201,15 @@ test("the patched d8 travels with its blobs, and is proved on the host", { skip 
   assert.ok(!existsSync(join(root, "engines", findBuiltD8().hash, "mksnapshot")));
 });
 
+test("tenants are served on a host, which is sent the dispatcher", async () => {
+  const script = scratchFile("x.js", "function run() { return Math.random() }");
+  const study = ["--engine", "node", "--script", script, "--mitigation", "site-isolation"];
+  const fleet = fleetOf(hostsOf("a"), { study, blocks: 1 });
+  fleet.assertWhole(await fleet.run({}, "--tenants", "2"));
+  const [{ tenants, proofs }] = (await reportOn(fleet.out)).studies;
+  assert.deepEqual([tenants.count, proofs[0].proof], [2, "verified"]);
+});
+
 test("a held mitigation has its blobs on the host, and is proved there", { skip }, async () => {
   const study = ["--suite", "micro:indexed-load", "--mitigation", "pointer-poisoning"];
   const fleet = fleetOf(hostsOf("a"), { study, blocks: 1 });
