@@ -62,13 +62,13 @@ describe("the page", () => {
     assert.match(published[0], /Measured: octane on d8.*Published, not measured here/);
   });
 
-  test("of several machines opens with a sentence for each maker, one figure, and the contents", async () => {
+  test("of several machines opens with a sentence for each maker, one figure, and its sections", async () => {
     const intel = syntheticSitting({ name: "i", study: "own", cpu: cpus.broadwell, noise: 0 });
     const page = await pageOf(analyse([...syntheticFleet(), intel]));
     const [first, ...rest] = [...page.body.children].map(({ localName }) => localName);
     assert.deepEqual(
       [first, ...rest.slice(0, 4), ...new Set(rest.slice(4))],
-      ["h1", "p", "p", "figure", "nav", "details"],
+      ["h1", "p", "p", "figure", "details"],
     );
     const [amd, other] = textsOf(page, "body > p");
     assert.match(

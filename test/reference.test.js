@@ -6,19 +6,9 @@ import { remadePages } from "../dist/maintain/census/take.js";
 import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/system/paths.js";
-import { reportOn, spectax } from "./support/cli.js";
+import { reportOn } from "./support/cli.js";
 
 const reference = inProject("reports", "reference");
-const filesIn = (folder) =>
-  Object.fromEntries(
-    readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]),
-  );
-
-test("the committed figures are those that the records give", async () => {
-  const { cwd, status } = await spectax(["report", reference, "--format", "svg"]);
-  assert.equal(status, 0);
-  assert.deepEqual(filesIn(join(cwd, "figures")), filesIn(join(reference, "figures")));
-});
 
 test("masking, poisoning and the engine's three persist with the core alone, on today's edition", async () => {
   const { trends, runningTotalTrends, warnings } = await reportOn(reference);
@@ -57,6 +47,11 @@ test("the README and the findings have no figure with an interval that the censu
 
 test("the census's parts of the manual are those that the records give", async () => {
   const pages = await remadePages();
-  assert.equal(pages.size, 7);
+  const figures = join(reference, "figures");
+  assert.equal(pages.size, 8);
+  assert.deepEqual(
+    readdirSync(figures).filter((name) => !pages.has(join(figures, name))),
+    [],
+  );
   for (const [path, text] of pages) assert.equal(readFileSync(path, "utf8"), text);
 });

@@ -186,7 +186,8 @@ export function outlineOf(view: View): Piece[] {
   return [
     ...openingOf(view),
     ...ranked("answer", section("Warnings", list(warningsOfReport(view)))),
-    ...(results.length > 1 ? [{ kind: "contents" } as const] : []),
+    // Folded sections are their own list.
+    ...(results.length > 1 && view.leads.length === 0 ? [{ kind: "contents" } as const] : []),
     ...comparisonSections(view),
     ...sectionsOfSeries(view, view.leads.length > 0),
     ...ranked("appendix", [

@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { analyse } from "../../dist/analyse/results.js";
+import { readAllRecords } from "../../dist/records/folder.js";
 import { renderReport } from "../../dist/report/index.js";
 import { inProject } from "../../dist/system/paths.js";
 import { scratchFolder, spectax } from "../support/cli.js";
@@ -15,7 +16,6 @@ import { syntheticFleet, withAwkwardNames } from "../support/synthetic.js";
 
 const fleet = analyse(syntheticFleet());
 const reference = inProject("reports", "reference");
-const charts = readdirSync(join(reference, "figures"));
 
 describe("the page", { skip: lacking("chromium") }, () => {
   test("in a real Chromium, loads nothing, fits a phone, and has every label clear", async () => {
@@ -29,12 +29,10 @@ describe("the page", { skip: lacking("chromium") }, () => {
   test("the reference records' page has every figure, with every label whole and clear", async () => {
     const { stdout } = await spectax(["report", reference, "--format", "html"]);
     const { figures, ...faults } = await onPhone(stdout);
-    assert.equal(figures, charts.length);
+    const charts = await renderReport("svg", analyse(readAllRecords(reference)));
+    assert.equal(figures, charts.size);
     assert.deepEqual(faults, faultless);
-    assert.doesNotMatch(
-      charts.map((name) => readFileSync(join(reference, "figures", name), "utf8")).join(),
-      /…/,
-    );
+    assert.doesNotMatch([...charts.values()].join(), /…/);
   });
 
   test("at 1280 px, the answer and its figure are on the first screen, and no table is clipped", async () => {

@@ -1,24 +1,25 @@
 // Adds this machine to the reference records, and remakes all that is made from them.
 
-import { readFileSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { readFileSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { median, rollup } from "d3-array";
 import { format, resolveConfig } from "prettier";
 import { stringify } from "yaml";
 import { coreLevelsFile, designOf } from "../../analyse/core-levels.js";
 import { type Result, analyse } from "../../analyse/results.js";
-import { report } from "../../commands/report.js";
 import { present } from "../../commands/run.js";
 import { readAllRecords } from "../../records/folder.js";
 import { referenceFolder } from "../../records/reference.js";
 import { outcomeOf } from "../../report/bridges.js";
 import { viewOf } from "../../report/index.js";
+import { render as drawCharts } from "../../report/svg.js";
 import { conclude } from "../../run/conclude.js";
 import { packInto } from "../../run/pack.js";
 import { measureJobs, runHere } from "../../run/run.js";
 import { findStudy } from "../../study/study-file.js";
 import { Failure } from "../../system/errors.js";
 import { writeWhole } from "../../system/files.js";
+import { lookUp } from "../../system/names.js";
 import { inProject } from "../../system/paths.js";
 import { say } from "../../system/task.js";
 import { prepareBridge } from "../bridge.js";
@@ -49,13 +50,16 @@ function coreLevelsIn(results: Result[]): string {
   return `${comment}\n\n${stringify(table, { sortMapEntries: true })}`;
 }
 
-/** Each file that has text of the census, with the text that the records now give it. */
+/** Each file that the census makes a part of, or that is a chart in the manual, as the records now give it. */
 export async function remadePages(): Promise<Map<string, string>> {
   const view = viewOf(analyse(readAllRecords(referenceFolder)));
   const docs = readdirSync(inProject("docs")).map((name) => inProject("docs", name));
+  const charts = Object.fromEntries(drawCharts(view));
   const pages = new Map([[coreLevelsFile, coreLevelsIn(view.series.flat())]]);
   for (const path of [inProject("README.md"), join(referenceFolder, "README.md"), ...docs]) {
     const text = readFileSync(path, "utf8");
+    for (const [, name = ""] of text.matchAll(/reference\/figures\/([\w-]+\.svg)/g))
+      pages.set(join(referenceFolder, "figures", name), lookUp("chart", name, charts));
     if (!text.includes("<!-- census")) continue;
     const options = { ...(await resolveConfig(path)), filepath: path };
     pages.set(path, await format(withPassagesRemade(text, view), options));
@@ -65,9 +69,6 @@ export async function remadePages(): Promise<Map<string, string>> {
 
 export async function takeCensus({ measure }: { measure: boolean }): Promise<void> {
   if (measure) await addSitting();
-  const figures = join(referenceFolder, "figures");
-  rmSync(figures, { recursive: true, force: true });
-  await report([referenceFolder], { format: "svg", unit: "overhead", out: figures });
   for (const [path, text] of await remadePages()) writeWhole(path, text);
   say("The reference records, their charts and the manual's tables now agree. Commit them.");
 }
