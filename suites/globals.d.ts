@@ -21,8 +21,6 @@ interface Subtest {
   isAsync?: boolean;
   /** Times a turn, in place of the harness. */
   time?(subtest: Subtest, iterations: number): number | Promise<number>;
-  /** How long the last turn waited for timers that its calls left behind. */
-  sleptMs?: number;
   tearDown(): unknown;
   /** What tearDown() has learnt of a user's calls. */
   calls?: { emptyMs: number; firstMs: number; result: string; takesArgument: boolean };
@@ -87,6 +85,7 @@ interface Harness {
     ) => object
   >;
   shell: ShellExtras;
+  isTenant?: boolean;
 }
 
 // eslint-disable-next-line no-var -- only a var is a property of globalThis
@@ -126,10 +125,12 @@ declare const spectaxScript: {
   usedStandIns?: string[];
   /** While it is being tried: the benchmark to call, or else the first, and its output so far. */
   trial: { benchmark: string; printed: string };
-  timers?: Timers & { stop(): void; wereNeeded: boolean };
+  timers?: Timers & { stop(): void; stayAwake(): void; wereNeeded: boolean };
   fail(error: unknown): void;
   /** Does untimed work, and waits for all that it sets off. The first call also waits for loading's. */
   prepare(work: () => unknown): Promise<void>;
+  /** How long all of that has slept, for timers that it left behind. */
+  sleptMs: number;
   /** The same for timed work. Gives the milliseconds that it spent asleep. */
   finish(work: () => unknown): Promise<number>;
   findBenchmarks(): Promise<Benchmarks>;

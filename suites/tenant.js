@@ -38,11 +38,17 @@
     });
     load(harness);
     Object.assign(globalThis, shellsOwn);
+    spectax.isTenant = true;
+    // d8 would print an error that no call throws, and go on.
+    if (d8)
+      Reflect.set(globalThis, "onerror", (/** @type {unknown[]} */ ...facts) =>
+        spectaxScript.fail(facts[4] ?? facts[0]),
+      );
 
     // The dispatcher does the timing, and asks for one request at a time.
     spectax.actions.turn = spectax.actions.timeCalls = async (subtest, { calls = 1 }) => {
       await subtest.time?.(subtest, calls);
-      return { sleptMs: subtest.sleptMs };
+      return {};
     };
     for (const file of files) load(file);
   };

@@ -12,10 +12,16 @@ import { scratchFile, spectax } from "./support/cli.js";
 import { folderWith, syntheticSitting } from "./support/synthetic.js";
 
 /** A call takes 0.1 ms and a round trip 0.01. Isolation adds a time, and hardening a share. */
-function sittingOfTenants({ count = 16, isolationMs = 0.05, hardening = 0.1, flushing = "on" }) {
+function sittingOfTenants({
+  count = 16,
+  isolationMs = 0.05,
+  hardening = 0.1,
+  flushing = "on",
+  order = ["site-isolation", "ssbd"],
+}) {
   const { sitting, entries } = syntheticSitting({
     ...{ name: "a", suite: "script", tests: ["x.js"], design: "full", hour: count },
-    costs: { "site-isolation": 0, ssbd: 0 },
+    costs: Object.fromEntries(order.map((name) => [name, 0])),
     settings: { tenants: { count, flushing } },
   });
   sitting.plan.metrics = metricsIn({ time: "ms a request", memory: "MiB a tenant" });
@@ -44,6 +50,16 @@ test("they break even where what isolation adds to a request is what hardening a
   // Five calls and the round trip.
   assert.ok(low < 0.51 && 0.51 < high && high - low < 0.1, `${value} [${low}, ${high}]`);
   assert.deepEqual([cheaperIfShort, cheaperIfLong], ["ssbd", "site-isolation"]);
+});
+
+test("the length does not depend on which of the two is named first", async () => {
+  for (const order of [
+    ["site-isolation", "ssbd"],
+    ["ssbd", "site-isolation"],
+  ]) {
+    const { value } = await breakEvenOf({ order, hardening: 1 });
+    assert.equal(value.toFixed(2), "0.06");
+  }
 });
 
 test("no length is given beyond those that were measured", async () => {
@@ -129,11 +145,12 @@ test("the kernel's flush between processes is used where a process can ask for i
   assert.deepEqual(
     [
       on(conditional, "conditional enabled"),
+      on(conditional.replace("disabled", "conditional"), "conditional enabled"),
       on(conditional, "conditional force disabled"),
       on("Mitigation: Retpolines, IBPB: always-on", "always disabled"),
       on("Vulnerable; IBPB: disabled", "always enabled"),
       on(null, ""),
     ],
-    ["on", "always", "always", "off", "off"],
+    ["on", "with-stibp", "always", "always", "off", "off"],
   );
 });

@@ -2,6 +2,7 @@
 
 import { extent, groups, mean, min, rollup, sum } from "d3-array";
 import type { Entry, EntryOf } from "../records/format.js";
+import { metricOfLength, requestLengths } from "../study/plan.js";
 
 export type CallDoubt = { test: string; arms: string[] } & (
   | { name: "empty-call"; ms: number; emptyMs: number; isWhole: boolean; takesArgument: boolean }
@@ -82,13 +83,30 @@ function differenceIn(test: string, blocks: Calls[][]): CallDoubt[] {
   return arms.length > 0 ? [{ name: "results-differ", test, arms, kinds }] : [];
 }
 
+/** Most of a tenant's request may be its round trip, which one with no call has too. */
+function msOfTenantsCall(entries: Entry[], { test, arm }: EntryOf<"calls">): number | undefined {
+  const own = entries
+    .filter((entry) => entry.type === "sample")
+    .filter((entry) => entry.test === test && entry.arm === arm);
+  const msOf = (calls: number): number | undefined =>
+    own.find(({ metric }) => metric === metricOfLength(calls))?.value;
+  const longest = requestLengths.findLast(msOf);
+  const fastestConceivable = 1e-7;
+  return (
+    longest && Math.max((Number(msOf(longest)) - Number(msOf(0))) / longest, fastestConceivable)
+  );
+}
+
 export function doubtsOfCalls(finished: Entry[][]): CallDoubt[] {
   const blocks = finished.map((entries) => {
     const turns = entries.filter((entry) => entry.type === "turns");
     return entries.flatMap((calls): Calls[] => {
       if (calls.type !== "calls") return [];
       const own = turns.find(({ test, arm }) => test === calls.test && arm === calls.arm);
-      return own ? [{ ...calls, ms: sum(own.ms) / sum(own.iterations) }] : [];
+      if (!own) return [];
+      return [
+        { ...calls, ms: msOfTenantsCall(entries, calls) ?? sum(own.ms) / sum(own.iterations) },
+      ];
     });
   });
   return [...new Set(blocks.flat().map(({ test }) => test))].sort().flatMap((test) => {

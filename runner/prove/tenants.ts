@@ -3,6 +3,7 @@
 import {
   flushingOfKernel,
   inEachTenant,
+  isAskedFor,
   startedSchema,
   withDispatcher,
 } from "../engines/tenants/dispatcher.js";
@@ -24,7 +25,7 @@ export const tenantsApart: Observer = async (argv) => {
       pids.add((await worker.ask({ name: "page", action: "setUp" }, startedSchema)).pid);
     const where = `${count} tenants answered from ${pids.size === 1 ? "one process" : `${pids.size} processes`}`;
     const state = pids.size === count ? "on" : pids.size === 1 ? "off" : "unclear";
-    if (flushing !== "on" || !procHasOurPids()) return { state, evidence: where };
+    if (!isAskedFor(flushing) || !procHasOurPids()) return { state, evidence: where };
     const flushed = [...pids].filter((pid) => indirectBranchOf(pid) === "on").length;
     return {
       state: flushed === (state === "on" ? count : 0) ? state : "unclear",

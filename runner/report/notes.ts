@@ -106,6 +106,8 @@ function describeRecording(recording: NonNullable<Plan["recording"]>): string {
 
 const flushings: Record<Flushing, string> = {
   on: "The kernel also cleared the branch predictors at each switch to or from a tenant's own process (IBPB).",
+  "with-stibp":
+    "The kernel also cleared the branch predictors at each switch to or from a tenant's own process (IBPB), and kept them from the core's other thread (STIBP).",
   always: "The kernel cleared the branch predictors between all processes (IBPB), in every arm.",
   off: "This host cannot clear the branch predictors between processes (IBPB), so that was off, and is not in the price.",
 };

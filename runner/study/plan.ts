@@ -86,8 +86,11 @@ export const fewestCallsFor = (percentile: number): number =>
 export const requestLengths = [0, 1, 4, 16, 64, 256];
 export const metricOfLength = (calls: number): string => `request-of-${calls}`;
 
-/** Whether the kernel cleared the branch predictors for a tenant's own process, or for every process. */
-const flushingSchema = z.enum(["on", "off", "always"]);
+/**
+ * Whether the kernel cleared the branch predictors for a tenant's own process, or for every process.
+ * One switch does that and sets STIBP, where the kernel offers both.
+ */
+const flushingSchema = z.enum(["on", "with-stibp", "off", "always"]);
 export type Flushing = z.infer<typeof flushingSchema>;
 
 /** What changes a cost, and is in no arm's flags. */

@@ -8,7 +8,8 @@
   /** Longer timers are left to fire later. An interval never ends, so the sleep has a limit too. */
   const patience = {
     untimed: { longestTimerMs: 500, sleepMs: 500 },
-    timed: { longestTimerMs: 50, sleepMs: 3000 },
+    // A tenant's timers fire in its later requests.
+    timed: { longestTimerMs: 50, sleepMs: spectax.isTenant ? 0 : 3000 },
   };
   /** Timers that set each other for ever may never sleep. */
   const longestChainMs = 10_000;
@@ -59,16 +60,20 @@
   /** @type {ReturnType<typeof pending> | undefined} */
   let beforeLoading = pending(patience.untimed);
 
+  spectaxScript.sleptMs = 0;
+
   spectaxScript.prepare = async (work) => {
     const before = beforeLoading ?? pending(patience.untimed);
     beforeLoading = undefined;
     await work();
-    await settle(before, patience.untimed);
+    const { slept } = await settle(before, patience.untimed);
+    spectaxScript.sleptMs += slept;
   };
 
   let endless = 0;
 
   spectaxScript.finish = async (work) => {
+    spectaxScript.timers?.stayAwake();
     const before = pending(patience.timed);
     await work();
     const { slept, hasEnded } = await settle(before, patience.timed);

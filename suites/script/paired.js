@@ -44,7 +44,7 @@
 
     const callFirst = async () => {
       const start = now();
-      subtest.sleptMs = await finish(() => {
+      const slept = await finish(() => {
         const first = benchmark.call(owner, ...state);
         subtest.isAsync = typeof Object(first).then === "function";
         return first;
@@ -53,7 +53,7 @@
       if (subtest.isAsync) loop = repeatAwaiting;
       const latest = latestOf(benchmark);
       subtest.run = owner || state.length > 0 ? latest.bind(owner, ...state) : latest;
-      return firstMs - subtest.sleptMs;
+      return firstMs - slept;
     };
 
     /** @type {Subtest} */
@@ -70,8 +70,8 @@
       async time({ run }, iterations) {
         if (Number.isNaN(firstMs)) return callFirst();
         let start = 0;
-        subtest.sleptMs = await finish(() => ((start = now()), loop(run, iterations)));
-        return now() - start - subtest.sleptMs;
+        const slept = await finish(() => ((start = now()), loop(run, iterations)));
+        return now() - start - slept;
       },
 
       async tearDown() {
@@ -92,6 +92,11 @@
 
   /** @param {Benchmarks} script */
   const serve = (script) => {
+    // That wait is no part of the start-up.
+    spectax.actions.setUp = async (subtest) => {
+      await subtest.setUp();
+      return { sleptMs: spectaxScript.sleptMs };
+    };
     // An error is caught where its stack still leads to the user's lines.
     for (const [name, act] of Object.entries(spectax.actions)) {
       spectax.actions[name] = (subtest, request) => {

@@ -82,6 +82,7 @@ if (!("clearTimeout" in globalThis)) {
     },
     callbacks: () => callbacks,
     stop: () => timers.clear(),
+    stayAwake: () => void (idlePolls = 0),
     wereNeeded: false,
   };
   const functions = {

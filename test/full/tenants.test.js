@@ -67,13 +67,18 @@ function testTenantsOn(engine) {
     );
   });
 
-  test("a tenant that throws fails its arm, with its own error", async () => {
-    const source = 'let n = 0; function run() { if (++n > 3) throw new Error("worn out") }';
-    const prepared = await prepare(source, { tenants: 2 });
-    const { failures } = await measurePrepared(prepared);
-    assert.equal(failures.length, 3);
-    for (const { message } of failures) assert.match(message, /worn out/);
-  });
+  for (const [where, fault] of Object.entries({
+    "a call": "wearOut()",
+    "a timer": "setTimeout(wearOut)",
+  })) {
+    test(`an error in ${where} fails the tenant's arm, and is named`, async () => {
+      const source = `function wearOut() { throw new Error("worn out") }
+        let n = 0; function run() { if (++n === 5) ${fault} }`;
+      const { failures } = await measurePrepared(await prepare(source, { tenants: 1 }));
+      assert.equal(failures.length, 3);
+      for (const { message } of failures) assert.match(message, /worn out/);
+    });
+  }
 
   test("more than memory allows are refused beforehand", async () => {
     await assert.rejects(prepare("function run() {}", { tenants: 1e8 }), {

@@ -7,6 +7,11 @@ const v8 = require("v8");
 let session;
 let heapPeak = 0;
 
+function keepOutputBlocking() {
+  for (const stream of [process.stdout, process.stderr])
+    Reflect.get(stream, "_handle")?.setBlocking(true);
+}
+
 exports.later = setImmediate;
 
 exports.end = process.exit.bind(process, 0);
@@ -41,6 +46,8 @@ exports.connect = async (path) => {
 /** @type {(script: string, words: string[]) => void} */
 exports.startThread = (script, words) => {
   const { Worker } = require("worker_threads");
+  // A worker opens them, and the dispatcher has the same descriptors.
+  keepOutputBlocking();
   new Worker(require.resolve("./node.cjs"), { argv: [script, "--", ...words] });
 };
 
@@ -91,8 +98,7 @@ exports.watchTimers = (longestWatchedMs) => {
 /** @param {() => never} refuse */
 exports.guardStreams = (refuse) => {
   // Output would queue up in memory until the event loop ran.
-  for (const stream of [process.stdout, process.stderr])
-    Reflect.get(stream, "_handle")?.setBlocking(true);
+  keepOutputBlocking();
   Object.defineProperty(process, "stdin", {
     value: new (require("stream").Readable)({ read: refuse }),
   });

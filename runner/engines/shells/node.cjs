@@ -23,10 +23,11 @@ function write(bytes) {
 
 const print = (/** @type {unknown[]} */ ...text) => write(Buffer.from(`${text.join(" ")}\n`));
 
-// A thread's output would queue up for the main thread, which is waiting for the dispatcher.
+// A thread's output and errors would queue up for the main thread, which is waiting for the dispatcher.
 if (!isMainThread) {
   for (const stream of [process.stdout, process.stderr])
     stream.write = (text) => (write(Buffer.from(text)), true);
+  process.on("uncaughtException", (error) => (print("Uncaught", error), process.exit(1)));
 }
 
 let input = "";

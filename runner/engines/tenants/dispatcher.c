@@ -47,12 +47,25 @@ static void fail(const char* what) {
   _exit(1);
 }
 
-// Ends as the engine did, so that the runner can tell a crash from an error.
-static void end_with_engine(int signal) {
+// The runner tells a crash from an error by this.
+static void end_as_engine_did(int status) {
+  _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : 1);
+}
+
+static void on_early_end(int signal) {
   (void)signal;
   int status;
-  if (waitpid(-1, &status, WNOHANG) <= 0) return;
-  _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : 1);
+  if (waitpid(-1, &status, WNOHANG) > 0) end_as_engine_did(status);
+}
+
+// An engine may tell of an error only as it ends.
+static void end_engines(void) {
+  signal(SIGCHLD, SIG_DFL);
+  while (count > 0) close(tenants[--count]);
+  close(host);
+  for (int status; wait(&status) > 0;) {
+    if (status != 0) end_as_engine_did(status);
+  }
 }
 
 static double milliseconds(void) {
@@ -116,7 +129,7 @@ static void add_tenant(const char* token, const char* request) {
   const int tenant = tenants[count++] = await_peer();
   ask(tenant, token);
   ask(tenant, request);
-  const double ms = milliseconds() - start;
+  const double ms = milliseconds() - start - number_in(reply, "\"sleptMs\":", 0);
   struct ucred peer;
   if (getsockopt(tenant, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer})) fail("peer");
   printf("{\"ms\":%.6f,\"tenant\":%d,\"pid\":%d}", ms, count - 1, peer.pid);
@@ -133,11 +146,10 @@ static int next_tenant(void) {
   return chosen;
 }
 
-// A tenant answers once the timers that it left behind have fired, and that wait is no work.
 static double time_request(int tenant, const char* request) {
   const double start = milliseconds();
   ask(tenants[tenant], request);
-  return milliseconds() - start - number_in(reply, "\"sleptMs\":", 0);
+  return milliseconds() - start;
 }
 
 static void serve(const char* request, int tenant, bool gives_each) {
@@ -190,7 +202,7 @@ int main(int argc, char** argv) {
   // An answer leaves whole, so that nothing which a tenant prints can fall inside it.
   static char answer[1 << 20];
   setvbuf(stdout, answer, _IOFBF, sizeof answer);
-  const struct sigaction on_end = {.sa_handler = end_with_engine, .sa_flags = SA_RESTART};
+  const struct sigaction on_end = {.sa_handler = on_early_end, .sa_flags = SA_RESTART};
   sigaction(SIGCHLD, &on_end, NULL);
 
   // The launcher has made that folder, which only this user can enter.
@@ -209,4 +221,5 @@ int main(int argc, char** argv) {
   char *token = NULL, *request = NULL;
   if (getline(&token, &(size_t){0}, stdin) < 0) return 0;
   for (size_t room = 0; getline(&request, &room, stdin) > 0; fflush(stdout)) obey(token, request);
+  end_engines();
 }

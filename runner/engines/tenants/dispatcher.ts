@@ -16,13 +16,16 @@ export const startedSchema = z.object({ ms: z.number(), tenant: z.int(), pid: z.
 
 /** Whether this kernel clears the branch predictors between processes (IBPB), or will if asked. */
 export function flushingOfKernel(read = readIfPossible): Flushing {
-  const mode = /IBPB: ([\w-]+)/.exec(
-    read("/sys/devices/system/cpu/vulnerabilities/spectre_v2") ?? "",
-  )?.[1];
-  if (mode !== "conditional") return mode === "always-on" ? "always" : "off";
+  const modes = read("/sys/devices/system/cpu/vulnerabilities/spectre_v2") ?? "";
+  if (!modes.includes("IBPB: conditional"))
+    return modes.includes("IBPB: always") ? "always" : "off";
   const own = fieldOf(read("/proc/self/status"), "SpeculationIndirectBranch");
-  return own === "conditional enabled" ? "on" : own?.endsWith(" disabled") ? "always" : "off";
+  if (own !== "conditional enabled") return own?.endsWith(" disabled") ? "always" : "off";
+  return modes.includes("STIBP: conditional") ? "with-stibp" : "on";
 }
+
+export const isAskedFor = (flushing: Flushing): boolean =>
+  flushing === "on" || flushing === "with-stibp";
 
 /** `argv` is the launcher's, for the engine alone. */
 export async function withDispatcher(argv: string[], flushing: Flushing): Promise<string[]> {
@@ -31,7 +34,7 @@ export async function withDispatcher(argv: string[], flushing: Flushing): Promis
   return [
     ...[launcher, ...new Set(["--keep", "--scratch", ...rest.slice(0, end)]), "--"],
     await ensureProgram(dispatcherSource, "dynamic"),
-    ...(flushing === "on" ? ["--flush"] : []),
+    ...(isAskedFor(flushing) ? ["--flush"] : []),
     ...rest.slice(end + 1),
   ];
 }

@@ -22,7 +22,7 @@ const warmUpMs = 100;
 const starts = { most: 12, withinMs: 1000 };
 
 /** A dispatcher times its tenant's start itself. */
-const startAnswer = z.object({ ms: z.number(), tenant: z.int() }).partial();
+const startAnswer = z.object({ ms: z.number(), tenant: z.int(), sleptMs: z.number() }).partial();
 
 const hasCalls = ({ extras }: Workload): boolean => extras?.includes("start") === true;
 
@@ -53,9 +53,13 @@ async function withFresh<T>(
       const worker = isTenant ? stage.workerOf(arm) : new Worker(attempt.commandOf(arm), limits);
       const start = now();
       if (!isTenant) own.push(worker);
-      const { ms, tenant } = await worker.ask({ name, action: "setUp", isCold: true }, startAnswer);
+      const {
+        ms,
+        tenant,
+        sleptMs = 0,
+      } = await worker.ask({ name, action: "setUp", isCold: true }, startAnswer);
       fresh.set(arm, { worker, tenant });
-      return ms ?? now() - start;
+      return ms ?? now() - start - sleptMs;
     });
     const outcome = await use(startUp, async (iterations) => {
       const answers = await askEach({ action: "turn", iterations }, turnAnswer);

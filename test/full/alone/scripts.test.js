@@ -23,13 +23,19 @@ function testScriptsOn(engine) {
     assert.deepEqual(measured.effect.doubts, []);
   });
 
-  test("twice the work at load shows in the start-up, and not in the time", async () => {
-    const source = `${prelude} const loaded = work(1e8 * K); function run() { return work(1e5) }`;
+  test("twice the work at load shows in the start-up, past an interval, and not in the time", async () => {
+    const source = `${prelude} const loaded = work(1e8 * K); setInterval(Object, 100); function run() { return work(1e5) }`;
     const { effects } = await measure({ "x.js": source }, { metrics: ["start"] });
     const [time, startUp] = ["time", "start-up"].map(
       (name) => effects.find(({ kind, metric }) => kind === "step" && metric === name).overhead,
     );
     assert.ok(Math.abs(time) < 0.2 && startUp > 0.35, `they read as ${time} and ${startUp}`);
+  });
+
+  test("a request that does nothing is in doubt, though its round trip takes time", async () => {
+    const source = "function run(request) { if (request) return request.url }";
+    const { effect } = await measure({ "x.js": source }, { tenants: 1 });
+    assert.ok(effect.doubts.includes("empty-call"), effect.doubts.join());
   });
 
   // Only on a free CPU can the wait for a timer be told from work.
