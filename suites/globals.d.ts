@@ -85,7 +85,35 @@ declare const run: unknown, setup: unknown, teardown: unknown;
 
 type UsersFunction = (...state: unknown[]) => unknown;
 
+/** One of a benchmark library's, from runner/workloads/script/libraries/. */
+interface Task {
+  name: string;
+  run: UsersFunction;
+  setup?: UsersFunction;
+  teardown?: UsersFunction;
+}
+
+interface Server {
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- these types have no Response
+  fetch(request: unknown, env: unknown, context: object): any;
+}
+
+interface Answer {
+  status: number;
+  size: number;
+  body: Uint8Array;
+}
+
+/** From script/handler.js. */
+interface Handler {
+  serve: UsersFunction;
+  answers: Answer[];
+  requestCount: number;
+}
+
 interface Benchmarks {
+  /** Given if its `serve` is what is timed. */
+  handler?: Handler;
   /** The object whose methods they are. */
   owner: object | undefined;
   /** One that is named `run` is the only one. */
@@ -112,6 +140,15 @@ declare const spectaxScript: {
   exported?: Record<string, unknown>;
   declared?: Record<string, unknown>;
   usedStandIns?: string[];
+  /** From --requests. Each character of a body is a byte. */
+  requests?: { url: string; method: string; headers: string[][]; body?: string }[];
+  benchmarkOfHandler(owner: Server): Handler;
+  /** These are shared with runner/workloads/script/libraries/tasks.ts. */
+  reachedTask: Promise<Task>;
+  stopAt(task: Task): void;
+  collectTasks?(): Promise<void>;
+  hasTasks?: boolean;
+  isLoaded?: boolean;
   /** While it is being tried: the benchmark to call, or else the first, and its output so far. */
   trial: { benchmark: string; printed: string };
   timers?: Timers & { stop(): void; wereNeeded: boolean };

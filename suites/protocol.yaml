@@ -4,7 +4,7 @@ protocol: 1
 
 # Added to that for a user's script. Raise it instead for a change to script/ here, or to
 # runner/workloads/script/, so that the suites keep their editions.
-scriptRevision: 1
+scriptRevision: 2
 
 # A test's hash has these in place of its drivers, so that it follows its own source alone. Every
 # edition's name rests on them: changing one parts all new records from the reference records.

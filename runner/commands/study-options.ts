@@ -50,6 +50,7 @@ export const withStudyOptions = (command: Command): Command =>
     .addOption(
       new Option("--script <file>", "your own code, in place of a suite").conflicts("suite"),
     )
+    .addOption(field("--requests <file>", "for the script's fetch handler: URLs, or a HAR"))
     .addOption(new Option("--command <line>", "a native program").conflicts(["suite", "script"]))
     .addOption(field("--time-figure <regexp>", "measure the command by a time that it prints"))
     .addOption(

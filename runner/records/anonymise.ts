@@ -78,6 +78,9 @@ function anonymousNote(note: Note): Note {
     case "untimed":
     case "skipped-hooks":
     case "stand-ins":
+    case "stand-in-shares":
+    case "handler":
+    case "library-tasks":
     case "lowered-syntax":
     case "unchecked-bundle":
     case "saved-frames":

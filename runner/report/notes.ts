@@ -5,7 +5,7 @@ import { type Manifest, readManifests } from "../study/manifests.js";
 import type { Network } from "../study/network.js";
 import type { Note, UncheckedCause } from "../study/notes.js";
 import type { Plan } from "../study/plan.js";
-import { listOf } from "../system/text.js";
+import { countOf, listOf } from "../system/text.js";
 
 let catalogue: Record<string, Mitigation> | undefined;
 let manifests: Record<string, Manifest> | undefined;
@@ -24,7 +24,23 @@ const whyUnchecked: Record<UncheckedCause, string> = {
   "not-exported": "the script does not export its run() or setup()",
   "no-result": "a benchmark returns nothing, or a whole script prints nothing",
   varies: "it varies from run to run",
+  "benchmark-library": "spectax takes the place of its benchmark library",
 };
+
+const has = ({ notes }: Plan, kind: Note["kind"]): boolean =>
+  notes.some((note) => note.kind === kind);
+
+function describeShares(shares: (number | null)[]): string {
+  const known = shares.filter((share) => share !== null);
+  if (known.length < shares.length || known.length === 0)
+    return "The share of the time in stand-ins is not known. It needs d8's sampler, and a script that is timed by its calls.";
+  const [least, most] = [Math.min(...known), Math.max(...known)].map(
+    (share) => `${Math.round(share * 100)}%`,
+  );
+  const range = least === most ? least : `${least} to ${most}`;
+  const where = shares.length > 1 ? ", in the tests that use them" : "";
+  return `About ${range} of the baseline's time was in stand-ins${where}, by a short sampled run.`;
+}
 
 const mostNamed = 5;
 
@@ -63,8 +79,25 @@ function describeNote(note: Note, plan: Plan): string | undefined {
       return `There is no total, because ${note.conflict}.`;
     case "timed-by-calls":
       return `${tests[0]?.name} was timed by calls to its run().`;
+    case "handler": {
+      const total = note.answers.reduce((sum, { count }) => sum + count, 0);
+      const given = note.hasRequests ? `${countOf(total, "request")} in turn` : "a GET of /";
+      const answers = note.answers.map(({ status, count }) =>
+        total > 1 ? `${count} with ${status}` : `with ${status}`,
+      );
+      return `${tests[0]?.name} was timed by calls to its fetch handler, with ${given}. It answered ${listOf(answers)}.`;
+    }
+    case "library-tasks":
+      return (
+        `Each of the file's ${note.library} tasks is a test. spectax timed them, and ignored the library's own times and counts.` +
+        (note.mayLackSome
+          ? " The file failed after a run(), which gives it no results, so any later tasks were not found."
+          : "")
+      );
+    case "stand-in-shares":
+      return describeShares(note.shares);
     case "untimed":
-      return `It has a run(), so its other exports were not timed: ${note.names.join(", ")}.`;
+      return `It has a ${has(plan, "handler") ? "fetch handler" : "run()"}, so its other exports were not timed: ${note.names.join(", ")}.`;
     case "skipped-hooks":
       return `spectax did not call ${note.names.join(" or ")}, since the script has a use of its own for that. Export it to have it called.`;
     case "stand-ins":
@@ -117,7 +150,9 @@ function describeFields(plan: Plan): string[] {
     network && `The network was ${network.name}: ${describeNetwork(network)}.`,
     recording && describeRecording(recording),
     subset && `This is ${subset.chosen} of ${subset.all} ${subset.of}.`,
-    script && `${script} was timed by calls to the functions that it exports.`,
+    script &&
+      !has(plan, "library-tasks") &&
+      `${script} was timed by calls to the functions that it exports.`,
     command &&
       (printed
         ? `${command.line} was measured by the ${printed.meaning} that it prints, as /${printed.pattern}/ finds it.`

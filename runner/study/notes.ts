@@ -12,6 +12,7 @@ const uncheckedCauses = [
   "not-exported",
   "no-result",
   "varies",
+  "benchmark-library",
 ] as const;
 export type UncheckedCause = (typeof uncheckedCauses)[number];
 
@@ -34,6 +35,15 @@ export const noteSchema = z.discriminatedUnion("kind", [
     names,
   }),
   z.object({ kind: z.literal("unchecked-bundle"), cause: z.enum(uncheckedCauses) }),
+  /** How many requests had each status, when the handler was tried. */
+  z.object({
+    kind: z.literal("handler"),
+    hasRequests: z.boolean(),
+    answers: z.array(z.object({ status: z.int(), count: z.int() })),
+  }),
+  z.object({ kind: z.literal("library-tasks"), library: z.string(), mayLackSome: z.boolean() }),
+  /** Of the time of each test that uses stand-ins. Null where it is not known. */
+  z.object({ kind: z.literal("stand-in-shares"), shares: z.array(z.number().nullable()) }),
   /** A browser saved the page with these frames beside it. */
   z.object({ kind: z.literal("saved-frames"), count: z.int() }),
   z.object({ kind: z.literal("no-total"), conflict: z.string() }),

@@ -26,6 +26,7 @@ export function withAbsolutePaths(fields: StudyFields, folder: string): StudyFie
   const [name, path] = splitOnce(engine, "=");
   if (path !== undefined) absolute.engine = `${name}=${pathFrom(folder, path.trim())}`;
   if (script) absolute.script = pathFrom(folder, script);
+  if (fields.requests) absolute.requests = pathFrom(folder, fields.requests);
   if (source && !isGitUrl(source)) absolute.source = pathFrom(folder, source);
   for (const side of Object.values(define).flatMap(({ on, off }) => [on, off])) {
     side.binary &&= pathFrom(folder, side.binary);
@@ -42,6 +43,7 @@ function remainderOf(fields: StudyFields, over: StudyFields): StudyFields {
       .flat(),
     ...((over.script ?? over.command) ? ["source", "network"] : []),
     ...((over.script ?? over.suite) ? printedFigures : []),
+    ...((over.suite ?? over.command) ? ["requests"] : []),
     ...(over.command ? ["engine"] : []),
   ];
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !dropped.includes(key)));

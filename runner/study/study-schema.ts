@@ -55,6 +55,9 @@ const subject = {
     "A profile, or a round-trip time such as 40ms",
   ),
   script: filled.describe("Your own JavaScript, in place of a suite"),
+  requests: filled.describe(
+    "What the script's fetch handler is called with: a URL on each line, or a HAR",
+  ),
   command: filled.describe("A native program and its arguments, in place of a suite"),
   "time-figure": parsed(checkFigurePattern).describe("Finds a time that the command prints"),
   "rate-figure": parsed(checkFigurePattern).describe("Finds a rate that the command prints"),

@@ -14,13 +14,15 @@ export async function workloadKindOf({ fields, suite, blame }: Part): Promise<Wo
   const isSuite = !isCommand && fields.script === undefined;
   const manifest = isSuite ? await blame(["suite"], () => manifestOf(suite)) : undefined;
   if (fields.source !== undefined && !isSuite) throw new BadInput("only a suite has a source");
+  if (fields.requests !== undefined && fields.script === undefined)
+    throw new BadInput("only a script's fetch handler takes requests");
   if (fields.network !== undefined && !manifest?.hasPages)
     throw new BadInput("only page loads have a network");
   if ((fields["time-figure"] ?? fields["rate-figure"]) !== undefined && !isCommand)
     throw new BadInput("only a command has a printed figure");
   if (fields.engine !== undefined && (isCommand || manifest?.program))
     throw new BadInput(`${manifest?.name ?? "a command"} runs in no engine`);
-  for (const path of [fields.script, fields.source]) if (path) noteSource(path);
+  for (const path of [fields.script, fields.source, fields.requests]) if (path) noteSource(path);
   if (manifest) return manifest.program ? programKind : suiteKind;
   return isCommand ? commandKind : scriptKind;
 }

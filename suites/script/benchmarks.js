@@ -1,7 +1,21 @@
-// Finds what there is to time in a script: its exported functions, or else its run().
+// Finds what there is to time in a script: its run(), a library's task, a handler, or its other exports.
+
+/** A benchmark library's file stops loading at the task that this process times. */
+spectaxScript.reachedTask = new Promise((resolve) => (spectaxScript.stopAt = resolve));
 
 spectaxScript.findBenchmarks = async () => {
-  await spectaxScript.prepare(() => spectaxScript.loaded);
+  /** @type {unknown} */
+  let task;
+  await spectaxScript.prepare(async () => {
+    const loaded = spectaxScript.loaded?.then(() => spectaxScript.collectTasks?.());
+    task = await (loaded && globalThis.Promise.race([spectaxScript.reachedTask, loaded]));
+  });
+  spectaxScript.isLoaded = true;
+  if (task) {
+    const { name, run, setup, teardown } = /** @type {Task} */ (task);
+    const nothingElse = { owner: undefined, untimed: [], hasExports: false, skippedHooks: [] };
+    return { ...nothingElse, timed: { [name]: run }, latestOf: () => run, setup, teardown };
+  }
 
   /** @type {(all: object) => Record<string, UsersFunction>} */
   const functionsOf = (all) =>
@@ -35,12 +49,28 @@ spectaxScript.findBenchmarks = async () => {
     run: exportedRun,
     ...others
   } = functionsOf(exported);
+
+  // A benchmark may also be named fetch. It takes no argument, unless from setup().
+  const isNamedHandler =
+    others.fetch && (spectaxScript.requests || (others.fetch.length > 0 && !before));
+  const server = [main, isNamedHandler && others].find(
+    (each) => typeof Object(each).fetch === "function",
+  );
+  const handler =
+    server && !exportedRun
+      ? spectaxScript.benchmarkOfHandler(/** @type {Server} */ (server))
+      : undefined;
+  // The runner has heard of the tasks, and tries each in a process of its own.
+  const leavesToTasks = spectaxScript.hasTasks && !exportedRun;
   /** @type {UsersFunction | undefined} */
-  const only = [exportedRun, declared.run, functionsOf({ main }).main].find(Boolean);
+  const only = [exportedRun, handler?.serve, declared.run, functionsOf({ main }).main].find(
+    Boolean,
+  );
   return {
     owner,
-    timed: only ? { run: only } : others,
-    untimed: only ? Object.keys(others) : [],
+    handler,
+    timed: leavesToTasks ? {} : only ? { run: only } : others,
+    untimed: only ? Object.keys(others).filter((name) => !handler || name !== "fetch") : [],
     hasExports: Object.keys(exported).length > 0 || (main !== undefined && !isPlain),
     skippedHooks,
     latestOf: (benchmark) => (benchmark === firstRun ? globalRun() : benchmark),

@@ -2,14 +2,17 @@
 
 spectax.wait(
   (async () => {
-    const { owner, timed, setup, untimed, hasExports, skippedHooks } =
+    const { owner, timed, handler, setup, untimed, hasExports, skippedHooks } =
       await spectaxScript.findBenchmarks();
     const isGenerator = (/** @type {string} */ name) =>
       /Generator/.test(Reflect.get(timed[name], Symbol.toStringTag));
     const names = Object.keys(timed);
     const generators = names.filter(isGenerator);
     const hasSetup = setup !== undefined;
-    spectax.send({ found: { names, untimed, hasExports, hasSetup, skippedHooks, generators } });
+    const hasHandler = handler !== undefined;
+    spectax.send({
+      found: { names, untimed, hasExports, hasSetup, hasHandler, skippedHooks, generators },
+    });
 
     const { trial, prepare, finish, digestOf } = spectaxScript;
     /** @type {unknown} A script that is timed whole has only its output, less any stack's frames. */
@@ -21,7 +24,10 @@ spectax.wait(
         state = [await setup?.call(owner)].filter((value) => value !== undefined);
       });
       const benchmark = timed[trial.benchmark || names[0]];
-      await finish(async () => (result = await benchmark.call(owner, ...state)));
+      await finish(async () => {
+        for (let left = handler?.requestCount ?? 1; left > 0; left--)
+          result = await benchmark.call(owner, ...state);
+      });
     }
 
     /** @param {object} object A module's exports, which a bundle imitates with getters. */
@@ -35,8 +41,14 @@ spectax.wait(
     const shown = Object(result) === result ? "" : String(result).slice(0, 80);
     const { usedStandIns: standIns = [], timers } = spectaxScript;
     const needsTimers = timers?.wereNeeded ?? false;
+    const statuses = handler?.answers.map(({ status }) => status) ?? [];
     spectax.send({
-      end: { standIns, needsTimers, result: result === undefined ? undefined : { digest, shown } },
+      end: {
+        standIns,
+        needsTimers,
+        statuses,
+        result: result === undefined ? undefined : { digest, shown },
+      },
     });
   })().catch(spectaxScript.fail),
 );

@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import yauzl from "yauzl";
 import { printable } from "../../system/text.js";
-import { readHar } from "./har.js";
+import { type ReadAttached, readHar } from "./har.js";
 import { type Recording, wholeOf } from "./recording.js";
 import { WarcReader } from "./warc.js";
 
@@ -17,7 +17,7 @@ const deepestNesting = 3;
 type Open = () => Promise<Readable> | Readable;
 
 /** Webrecorder compresses files that it names .warc. */
-async function* uncompressed(open: Open): AsyncGenerator<Buffer> {
+export async function* uncompressed(open: Open): AsyncGenerator<Buffer> {
   let isCompressed = false;
   for await (const first of (await open()) as AsyncIterable<Buffer>) {
     isCompressed = first.toString("hex", 0, 2) === "1f8b";
@@ -42,6 +42,14 @@ export function attachedTo(har: string, name: string): string | undefined {
   const [folder, path] = [realpathSync(dirname(har)), join(dirname(har), name)];
   return existsSync(path) && realpathSync(path).startsWith(join(folder, sep)) ? path : undefined;
 }
+
+export const attachedReader =
+  (har: string): ReadAttached =>
+  (name) => {
+    const file = attachedTo(har, name);
+    if (!file) throw lacking(name);
+    return wholeOf(createReadStream(file));
+  };
 
 /** `scratch` is a folder for a WACZ that is inside another. */
 export async function readInto(recording: Recording, path: string, scratch: string): Promise<void> {
@@ -87,10 +95,8 @@ export async function readInto(recording: Recording, path: string, scratch: stri
   const open = (): Readable => createReadStream(path);
   if (/\.har(\.gz)?$/i.test(path)) {
     return readHar(uncompressed(open), recording, (name) => {
-      const file = attachedTo(path, name);
-      if (!file) throw lacking(name);
       recording.attached.add(name);
-      return wholeOf(createReadStream(file));
+      return attachedReader(path)(name);
     });
   }
   await (/\.(wacz|zip)$/i.test(path) ? readZip(path, 1) : warcs.read(uncompressed(open)));

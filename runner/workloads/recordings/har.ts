@@ -10,7 +10,7 @@ import { type Exchange, type Header, purposeOf, valueIn } from "./exchange.js";
 import type { Recording } from "./recording.js";
 
 /** Reads a file that holds a body, by the name that the HAR gives it. */
-type ReadAttached = (name: string) => Promise<Buffer>;
+export type ReadAttached = (name: string) => Promise<Buffer>;
 
 /** Firefox cuts a body at this size, unless devtools.netmonitor.responseBodyLimit is 0. */
 const firefoxLimit = 2 ** 20;
@@ -38,7 +38,7 @@ const entrySchema = z.object({
     url: z.string(),
     headers,
     postData: z
-      .object({ ...content, params: pairs.catch([]) })
+      .object({ ...content, mimeType: text, params: pairs.catch([]) })
       .optional()
       .catch(undefined),
   }),
@@ -65,10 +65,10 @@ const bytesOf = (
 ): Promise<Buffer> | Buffer =>
   file ? readAttached(file) : Buffer.from(text, encoding === "base64" ? "base64" : "utf8");
 
-async function postedIn({ request }: Entry, readAttached: ReadAttached): Promise<string[]> {
+async function postedIn({ request }: Entry, readAttached: ReadAttached): Promise<Buffer> {
   const { params = [], ...data } = request.postData ?? {};
   const bytes = await bytesOf(data, readAttached);
-  return wordsOfBody(bytes.length > 0 ? bytes : Buffer.from(String(new URLSearchParams(params))));
+  return bytes.length > 0 ? bytes : Buffer.from(String(new URLSearchParams(params)));
 }
 
 async function exchangeOf(
@@ -100,7 +100,7 @@ async function exchangeOf(
   return {
     method: request.method,
     url: request.url,
-    posted: await postedIn(entry, readAttached),
+    posted: wordsOfBody(await postedIn(entry, readAttached)),
     wanted: purposeOf(request.headers, entry._resourceType),
     // The tools give a cached response's body with its 304.
     status: status === 304 && hasBody ? 200 : status,
@@ -112,14 +112,10 @@ async function exchangeOf(
   };
 }
 
-export async function readHar(
-  chunks: AsyncIterable<Buffer>,
-  recording: Recording,
-  readAttached: ReadAttached,
-): Promise<void> {
-  /** Of each entry so far. */
-  const pageIds: (string | undefined)[] = [];
-  const [entries, pages]: [unknown[], unknown[]] = [[], []];
+/** It adds the HAR's pages to `pages` as it meets them. */
+async function* entriesIn(chunks: AsyncIterable<Buffer>, pages: unknown[]): AsyncGenerator<Entry> {
+  const entries: unknown[] = [];
+  let count = 0;
   const parser = new JSONParser({
     paths: ["$.log.entries.*", "$.log.pages.*"],
     keepStack: false,
@@ -135,18 +131,56 @@ export async function readHar(
       parser.write(decoder.decode(chunk, { stream: true }));
     } catch {
       // The parser's own message quotes the value, which may be a cookie.
-      throw new Error(
-        `it is not JSON after ${countOf(pageIds.length + entries.length, "request")}`,
-      );
+      throw new Error(`it is not JSON after ${countOf(count + entries.length, "request")}`);
     }
     for (const given of entries.splice(0)) {
       const { data: entry, error } = entrySchema.safeParse(given);
-      if (!entry) throw new Error(`entry ${pageIds.length + 1}: ${faultOf(error)}`);
-      recording.add(await exchangeOf(entry, recording, readAttached));
-      pageIds.push(entry.pageref);
+      if (!entry) throw new Error(`entry ${count + 1}: ${faultOf(error)}`);
+      count++;
+      yield entry;
     }
   }
   if (!parser.isEnded) throw new Error("it ends too soon");
+}
+
+export interface HarRequest {
+  url: string;
+  method: string;
+  headers: Header[];
+  /** Undefined if it had one that the HAR lacks. */
+  body?: Buffer;
+  started?: number;
+}
+
+export async function* requestsInHar(
+  chunks: AsyncIterable<Buffer>,
+  readAttached: ReadAttached,
+): AsyncGenerator<HarRequest> {
+  for await (const entry of entriesIn(chunks, [])) {
+    const { url, method, headers, postData } = entry.request;
+    const body = await postedIn(entry, readAttached);
+    const [stated, type] = [valueIn(headers, "content-type"), postData?.mimeType];
+    // A form's fields do not give back its multipart body.
+    const hasOnlyFields =
+      /^multipart/i.test(stated ?? type ?? "") && !postData?.text && !postData?._file;
+    const isLost =
+      hasOnlyFields || (body.length === 0 && Number(valueIn(headers, "content-length")) > 0);
+    if (type && !stated) headers.push(["content-type", type]);
+    yield { url, method, headers, body: isLost ? undefined : body, started: entry.startedDateTime };
+  }
+}
+
+export async function readHar(
+  chunks: AsyncIterable<Buffer>,
+  recording: Recording,
+  readAttached: ReadAttached,
+): Promise<void> {
+  const pageIds: (string | undefined)[] = [];
+  const pages: unknown[] = [];
+  for await (const entry of entriesIn(chunks, pages)) {
+    recording.add(await exchangeOf(entry, recording, readAttached));
+    pageIds.push(entry.pageref);
+  }
 
   const listed = pages.flatMap((page) => pageSchema.safeParse(page).data ?? []);
   for (const id of new Set(pageIds.flatMap((id) => id ?? []))) {

@@ -4,11 +4,11 @@ import { dirname, extname, join, resolve } from "node:path";
 import { type BuildFailure, type BuildOptions, type Message, type Metafile, build } from "esbuild";
 import type { Engine } from "../../engines/engine.js";
 import { BadInput } from "../../system/errors.js";
-import { inProject } from "../../system/paths.js";
 import { noteSource } from "../../system/privacy.js";
 import { withoutNeedlessNaming } from "./kept-names.js";
 import { unimportedNamesOf } from "./own-names.js";
 import {
+  benchmarkLibraries,
   missingModules,
   nodeModules,
   placeDefinitions,
@@ -53,6 +53,10 @@ export async function formOf(source: Source): Promise<Form> {
 }
 
 function describeError({ text, location }: Message, folder: string): string {
+  text = text.replace(
+    /^No matching export in "spectax:(\w+)" for import "(.*)"/,
+    "$1's $2 is not supported",
+  );
   if (!location || location.file === "<stdin>") return text;
   const { file, line } = location;
   const [lineText, column] = withoutPlace(location.lineText, location.column);
@@ -78,7 +82,7 @@ function optionsFor(engine: Engine, nodeEnv: string, isLowered: boolean): BuildO
   return {
     ...language,
     platform: "browser",
-    conditions: traits.hasWebBasics ? ["module"] : ["worker", "module"],
+    conditions: traits.hasWebBasics ? ["module"] : ["workerd", "worker", "module"],
     define: { ...placeDefinitions, "process.env.NODE_ENV": JSON.stringify(nodeEnv) },
   };
 }
@@ -134,25 +138,10 @@ export async function bundleScript(
   isLowered: boolean,
 ): Promise<Bundled> {
   const files = sourceFiles(source, await unimportedNamesOf(source), engine);
-  const plugins = [nodeModules(engine), missingModules, wasmFiles, files];
+  const plugins = [nodeModules(engine), benchmarkLibraries, missingModules, wasmFiles, files];
   const options = { ...optionsFor(engine, nodeEnv, isLowered), plugins };
   let bundled = await buildBundle(source, options);
   if (lacksReact(bundled.code))
     bundled = await buildBundle(source, { ...options, jsx: "automatic" });
   return { ...bundled, code: withoutNeedlessNaming(bundled.code) };
-}
-
-export async function bundleStandIns(): Promise<string> {
-  const { outputFiles } = await build({
-    ...common,
-    entryPoints: [inProject("dist", "workloads", "script", "stand-ins", "install.js")],
-    // A package's build for browsers leans on what these stand in for.
-    platform: "neutral",
-    mainFields: ["main"],
-    target: "es2022",
-    // That drops the paths of this installation, which would be in a test's hash.
-    minify: true,
-    keepNames: true,
-  });
-  return outputFiles[0]?.text ?? "";
 }

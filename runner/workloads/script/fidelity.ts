@@ -55,6 +55,7 @@ export async function checkBundle(
   bundled: Trial,
   venue: Venue,
 ): Promise<UncheckedCause | undefined> {
+  if (bundled.library) return "benchmark-library";
   if (!venue.engine.traits.hasNodeModules) return "other-engine";
   if (!bundled.found) return "no-result";
   const { names, hasSetup } = bundled.found;
@@ -75,7 +76,7 @@ export async function checkBundle(
 
 /** Whether Node runs the benchmarks of the file itself, where those of its bundle failed. */
 export async function failsOnlyBundled(bundled: Trial, venue: Venue): Promise<boolean> {
-  if (!bundled.script.map || !venue.engine.traits.hasNodeModules) return false;
+  if (!bundled.script.map || bundled.library || !venue.engine.traits.hasNodeModules) return false;
   const { found, fault } = await tryAsWritten(bundled, venue);
   return !fault && Boolean(found?.names.length);
 }

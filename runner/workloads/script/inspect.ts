@@ -9,8 +9,9 @@ import { checkBundle, failsOnlyBundled } from "./fidelity.js";
 import { type Inputs, inputsOf } from "./inputs.js";
 import { originsIn } from "./origins.js";
 import { type Made, labelName, readPrepared, savePrepared } from "./prepared.js";
+import type { GivenRequest } from "./requests.js";
 import type { Source } from "./source.js";
-import { standInNames } from "./stand-ins/names.js";
+import { standInNames } from "./stand-ins/groups.js";
 import { type Trial, tryOut } from "./trial.js";
 
 export const usualNodeEnv = "production";
@@ -28,19 +29,21 @@ const missingIn = ({ fault }: Trial): string =>
   /ReferenceError: (\w+) is not defined/.exec(fault?.message ?? "")?.[1] ?? "";
 
 /** A script runs as it is, and is given more only when it asks for what it lacks. */
-async function prepare(source: Source, venue: Venue): Promise<Attempt> {
+async function prepare(source: Source, venue: Venue, requests?: GivenRequest[]): Promise<Attempt> {
   if (basename(source.path) === labelName) return tryOut(readPrepared(dirname(source.path)), venue);
-  if (hostFolder) return tryOut(await savePrepared(source, { nodeEnv: usualNodeEnv }), venue);
+  if (hostFolder)
+    return tryOut(await savePrepared(source, { nodeEnv: usualNodeEnv, requests }), venue);
 
-  const { bundleScript, bundleStandIns, formOf } = await import("./bundler.js");
+  const { bundleScript, formOf } = await import("./bundler.js");
+  const { bundleStandIns } = await import("./stand-in-bundler.js");
   const { ownHooksOf } = await import("./own-names.js");
   const { engine } = venue;
   const [nodeEnv, ownHooks] = [process.env.NODE_ENV || usualNodeEnv, await ownHooksOf(source)];
   const run = async (parts: Partial<Made> = {}): Promise<Attempt> => {
-    const made = { ...parts, nodeEnv, ownHooks };
+    const made = { ...parts, nodeEnv, ownHooks, requests };
     return { ...(await tryOut(await savePrepared(source, made), venue)), made };
   };
-  const standIns = async (): Promise<string | undefined> =>
+  const standIns = async (): Promise<Made["standIns"]> =>
     engine.traits.hasWebBasics ? undefined : bundleStandIns();
   const asModule = async (): Promise<Attempt> => {
     // An engine that is not here cannot say whether it knows the newest syntax.
@@ -87,6 +90,14 @@ async function requireTimeable(trial: Attempt, source: Source, venue: Venue): Pr
       originsIn(script).explain(fault.message) + (await adviceOn(trial, source, venue));
     throw new Failure(`${script.path} ${new Fault(fault.kind, message, fault.command).describe()}`);
   }
+  if (script.requests && !found?.hasHandler && !venue.engine.isPlaceholder)
+    throw new BadInput(
+      `requests are for a script that has \`export default { fetch }\` and exports no run(), unlike ${script.name}`,
+    );
+  if (trial.library && !found?.names.length)
+    throw new BadInput(
+      `${script.name} imports ${trial.library}, but runs no task with it as it loads`,
+    );
   if (!found || found.names.length > 0) return;
   if (found.hasExports)
     throw new BadInput(`${script.name} exports no function to time. Export one as run().`);
@@ -102,13 +113,19 @@ async function guessNames(source: Source): Promise<string[]> {
   if (!mayHaveBenchmarks(source)) return [];
   const { scan } = await import("./bundler.js");
   const exported = (await scan(source))?.exports ?? [];
-  const others = exported.filter((name) => !["default", "setup", "teardown"].includes(name));
+  const others = exported.filter(
+    (name) => !["default", "fetch", "setup", "teardown"].includes(name),
+  );
   return others.length === 0 || others.includes("run") ? ["run"] : others;
 }
 
-export async function inspectScript(source: Source, venue: Venue): Promise<Inspected> {
+export async function inspectScript(
+  source: Source,
+  venue: Venue,
+  requests?: GivenRequest[],
+): Promise<Inspected> {
   const triedAt = Date.now();
-  const trial = await prepare(source, venue);
+  const trial = await prepare(source, venue, requests);
   await requireTimeable(trial, source, venue);
   const { found, made } = trial;
   const inputs = inputsOf(trial, venue, triedAt);

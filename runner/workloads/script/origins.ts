@@ -5,12 +5,14 @@ import { SourceMap, type SourceMapPayload, type SourceMapping } from "node:modul
 import { dirname, resolve } from "node:path";
 import type { Workload } from "../workload.js";
 import type { CodePlace } from "../../system/text.js";
-import type { PreparedScript } from "./prepared.js";
+import { adviceOnMessage } from "./advice.js";
+import { type PreparedScript, isStandIn, requestsOf } from "./prepared.js";
+import { withoutRequests } from "./requests.js";
 
 export function originsIn(
   script: PreparedScript,
 ): Required<Pick<Workload, "originOf" | "explain">> {
-  const { code, path, map: mapFile, standIns } = script;
+  const { code, path, map: mapFile } = script;
   let map: SourceMap | undefined;
 
   const mappingAt = (line: number, column: number): Partial<SourceMapping & { name: string }> => {
@@ -20,7 +22,7 @@ export function originsIn(
 
   function originOf(place: CodePlace): CodePlace {
     const { file, line, column, name } = place;
-    if (file === standIns) return { ...place, file: "(stand-ins)" };
+    if (isStandIn(script, file)) return { ...place, file: "(stand-ins)" };
     if (file !== code) return place;
     if (!mapFile) return { ...place, file: path };
     const { originalSource, originalLine = 0, originalColumn = 0 } = mappingAt(line, column);
@@ -36,7 +38,16 @@ export function originsIn(
   }
 
   function explain(message: string): string {
-    const [before = "", ...places] = message.split(code);
+    const requests = requestsOf(script);
+    // The line and column that follow a path are ours, and stay.
+    const [before = "", ...places] = message
+      .split(code)
+      .map((text) =>
+        text.replace(
+          /^([:\d]*)([^]*)/,
+          (_, place: string, rest: string) => place + withoutRequests(rest, requests),
+        ),
+      );
     const mapped = places.map((rest) =>
       rest.replace(/^(?::(\d+)(?::(\d+))?)?/, (_, line?: string, column?: string) => {
         if (!line) return path;
@@ -46,18 +57,8 @@ export function originsIn(
         return [origin.file, origin.line, ...(column ? [origin.column] : [])].join(":");
       }),
     );
-    return [before, ...mapped, adviceOn(message)].join("");
+    return [before, ...mapped, adviceOnMessage(message)].join("");
   }
 
   return { originOf, explain };
-}
-
-function adviceOn(message: string): string {
-  if (
-    /\b(process|Buffer|global|setImmediate|crypto|fetch|Blob|FormData) is not defined/.test(message)
-  )
-    return "\nThis engine lacks that. Use --engine node, where it works.";
-  return message.includes("ended without giving a result")
-    ? ". It called quit(), or a promise never settled."
-    : "";
 }

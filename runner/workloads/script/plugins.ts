@@ -1,10 +1,12 @@
-// What esbuild is taught: Node's own modules, missing ones, WebAssembly, and where a file was.
+// What esbuild is taught: Node's own modules, missing ones, benchmark libraries, WebAssembly, and where a file was.
 
 import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { dirname, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import type { Plugin } from "esbuild";
 import type { Engine } from "../../engines/engine.js";
+import { inProject } from "../../system/paths.js";
+import { useNode } from "./advice.js";
 import { type Source, loaderOf, readCode } from "./source.js";
 
 const quoted = JSON.stringify;
@@ -15,13 +17,15 @@ export const nodeModules = ({ name, traits }: Engine): Plugin => ({
   name: "node-modules",
   setup(build) {
     const refusalOf = (path: string): string =>
-      `${name} has no ${path.replace(/^(node:)?/, "node:")}. Use --engine node, where it works.`;
+      `${name} has no ${path.replace(/^(node:)?/, "node:")}. ${useNode}`;
 
     build.onResolve({ filter: /^[a-z_]/ }, async (request) => {
       const { path, kind, importer, resolveDir, namespace } = request;
       if (!isBuiltin(path) || request.pluginData) return undefined;
       // A bundle is no module, so it has to require them.
       if (traits.hasNodeModules) return { path, external: namespace === "node", namespace: "node" };
+      if (!traits.hasWebBasics && /^(node:)?buffer$/.test(path))
+        return { path, namespace: "buffer" };
       // A package may stand in for it, or its importer may say how to do without.
       const other = await build.resolve(path, { kind, importer, resolveDir, pluginData: true });
       if (other.errors.length === 0) return undefined;
@@ -31,6 +35,13 @@ export const nodeModules = ({ name, traits }: Engine): Plugin => ({
       return { errors: [{ text: refusalOf(path) }] };
     });
 
+    build.onLoad({ filter: /./, namespace: "buffer" }, () => {
+      const getters = ["Buffer", "Blob", "File", "atob", "btoa"].map(
+        (name) => `get ${name}() { return ${name} }`,
+      );
+      return { contents: `module.exports = { ${getters.join()} };` };
+    });
+
     build.onLoad({ filter: /./, namespace: "node" }, ({ path }) => ({
       contents: traits.hasNodeModules
         ? `module.exports = require(${quoted(path)});`
@@ -38,6 +49,23 @@ export const nodeModules = ({ name, traits }: Engine): Plugin => ({
     }));
   },
 });
+
+/** These would time the tasks themselves. Their replacements hand the tasks to us. */
+export const benchmarkLibraries: Plugin = {
+  name: "benchmark-libraries",
+  setup(build) {
+    // It keeps this installation's path out of the bundle, and is what esbuild's messages show.
+    const namespace = "spectax";
+    build.onResolve({ filter: /^(tinybench|mitata|vitest)$/ }, ({ path }) => ({ path, namespace }));
+    build.onResolve({ filter: /./, namespace }, ({ path }) => ({
+      path: basename(path, ".js"),
+      namespace,
+    }));
+    build.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: readFileSync(inProject("dist", "workloads", "script", "libraries", `${path}.js`)),
+    }));
+  },
+};
 
 /** An import() or require() of what is not there fails when it runs, if it ever does. */
 export const missingModules: Plugin = {

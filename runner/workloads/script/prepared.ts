@@ -7,7 +7,9 @@ import type { Note } from "../../study/notes.js";
 import { makeOnce } from "../../system/files.js";
 import { hashOf, hashOfBytes } from "../../system/hash.js";
 import { inCache, inProject } from "../../system/paths.js";
+import type { GivenRequest } from "./requests.js";
 import type { Source } from "./source.js";
+import { filePrefix } from "./stand-ins/groups.js";
 
 /** What a host cannot find out for itself. */
 interface Label {
@@ -27,7 +29,9 @@ export interface PreparedScript extends Label {
   settings: string;
   /** Only a bundle has one. */
   map?: string;
+  /** It loads the files beside it that the script turns out to need. */
   standIns?: string;
+  requests?: string;
 }
 
 /** A host is given this file's path as its script. */
@@ -41,9 +45,20 @@ export function readPrepared(folder: string): PreparedScript {
     code: join(folder, "code.js"),
     settings: join(folder, "settings.js"),
     map: ifThere("code.js.map"),
-    standIns: ifThere("stand-ins.js"),
+    standIns: ifThere(`${filePrefix}.js`),
+    requests: ifThere("requests.js"),
   };
 }
+
+export const isStandIn = ({ code }: PreparedScript, file: string): boolean =>
+  file.startsWith(join(dirname(code), filePrefix));
+
+const beforeRequests = "spectaxScript.requests = ";
+
+export const requestsOf = ({ requests }: PreparedScript): GivenRequest[] =>
+  requests
+    ? (JSON.parse(readFileSync(requests, "utf8").slice(beforeRequests.length)) as GivenRequest[])
+    : [];
 
 export const filesOfPrepared = ({ code }: PreparedScript): [string, string][] =>
   readdirSync(dirname(code)).map((name) => [name, join(dirname(code), name)]);
@@ -52,26 +67,41 @@ export interface Made extends Partial<Pick<Label, "ownHooks" | "notes">> {
   nodeEnv: string;
   code?: string;
   map?: string;
-  standIns?: string;
+  /** Their code, by the names of its files. */
+  standIns?: Record<string, string>;
+  requests?: GivenRequest[];
+}
+
+async function saveFolder(given: Record<string, string | Uint8Array | undefined>): Promise<string> {
+  const files = Object.entries(given).flatMap(([file, contents]) =>
+    contents === undefined ? [] : { file, contents },
+  );
+  const hash = hashOf(files.map(({ file, contents }) => [file, hashOfBytes(contents)]));
+  return makeOnce(inCache("scripts", hash.slice(0, 16)), (draft) => {
+    // A copy holds the user's code, any secret that it imports, and the cookies of its requests.
+    mkdirSync(draft, { mode: 0o700 });
+    for (const { file, contents } of files)
+      writeFileSync(join(draft, file), contents, { mode: 0o600 });
+  });
+}
+
+/** A file that tells a process which of a benchmark library's tasks it times. */
+export async function saveTask(name: string): Promise<string> {
+  const code = `spectaxScript.taskName = ${JSON.stringify(name)};\n`;
+  return join(await saveFolder({ "task.js": code }), "task.js");
 }
 
 export async function savePrepared(source: Source, made: Made): Promise<PreparedScript> {
   const { name, path, bytes } = source;
   const { nodeEnv, ownHooks = [], notes = [] } = made;
   const settings = { folder: dirname(path), path, ownHooks };
-  const files = Object.entries({
+  const folder = await saveFolder({
     [labelName]: JSON.stringify({ name, path, ownHooks, nodeEnv, notes } satisfies Label),
     "settings.js": `globalThis.spectaxScript = ${JSON.stringify(settings)};\n`,
     "code.js": made.code ?? bytes,
     "code.js.map": made.map,
-    "stand-ins.js": made.standIns,
-  }).flatMap(([file, contents]) => (contents === undefined ? [] : { file, contents }));
-  const hash = hashOf(files.map(({ file, contents }) => [file, hashOfBytes(contents)]));
-  const folder = await makeOnce(inCache("scripts", hash.slice(0, 16)), (draft) => {
-    // A copy holds the user's code, and any secret that it imports.
-    mkdirSync(draft, { mode: 0o700 });
-    for (const { file, contents } of files)
-      writeFileSync(join(draft, file), contents, { mode: 0o600 });
+    "requests.js": made.requests && beforeRequests + JSON.stringify(made.requests),
+    ...made.standIns,
   });
   return readPrepared(folder);
 }
@@ -79,12 +109,17 @@ export async function savePrepared(source: Source, made: Made): Promise<Prepared
 const drivers = (...names: string[]): string[] =>
   names.map((name) => inProject("suites", "script", `${name}.js`));
 
-/** The files that an engine loads for a script, in their order. */
-export function filesAround(script: PreparedScript, driver: "inspect" | "paired"): string[] {
+/** The files that an engine loads for a script, in their order. `task` is from saveTask(). */
+export function filesAround(
+  script: PreparedScript,
+  driver: "inspect" | "paired",
+  task?: string,
+): string[] {
   return [
     harness,
     script.settings,
-    ...drivers("timers", "finish", "benchmarks", "digest"),
+    ...[script.requests, task].filter((file) => file !== undefined),
+    ...drivers("timers", "finish", "handler", "benchmarks", "digest"),
     ...drivers(driver === "paired" ? "no-input" : "watch"),
     ...(script.standIns ? [script.standIns] : []),
     script.code,

@@ -1,63 +1,49 @@
-// Runs in the engine, before a script. Each stand-in is loaded when the script first asks for it.
+// Runs in the engine, before a script. A group's file is read only when the script first asks for it.
 
-/* eslint-disable @typescript-eslint/no-require-imports -- an import would load each at once */
+import { type Group, filePrefix, groups, needs } from "./groups.js";
 
-import { standInNames } from "./names.js";
+type Exports = Record<string, unknown>;
 
-type Name = (typeof standInNames)[number];
-type Exports = Partial<Record<Name, unknown>>;
-
-const url = (): Exports => require("whatwg-url") as Exports;
-const http = (): Exports => require("./http.js") as Exports;
-const encoding = (): Exports => require("@exodus/bytes/encoding-lite.js") as Exports;
-const streams = (): Exports => require("web-streams-polyfill") as Exports;
-const abort = (): Exports => require("abort-controller") as Exports;
-const base64 = (): Exports => require("./base64.js") as Exports;
-
-const loaders: Record<Name, () => Exports> = {
-  URL: url,
-  URLSearchParams: url,
-  Headers: http,
-  Request: http,
-  Response: http,
-  TextEncoder: encoding,
-  TextDecoder: encoding,
-  TextEncoderStream: encoding,
-  TextDecoderStream: encoding,
-  ReadableStream: streams,
-  WritableStream: streams,
-  TransformStream: streams,
-  AbortController: abort,
-  AbortSignal: abort,
-  EventTarget: () => require("event-target-shim") as Exports,
-  atob: base64,
-  btoa: base64,
-  structuredClone: () => ({
-    structuredClone: (require("@ungap/structured-clone") as { default: unknown }).default,
-  }),
-  self: () => ({ self: globalThis }),
+const { load, spectaxScript } = globalThis as unknown as {
+  load: (path: string) => void;
+  spectaxScript: { usedStandIns: string[]; lastStandIns: Exports };
 };
 
-const used: string[] = [];
-Object.assign(Reflect.get(globalThis, "spectaxScript") as object, { usedStandIns: used });
+// A shell tells a file its own path in no other way, and a host has it in another folder.
+const folder = /\/.*\//.exec(new Error().stack ?? "")?.[0];
 
-/** A package that looks for a native one to defer to must find none. */
-let isLoading = false;
+const loaded: Partial<Record<Group, Exports>> = {};
+let loading: Group | undefined;
 
-for (const name of standInNames.filter((each) => !(each in globalThis))) {
+function exportsOf(group: Group): Exports {
+  if (loaded[group]) return loaded[group];
+  const outer = loading;
+  loading = group;
+  try {
+    load(`${folder}${filePrefix}-${group}.js`);
+  } finally {
+    loading = outer;
+  }
+  return (loaded[group] = spectaxScript.lastStandIns);
+}
+
+function install(name: string, group: Group): void {
   const set = (value: unknown): void =>
     void Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
   const get = (): unknown => {
-    if (isLoading) return undefined;
-    // whatwg-url takes these as it loads.
-    if (loaders[name] === url)
-      for (const each of ["TextEncoder", "TextDecoder"]) Reflect.get(globalThis, each);
-    isLoading = true;
-    const value = loaders[name]()[name];
-    isLoading = false;
-    if (name !== "self") used.push(name);
+    if (loading) return needs[loading]?.includes(group) ? exportsOf(group)[name] : undefined;
+    const value = exportsOf(group)[name];
+    spectaxScript.usedStandIns.push(name);
     set(value);
     return value;
   };
   Object.defineProperty(globalThis, name, { get, set, configurable: true });
+}
+
+spectaxScript.usedStandIns = [];
+if (!("self" in globalThis)) Reflect.set(globalThis, "self", globalThis);
+for (const [group, names] of Object.entries(groups)) {
+  // A shell's own half of a group would not work with our other half.
+  if (!names.every((name) => name in globalThis))
+    for (const name of names) install(name, group as Group);
 }
