@@ -142,6 +142,7 @@ declare const spectaxScript: {
   usedStandIns?: string[];
   /** From --requests. Each character of a body is a byte. */
   requests?: { url: string; method: string; headers: string[][]; body?: string }[];
+  shellsRun: unknown;
   benchmarkOfHandler(owner: Server): Handler;
   /** These are shared with runner/workloads/script/libraries/tasks.ts. */
   reachedTask: Promise<Task>;

@@ -84,14 +84,14 @@ test("a script's folder of an earlier release says why it cannot resume", async 
 
 test("the code that times a script is that of this protocol", () => {
   const compilerOptions = { removeComments: true, target: "esnext" };
-  const code = ["benchmarks", "finish", "timers"].map((name) =>
+  const code = ["benchmarks", "finish", "handler", "timers"].map((name) =>
     ts
       .transpile(readFileSync(inProject("suites", "script", `${name}.js`), "utf8"), compilerOptions)
       .replace(/\s/g, ""),
   );
   assert.deepEqual(
     [scriptProtocol, hashOf(code).slice(0, 12)],
-    [2, "ed0c8b66790b"],
+    [3, "b4afe9b2534e"],
     "If this change could change a figure, raise scriptRevision in suites/protocol.yaml.",
   );
 });

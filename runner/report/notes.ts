@@ -39,7 +39,8 @@ function describeShares(shares: (number | null)[]): string {
   );
   const range = least === most ? least : `${least} to ${most}`;
   const where = shares.length > 1 ? ", in the tests that use them" : "";
-  return `About ${range} of the baseline's time was in stand-ins${where}, by a short sampled run.`;
+  const amount = most === "0%" ? "Under 1%" : `About ${range}`;
+  return `${amount} of the baseline's time was in stand-ins${where}, by a short sampled run.`;
 }
 
 const mostNamed = 5;

@@ -2,6 +2,8 @@
 
 /** A benchmark library's file stops loading at the task that this process times. */
 spectaxScript.reachedTask = new Promise((resolve) => (spectaxScript.stopAt = resolve));
+/** SpiderMonkey's shell has a run() of its own. */
+spectaxScript.shellsRun = Reflect.get(globalThis, "run");
 
 spectaxScript.findBenchmarks = async () => {
   /** @type {unknown} */
@@ -40,6 +42,7 @@ spectaxScript.findBenchmarks = async () => {
     teardown: typeof teardown === "undefined" ? undefined : teardown,
     ...functionsOf(spectaxScript.declared ?? {}),
   });
+  if (declared.run === spectaxScript.shellsRun) delete declared.run;
   const skippedHooks = spectaxScript.ownHooks.filter((name) => declared[name] && !exported[name]);
   for (const name of skippedHooks) delete declared[name];
 

@@ -18,7 +18,8 @@ spectaxScript.benchmarkOfHandler = (owner) => {
   const requestAt = (index) => {
     const [{ url }, init] = [given[index], inits[index]];
     const request = new web.Request(url, init);
-    dropsHeaders ??= !new web.Request(url, { headers: { cookie: "a" } }).headers.has("cookie");
+    dropsHeaders =
+      dropsHeaders ?? !new web.Request(url, { headers: { cookie: "a" } }).headers.has("cookie");
     if (!dropsHeaders) return request;
     return Object.defineProperty(request, "headers", { value: new web.Headers(init.headers) });
   };

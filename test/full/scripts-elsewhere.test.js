@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { skipFileIfLacking } from "../support/programs.js";
 import { assertSound } from "../support/script-cases.js";
-import { measureScript } from "../support/script.js";
+import { measureScript, prepareScript } from "../support/script.js";
 
 await skipFileIfLacking("js102", "chromium");
 
@@ -14,6 +14,15 @@ export async function run(): Promise<string> {
   if (++calls > LAST) throw new Error("enough");
   return words.map((word) => new TextEncoder().encode(word.repeat(50)).join()).join();
 }`;
+
+test("spidermonkey times a handler, and a module's exports, and not its shell's own run()", async () => {
+  const options = { engine: "spidermonkey", mitigations: ["index-masking"] };
+  for (const [source, name] of [
+    ['export default { fetch: () => new Response("a") }', "x.mjs"],
+    ["export const parse = () => 1", "parse"],
+  ])
+    assert.equal((await prepareScript({ "x.mjs": source }, options)).job.plan.tests[0].name, name);
+});
 
 for (const [engine, mitigation] of [
   ["spidermonkey", "index-masking"],

@@ -24,7 +24,7 @@ function webUrlOf(text: string): string | undefined {
   return Object.assign(new URL(whole), { username: "", password: "", hash: "" }).href;
 }
 
-function* requestsInLines(path: string): Generator<GivenRequest> {
+function* requestsInLines(path: string): Generator<GivenRequest, void> {
   if (statSync(path).size > largestMiB << 20) throw tooLarge();
   const bytes = readFileSync(path);
   let text;

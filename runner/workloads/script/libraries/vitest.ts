@@ -56,7 +56,7 @@ export const bench = withModes(
 function titleOf(template: string, values: unknown[], index: number): string {
   const left = [...values];
   const shown = (value: unknown): string =>
-    typeof value === "object" ? JSON.stringify(value) : String(value as string);
+    typeof value === "object" ? JSON.stringify(value) : `${value as string}`;
   return template.replace(/%[sdifjo#]|\$(\w+)/g, (mark, key?: string) => {
     if (!key) return shown(mark === "%#" ? index : left.shift());
     return shown(Reflect.get(Object(values[0]) as object, key) ?? mark);

@@ -3,7 +3,8 @@
 import { lacking } from "./lacking.js";
 
 interface Serializer {
-  serialize: (value: unknown) => unknown;
+  /** Only SpiderMonkey's takes a list to transfer. */
+  serialize: (value: unknown, transfer?: ArrayBuffer[]) => unknown;
   deserialize: (serialized: unknown) => unknown;
 }
 
@@ -22,15 +23,15 @@ function refuseStandIns(value: unknown, seen: Set<unknown>): void {
 
 export function structuredClone(value: unknown, options?: StructuredSerializeOptions): unknown {
   refuseStandIns(value, new Set());
+  const transfer = [...(options?.transfer ?? [])];
+  if (!transfer.every((each) => each instanceof ArrayBuffer)) throw lacking("That transfer");
   let copy;
   try {
-    copy = deserialize(serialize(value));
+    copy = deserialize(shell.d8 ? serialize(value) : serialize(value, transfer));
   } catch (error) {
     throw new DOMException((error as Error).message, "DataCloneError");
   }
-  for (const given of options?.transfer ?? []) {
-    if (!(given instanceof ArrayBuffer && "transfer" in given)) throw lacking("That transfer");
-    (given as { transfer(length: number): unknown }).transfer(0);
-  }
+  for (const buffer of shell.d8 ? transfer : [])
+    (buffer as unknown as { transfer(length: number): unknown }).transfer(0);
   return copy;
 }

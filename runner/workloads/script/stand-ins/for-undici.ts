@@ -35,7 +35,7 @@ export const modules: Record<string, () => unknown> = {
   util: () => ({
     types,
     inspect: Object.assign((value: unknown) => kindOf(value), { custom: Symbol() }),
-    toUSVString: (text: string) => text.replace(/\p{Surrogate}/gu, "\ufffd"),
+    toUSVString: (value: unknown) => String(value).replace(/\p{Surrogate}/gu, "\ufffd"),
   }),
   "util/types": () => types,
 };
