@@ -64,6 +64,8 @@ interface ShellExtras {
 interface Watcher {
   read(kind: "file" | "variable", name: string): void;
   printed(text: unknown): void;
+  /** It is about to write a file, or to start a program that may. */
+  writes(): void;
   /** Has `act` see the arguments of each call of these methods. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the engine's own objects
   before(owner: any, names: string[], act: (...args: unknown[]) => void): void;

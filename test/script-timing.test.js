@@ -91,7 +91,7 @@ test("the code that times a script is that of this protocol", () => {
   );
   assert.deepEqual(
     [scriptProtocol, hashOf(code).slice(0, 12)],
-    [3, "b4afe9b2534e"],
+    [3, "52456bd67b21"],
     "If this change could change a figure, raise scriptRevision in suites/protocol.yaml.",
   );
 });

@@ -9,7 +9,7 @@ import { scriptOf } from "../analyse/workload.js";
 import { readAll } from "../study/catalogue.js";
 import { facts } from "../study/facts.js";
 import { type Table, formatMilliseconds, percent } from "../system/text.js";
-import { describeFlushing } from "./notes.js";
+import { describeFlushing, describeShares } from "./notes.js";
 import { caveatOf, markOf } from "./phrases.js";
 import { type Piece, paragraph, tableOf } from "./pieces.js";
 import { withHeld } from "./titles.js";
@@ -122,9 +122,12 @@ export function piecesOfDecision(view: View, results: [Result, ...Result[]]): Pi
   const [first] = results;
   const subject = withHeld(`${scriptOf(first.plan)} on ${first.plan.engine.name}`, first.plan);
   const caption = `Isolate or harden? ${subject}, on ${cpuOf(view, first)}. Memory and start-up are for one more tenant, and ± is the 95% interval. Many tenants have each run less, so their code is colder.`;
+  const onStandIns = first.plan.notes
+    .filter((note) => note.kind === "stand-in-shares")
+    .map(({ shares }) => `${describeShares(shares)} A real runtime has those web APIs natively.`);
   return [
     { kind: "table", caption, rows: decisionTable(results) },
     { kind: "table", rows: breakEvenTable(results) },
-    ...whatEachBuys(first).map(paragraph),
+    ...[...whatEachBuys(first), ...onStandIns].map(paragraph),
   ];
 }

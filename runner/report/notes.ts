@@ -30,7 +30,7 @@ const whyUnchecked: Record<UncheckedCause, string> = {
 const has = ({ notes }: Plan, kind: Note["kind"]): boolean =>
   notes.some((note) => note.kind === kind);
 
-function describeShares(shares: (number | null)[]): string {
+export function describeShares(shares: (number | null)[]): string {
   const known = shares.filter((share) => share !== null);
   if (known.length < shares.length || known.length === 0)
     return "The share of the time in stand-ins is not known. It needs d8's sampler, and a script that is timed by its calls.";
@@ -92,7 +92,7 @@ function describeNote(note: Note, plan: Plan): string | undefined {
       return (
         `Each of the file's ${note.library} tasks is a test. spectax timed them, and ignored the library's own times and counts.` +
         (note.mayLackSome
-          ? " The file failed after a run(), which gives it no results, so any later tasks were not found."
+          ? " The file failed, or was stopped from writing, after a run() that gave it no results. So any later tasks were not found."
           : "")
       );
     case "stand-in-shares":

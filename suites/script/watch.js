@@ -34,5 +34,11 @@
   before(globalThis, ["read", "readbuffer", "load", "snarf"], readFile);
   before(Reflect.get(globalThis, "d8")?.file, ["read", "execute"], readFile);
   before(globalThis, ["print"], (...words) => words.forEach(printed));
-  shell.watchScript?.({ read, printed, before });
+
+  /** While a benchmark library's tasks are sought, its results are NaN, and must replace no real ones. */
+  const writes = () => {
+    if (spectaxScript.hasTasks && !trial.benchmark) quit(1);
+  };
+  before(globalThis, ["writeFile"], writes);
+  shell.watchScript?.({ read, printed, before, writes });
 }

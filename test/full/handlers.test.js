@@ -97,3 +97,17 @@ test("a file that fails for lack of its library's results is timed, and the repo
   const { job } = await prepareScript({ "x.mjs": source });
   assert.match(notesOf(job), /any later tasks were not found/);
 });
+
+test("a file that saves its library's results is stopped before it replaces real ones", async () => {
+  const source = `import { Bench } from "tinybench";
+    import { writeFile } from "node:fs/promises";
+    const bench = new Bench().add("a", () => 1);
+    await bench.run();
+    await writeFile(new URL("results.json", import.meta.url), JSON.stringify(bench.results));`;
+  const { job, folder } = await prepareScript({ "x.mjs": source, "results.json": "real" });
+  assert.equal(readFileSync(join(folder, "results.json"), "utf8"), "real");
+  assert.deepEqual(
+    job.plan.tests.map(({ name }) => name),
+    ["a"],
+  );
+});

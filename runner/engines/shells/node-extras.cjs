@@ -110,8 +110,8 @@ exports.guardStreams = (refuse) => {
   }
 };
 
-/** @param {{ read: Function, printed: Function, before: Function }} watcher */
-exports.watchScript = ({ read, printed, before }) => {
+/** @param {{ read: Function, printed: Function, before: Function, writes: Function }} watcher */
+exports.watchScript = ({ read, printed, before, writes }) => {
   /** @param {unknown} place It may also be a descriptor. */
   const readFile = (place) => {
     const path = place instanceof URL ? require("url").fileURLToPath(place) : place;
@@ -122,6 +122,23 @@ exports.watchScript = ({ read, printed, before }) => {
   before(fs, [...readers, ...readers.map((name) => `${name}Sync`)], readFile);
   before(fs.promises, readers, readFile);
   before(process.stdout, ["write"], printed);
+
+  const withSync = (/** @type {string[]} */ names) =>
+    names.flatMap((name) => [name, `${name}Sync`]);
+  for (const owner of [fs, fs.promises]) {
+    before(
+      owner,
+      withSync(["writeFile", "appendFile", "createWriteStream", "rm", "unlink", "rename"]),
+      writes,
+    );
+    before(
+      owner,
+      withSync(["open"]),
+      (/** @type {unknown[]} */ ...[, flags]) =>
+        /[wa+]/.test(typeof flags === "string" ? flags : "") && writes(),
+    );
+  }
+  before(require("child_process"), withSync(["spawn", "exec", "execFile"]), writes);
 
   /** @type {<T>(name: string | symbol, answer: T) => T} */
   const readVariable = (name, answer) => (read("variable", String(name)), answer);
