@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { before, describe, test } from "node:test";
-import { FlowControl, Register } from "iced-x86";
+import { FlowControl, Mnemonic, Register } from "iced-x86";
 import { traceProbes } from "../../dist/prove/probes.js";
 import { findChain, stateOfChain } from "../../dist/prove/x64/confined-accesses.js";
 import { decode, listingOf } from "../../dist/prove/x64/instructions.js";
@@ -119,8 +119,10 @@ describeWithEngine("with cage confinement", () => {
     );
     assert.ok(entries.length > 12);
     for (const steps of entries) {
-      const setter = steps.findLast((step) => decode(step).outputs.includes(rdi));
-      assert.ok(takesState(instructionOf(setter)), listingOf(steps.slice(-12)).join("; "));
+      const setter = instructionOf(steps.findLast((step) => decode(step).outputs.includes(rdi)));
+      // The isolate's address is an offset from the state.
+      const isIsolate = setter.mnemonic === Mnemonic.Lea && setter.memoryBase === Register.R13;
+      assert.ok(takesState(setter) || isIsolate, listingOf(steps.slice(-12)).join("; "));
     }
   });
 
