@@ -66,7 +66,7 @@ function resultsWith(cause, options) {
 }
 const ofZen5 = (results) => results.find(({ host }) => host.name === "zen5");
 const againstLimit = (results, overhead) =>
-  conclude({ folder: scratchFolder(), results, own: results }, { overhead });
+  conclude({ folder: scratchFolder(), results, own: results }, { overheads: { time: overhead } });
 
 for (const [name, cause] of Object.entries(causes)) {
   test(`${name} is a doubt, which decides no limit and joins no trend`, async () => {

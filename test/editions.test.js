@@ -187,7 +187,7 @@ test("the drivers' code is that of this protocol", () => {
   );
   assert.deepEqual(
     [protocol, hashOf(code).slice(0, 12)],
-    [1, "89b848ac1123"],
+    [1, "1f546d4ecb1c"],
     "A driver changed. If that could change a figure, raise the number in suites/protocol.yaml.",
   );
 });

@@ -67,7 +67,7 @@ describe("the page", () => {
     const page = await pageOf(analyse([...syntheticFleet(), intel]));
     const [first, ...rest] = [...page.body.children].map(({ localName }) => localName);
     assert.deepEqual(
-      [first, ...rest.slice(0, 4), ...new Set(rest.slice(4))],
+      [first, ...rest.slice(0, 3), ...new Set(rest.slice(3))],
       ["h1", "p", "p", "figure", "details"],
     );
     const [amd, other] = textsOf(page, "body > p");

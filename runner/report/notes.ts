@@ -149,18 +149,21 @@ const flushings: Record<Flushing, string> = {
 export const describeFlushing = ({ settings: { tenants } }: Plan): string =>
   tenants ? flushings[tenants.flushing] : "";
 
+function describeTenants(plan: Plan): string {
+  const { held = [], arms } = plan;
+  const roundTrip = "The time is of a request's round trip, from a dispatcher on the same CPU.";
+  const hasIsolation = [...held, ...arms.flatMap(({ on }) => on)].includes("site-isolation");
+  return hasIsolation ? `${roundTrip} ${describeFlushing(plan)}` : roundTrip;
+}
+
 function describeFields(plan: Plan): string[] {
   const { settings, recording, subset, script, command, isAgainstAll, held } = plan;
   const { hasNoSandbox, isRoot, viewport, network, nodeEnv = "production", sibling } = settings;
   const { printed } = command ?? {};
-  const hasIsolation = [...(held ?? []), ...plan.arms.flatMap(({ on }) => on)].includes(
-    "site-isolation",
-  );
   return [
     held &&
       `Every arm had ${listOf(held)} held on, the baseline and the control included. Each figure is a cost on top of that.`,
-    settings.tenants &&
-      `The time is of a request's round trip, from a dispatcher on the same CPU. ${hasIsolation ? describeFlushing(plan) : ""}`.trim(),
+    settings.tenants && describeTenants(plan),
     hasNoSandbox && withoutSandbox,
     isRoot && "Firefox ran as root: it did not start for another user.",
     viewport && `The viewport was ${viewport.width}×${viewport.height}, as each page confirmed.`,

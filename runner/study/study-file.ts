@@ -138,7 +138,7 @@ export function readStudies(): Record<string, Study> {
 }
 
 /** `given` is a ready-made study's name, or else a file. */
-export function findStudy(given: string | undefined, options: StudyFields): Study {
+export function findStudy(given: string | undefined, options: StudyFields = {}): Study {
   // The default study's ladder is in an order that was chosen for its own mitigations.
   if (given === undefined)
     return findStudy("default", options.mitigations ? { design: "alone", ...options } : options);

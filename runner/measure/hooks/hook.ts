@@ -5,8 +5,8 @@ import type { Request, Worker } from "../../engines/worker.js";
 import type { Metric } from "../../study/plan.js";
 import type { Workload } from "../../workloads/workload.js";
 import type { Attempt } from "../attempt.js";
+import type { CoreProbe } from "../core-probe.js";
 import type { EntryOf } from "../entries.js";
-import type { Watch } from "../watch.js";
 
 export type Turns = Omit<EntryOf<"turns">, "block" | "test" | "arm">;
 
@@ -52,7 +52,7 @@ export interface Hook {
 /** A hook that takes samples. It is used for the workloads of which it has any metric. */
 export interface Gauge {
   metricsOf(workload: Workload): Metric[];
-  hookFor(stage: Stage, watch: Watch): Hook;
+  hookFor(stage: Stage, probe?: CoreProbe): Hook;
 }
 
 /** Asks the arms one after another, in a new random order. */

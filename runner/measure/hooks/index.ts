@@ -42,6 +42,6 @@ export function hooksFor(stage: Stage, equipment: Equipment): Hook[] {
     probe && readCore(stage.attempt, probe, turnstile),
     findsStalls && findStalls(stage, browsers !== undefined),
     sampler && sample(stage, sampler),
-    ...used.map((gauge) => gauge.hookFor(stage, equipment)),
+    ...used.map((gauge) => gauge.hookFor(stage, probe)),
   ].filter((hook) => typeof hook === "object");
 }

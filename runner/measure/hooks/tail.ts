@@ -58,7 +58,7 @@ export const tail: Gauge = {
     return extras?.includes("tail") ? metricsIn(units) : [];
   },
 
-  hookFor: (stage, { probe }) => ({
+  hookFor: (stage, probe) => ({
     async afterWindow(windows) {
       const { attempt } = stage;
       const [first] = windows.values();
