@@ -298,8 +298,12 @@ describe("aiming at a state", () => {
   test("a limit reads the core alone, or the state that is given", async () => {
     const results = analyse(historyOf(masking(0.2, 0.02, 5)));
     const verdictWith = async (core) =>
-      (await conclude({ folder: scratchFolder(), results, own: results }, { overheads: { time: 0.1 }, core }))
-        .verdict;
+      (
+        await conclude(
+          { folder: scratchFolder(), results, own: results },
+          { overheads: { time: 0.1 }, core },
+        )
+      ).verdict;
     assert.match(await verdictWith(), /10%, with the core alone: above \(index-masking 20\.0%/);
     assert.match(
       await verdictWith("shared"),

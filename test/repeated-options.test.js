@@ -13,6 +13,7 @@ const valuesOf = {
   "--budget": ["1m", "2m"],
   "--precision": ["1%", "2%"],
   "--max-overhead": ["1%", "2%"],
+  "--metrics": ["start", "tail"],
   "--core": ["alone", "shared"],
   "--format": ["json", "html"],
   "--unit": ["score", "overhead"],

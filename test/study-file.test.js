@@ -32,7 +32,7 @@ test("a study of version 1 opens whole, with paths from its own folder", async (
     design: "leave-one-out",
     precision: 0.01,
     budget: 600,
-    "max-overhead": 0.025,
+    "max-overhead": { time: 0.025 },
     seed: 7,
     timeout: 60,
     name: "étude 1",
@@ -159,7 +159,9 @@ test("the published schema is current (npm run schema), and fits the studies tha
   const folder = inProject("flags", "studies");
   for (const text of [
     sample,
-    ...readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8")),
+    ...readdirSync(folder, { recursive: true })
+      .filter((file) => file.endsWith(".yaml"))
+      .map((file) => readFileSync(join(folder, file), "utf8")),
   ]) {
     assert.ok(fits(parse(text)), JSON.stringify(fits.errors));
   }

@@ -124,6 +124,7 @@ export function piecesOfDecision(view: View, results: [Result, ...Result[]]): Pi
   const caption = `Isolate or harden? ${subject}, on ${cpuOf(view, first)}. Memory and start-up are for one more tenant, and ± is the 95% interval. Many tenants have each run less, so their code is colder.`;
   const onStandIns = first.plan.notes
     .filter((note) => note.kind === "stand-in-shares")
+    .filter(({ shares }) => shares.some((share) => share === null || share >= 0.01))
     .map(({ shares }) => `${describeShares(shares)} A real runtime has those web APIs natively.`);
   return [
     { kind: "table", caption, rows: decisionTable(results) },

@@ -7,7 +7,7 @@ import { figureOf, withCore } from "../../report/phrases.js";
 import type { View } from "../../report/view.js";
 import { Failure } from "../../system/errors.js";
 import type { Table } from "../../system/text.js";
-import { type Passage, cpuOf, inOrder } from "./sources.js";
+import { type Passage, cpuOf, inOrder, resultsOf } from "./sources.js";
 
 /** One table for all scripts, with each one's name on its first row. */
 function byScript(view: View, tableOf: (results: Result[]) => Table): Table {
@@ -33,9 +33,7 @@ const phases = {
 };
 
 export function cold(view: View): Passage {
-  const results = view.series.flat().filter(({ plan }) => plan.extras && !plan.traits.isUsersOwn);
-  if (results.length === 0) throw new Failure("the manual needs reference records of cold code");
-  return inOrder(view, results).map((result) => {
+  return inOrder(view, resultsOf(view, "cold")).map((result) => {
     const cellOf = (kind: string, metric: string): string => {
       const effect = result.effects.find(
         (each) => each.kind === kind && each.metric === metric && each.test === null,
