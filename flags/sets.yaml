@@ -27,5 +27,5 @@ masking-and-poisoning:
   holds: [index-masking, pointer-poisoning]
 
 hardened-d8:
-  summary: Generated code reads nothing after a mispredicted bounds check, type guard or call into C++
+  summary: Nearly all of optimised code's checks hold under speculation, and calls into C++ are fenced
   holds: [index-masking, pointer-poisoning, call-fence]

@@ -14,7 +14,6 @@ import { facts } from "../study/facts.js";
 import { type Plan, hasSeveralMetrics, listedMetricsOf } from "../study/plan.js";
 import type { WithBlocks } from "./charts/intervals.js";
 import type { Bar } from "./charts/stack.js";
-import { grey } from "./colours.js";
 import { manifestOf } from "./notes.js";
 import { caveatOf, labelOfEffect, markOf, nameOfTrend, summaryOf, withCore } from "./phrases.js";
 import { type Chart, chart } from "./pieces.js";
@@ -139,19 +138,15 @@ export function chartsOfNetworks({ networkCosts, unit, colourOf }: View): Chart[
   });
 }
 
-/** Of the baseline, and of the arm that has the most on. */
-function distributionsOf({ colourOf }: View, { plan, tails }: Result): Chart[] {
-  const arms = ["baseline", greatest(plan.arms, ({ on }) => on.length)?.name];
-  const drawn = tails.filter(
-    ({ arm, percentiles }) => arms.includes(arm) && percentiles.length > 1,
-  );
+/** Of the baseline, and of the mitigated arm whose tail is the longest. */
+function distributionsOf({ colourOf }: View, { tails }: Result): Chart[] {
+  const drawn = tails.filter(({ arm, percentiles }) => arm !== "control" && percentiles.length > 1);
   return groups(drawn, ({ test }) => test).map(([test, own]) => {
-    const all = sort(own, ({ arm }) => arms.indexOf(arm)).map(({ arm, percentiles }, n) => {
-      return {
-        label: arm,
-        fill: n === 0 ? grey : colourOf(arm.includes("+") ? "total" : arm),
-        percentiles,
-      };
+    const plain = own.find(({ arm }) => arm === "baseline");
+    const others = own.filter((tail) => tail !== plain);
+    const longest = greatest(others, ({ percentiles }) => percentiles.at(-1)?.ms);
+    const all = [plain ?? [], longest ?? []].flat().map(({ arm, percentiles }) => {
+      return { label: arm, fill: colourOf(arm.includes("+") ? "total" : arm), percentiles };
     });
     const description = `The time of a call in ${test}, by percentile`;
     const caption = `${description}. Each point is a geometric mean over the blocks.`;
