@@ -1,8 +1,8 @@
-// The file that --hosts names. docs/hosts.md describes it.
+// The file that --hosts names. docs/reference.md describes it.
 
+import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { range } from "d3-array";
-import { split as splitWords } from "shlex";
 import { z } from "zod";
 import { engineKinds, traitsOfEngine } from "../engines/index.js";
 import { lines } from "../records/format.js";
@@ -14,7 +14,7 @@ import { hashOf } from "../system/hash.js";
 import { slugOf } from "../system/names.js";
 import { printable } from "../system/text.js";
 import { type UserFile, readText, readUserYaml } from "../system/user-yaml.js";
-import { destinationOf, destinationsIn } from "./destinations.js";
+import { destinationOf, destinationsIn, wordsOf } from "./destinations.js";
 
 const mostHosts = 1000;
 
@@ -23,12 +23,9 @@ const enginesOfHosts = Object.keys(engineKinds).filter((name) => !traitsOfEngine
 /** Each goes to a host as a line. */
 const word = filled.regex(/^\P{Cc}*$/u, "it has a line break or another control character");
 
-/** As a shell would split it, with nothing expanded. A backslash or a lone quote is plain text. */
-const wordsOf = (line: string): string[] =>
-  splitWords(line.replace(/'[^']*'|"[^"]*"|(['"\\])/g, (all, plain) => (plain ? `\\${all}` : all)));
-
 const settings = mapping({
   ssh: word,
+  identity: word,
   "ssh-config": word,
   "slurm-node": word,
   constraint: word,
@@ -69,14 +66,14 @@ function readNames(file: string): UserFile<z.infer<typeof fileSchema>> | undefin
   if (rows.some(({ text }) => /^(- |-$|[[{`]|---)|:(\s|$)/.test(text))) return undefined;
   const named = rows.flatMap(({ text, n }) => {
     const destinations = destinationsIn(text);
-    if (destinations) return destinations.map((ssh) => ({ ssh, n }));
+    if (destinations) return destinations.map((destination) => ({ destination, n }));
     throw new BadInput(
       `${file}, line ${n + 1}: "${printable(text)}" is not one host, or hosts with commas between them. ` +
-        "Put ssh's options in its config, and a description after #",
+        "A line may have ssh's -i, -l and -p. Put its other options in its config, and a description after #",
     );
   });
   return {
-    value: { hosts: named.map(({ ssh }) => ({ ssh })) },
+    value: { hosts: named.map(({ destination }) => destination) },
     placeOf: ([, index]) => `${file}, line ${(named[index as number]?.n ?? 0) + 1}`,
   };
 }
@@ -99,7 +96,7 @@ export function expandNodes(list: string): string[] {
 }
 
 function hostOf(given: Settings, base: string): FleetHost {
-  const ssh = given.ssh && (destinationOf(given.ssh) ?? given.ssh);
+  const { ssh, identity } = { ...given, ...(given.ssh && destinationOf(given.ssh)) };
   const { "slurm-node": node, constraint, sbatch = [], label, microarchitecture, year } = given;
   const folder = (given.folder ?? ".cache/spectax-host").replace(/^~(\/+|$)/, "./");
   const isSlurm = (node ?? constraint) !== undefined;
@@ -115,6 +112,7 @@ function hostOf(given: Settings, base: string): FleetHost {
     name: name.replace(/^ssh:\/\/(.*?)(:\d+)?$/, "$1").replace(/^.*@/, ""),
     given: { label, microarchitecture, year, line: given.line },
     ssh,
+    identity: identity && pathFrom(base, identity),
     sshConfig: given["ssh-config"] && pathFrom(base, given["ssh-config"]),
     slurm: isSlurm ? slurm : undefined,
     folder,
@@ -145,6 +143,9 @@ export function readHosts(file: string): FleetHost[] {
     return nodes.map((node) => {
       const named = nodes.length > 1 && label ? `${label} ${node}` : label;
       const host = hostOf({ ...given, "slurm-node": node, label: named }, dirname(resolve(file)));
+      // ssh would only warn, and then say that permission is denied.
+      if (host.identity && !existsSync(host.identity))
+        refuse(`there is no key at ${host.identity}`);
       if (seen.has(host.key)) refuse(`${host.title} is given twice`);
       if (seen.add(host.key).size > mostHosts) refuse(`a study has at most ${mostHosts} hosts`);
       return host;

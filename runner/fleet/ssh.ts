@@ -19,8 +19,15 @@ const overrides: [RegExp, string][] = [
   [/^serveraliveinterval (0|300)$/m, "ServerAliveInterval=15"],
 ];
 
-export const sshTo = memoise(async ({ ssh = "", sshConfig }: FleetHost): Promise<string[]> => {
-  const start = ["ssh", "-T", "-x", ...(sshConfig === undefined ? [] : ["-F", sshConfig])];
+/** Those that its hosts file gives. */
+export const optionsOf = ({ identity, sshConfig }: FleetHost): string[] => [
+  ...(identity === undefined ? [] : ["-i", identity]),
+  ...(sshConfig === undefined ? [] : ["-F", sshConfig]),
+];
+
+export const sshTo = memoise(async (host: FleetHost): Promise<string[]> => {
+  const { ssh = "" } = host;
+  const start = ["ssh", "-T", "-x", ...optionsOf(host)];
   const { stdout } = await attempt([...start, "-G", "--", ssh], { timeout: 30_000 });
   const needed = overrides.flatMap(([setting, option]) => (setting.test(stdout) ? option : []));
   return [...start, ...[...always, ...needed].flatMap((option) => ["-o", option]), "--", ssh];

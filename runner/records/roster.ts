@@ -22,6 +22,7 @@ const hostSchema = z.object({
   isRetired: z.boolean().optional(),
   /** Without it, Slurm's commands are run here. */
   ssh: optional,
+  identity: optional,
   sshConfig: optional,
   /** Options for sbatch. Without them, the study runs where ssh leads. */
   slurm: z.array(z.string()).optional(),
