@@ -1,4 +1,5 @@
 # The catalogue. For each mitigation:
+#   summary       a line that explains it, in reports and in the manual
 #   engines       its flags, on and off, in each engine that has it. Also, for that engine: other
 #                 `binaries`; a `variable` that is set to true or false; a `proof` of its own;
 #                 `alwaysStated`, which turns it off in a study that does not name it;
@@ -10,10 +11,11 @@
 #   insteadOf     the mitigation that it is an alternative to, and cannot share an arm with
 #   needs         the one scoring that can measure it, and why
 #   needsOwnCage  it protects no tenant from another in the same process
+#   isUnranked    a low figure does not make it a cheap defence, for the reason in its note
 #   note          a line for every report of it
 
 index-masking:
-  summary: Each index is made data-dependent on its bounds check
+  summary: Forces an index to zero if it is out of bounds, even while the CPU is guessing that it is not
   engines:
     d8: { on: [--spectre-index-masking], off: [--no-spectre-index-masking] }
     spidermonkey:
@@ -26,7 +28,7 @@ index-masking:
   proof: masked-accesses
 
 pointer-poisoning:
-  summary: Each object pointer is made data-dependent on its type guard
+  summary: Makes a pointer null if its object fails a type check, even while the CPU is guessing that it passed
   engines:
     d8: { on: [--spectre-pointer-poisoning], off: [--no-spectre-pointer-poisoning] }
     spidermonkey:
@@ -39,7 +41,7 @@ pointer-poisoning:
   proof: poisoned-accesses
 
 load-poisoning:
-  summary: What is loaded from an object is made data-dependent on its type guard
+  summary: Lets a load from an object that fails its type check run, and zeroes what it read
   engines:
     d8: { on: [--spectre-load-poisoning], off: [--no-spectre-load-poisoning] }
   proof: poisoned-loads
@@ -47,7 +49,7 @@ load-poisoning:
   note: load-poisoning lets a mispredicted load run, and hides its value. pointer-poisoning stops it.
 
 cage-confinement:
-  summary: After a mispredicted guard or bounds check, generated code reads nothing outside its cage
+  summary: Lets mispredicted code read V8's heap, but nothing outside it. It includes index masking
   engines:
     d8: { on: [--spectre-cage-confinement], off: [--no-spectre-cage-confinement] }
   proof: confined-accesses
@@ -57,7 +59,7 @@ cage-confinement:
   note: cage-confinement includes index-masking. It leaves the objects and strings in the cage exposed.
 
 string-poisoning:
-  summary: Each string pointer is made data-dependent on the test of its kind
+  summary: Makes a pointer null if its string is not of the kind that was checked for
   engines:
     spidermonkey:
       { variable: JIT_OPTION_spectreStringMitigations, alwaysStated: true, proof: stock-string }
@@ -68,7 +70,7 @@ string-poisoning:
       proof: stock-string
 
 value-masking:
-  summary: A double is clamped as it is boxed, so that it cannot pass for a pointer
+  summary: Clamps each floating-point number as it is stored, so that it cannot pass for a pointer
   engines:
     spidermonkey:
       { variable: JIT_OPTION_spectreValueMasking, alwaysStated: true, proof: stock-boxing }
@@ -79,14 +81,15 @@ value-masking:
       proof: stock-boxing
 
 pointer-xor:
-  summary: Buffer pointers are stored XORed with a key
+  summary: Stores the pointers to buffers XORed with a key
   engines:
     d8: { on: [--spectre-pointer-xor], off: [--no-spectre-pointer-xor] }
   proof: pointer-xor
+  isUnranked: true
   note: pointer-xor models a cost. Its one key is no secret, and stops no type confusion.
 
 call-fence:
-  summary: A fence follows each call into C++
+  summary: Has the CPU finish each call into the engine's C++ before it runs further ahead
   engines:
     d8: { on: [--spectre-call-fence], off: [--no-spectre-call-fence] }
     spidermonkey:
@@ -99,31 +102,31 @@ call-fence:
   proof: call-fence
 
 branch-fence:
-  summary: Both edges of each conditional branch are fenced
+  summary: Stops the CPU from running ahead at each conditional branch
   engines:
     d8: { on: [--spectre-branch-fence], off: [--no-spectre-branch-fence] }
   proof: branch-fence
 
 load-fence:
-  summary: A fence follows each load
+  summary: Stops the CPU from running ahead after each load from memory
   engines:
     d8: { on: [--spectre-load-fence], off: [--no-spectre-load-fence] }
   proof: load-fence
 
 return-fence:
-  summary: Each return address is loaded and fenced before the return
+  summary: Has the CPU load each return address before it returns
   engines:
     d8: { on: [--spectre-return-fence], off: [--no-spectre-return-fence] }
   proof: return-fence
 
 retpoline:
-  summary: Indirect calls and jumps go through retpolines
+  summary: Replaces indirect calls and jumps with code whose target the CPU does not predict
   engines:
     d8: { on: [--spectre-retpoline], off: [--no-spectre-retpoline] }
   proof: retpoline
 
 coarse-timer:
-  summary: Clocks move in jittered steps of 100 us
+  summary: Moves the clocks in uneven steps of 100 µs, which are too coarse to time a cache
   engines:
     d8:
       on: [--spectre-coarse-timer, --spectre-exact-clock]
@@ -132,18 +135,18 @@ coarse-timer:
   needs: { scoring: paired, because: a suite's own driver reads the clocks that it coarsens }
 
 no-shared-memory:
-  summary: There is no SharedArrayBuffer, and no shared WebAssembly memory
+  summary: Removes shared memory, from which a script could build a fine clock
   engines:
     d8: { on: [--spectre-no-shared-memory], off: [--no-spectre-no-shared-memory] }
   proof: no-shared-memory
 
 ssbd:
-  summary: Linux disables speculative store bypass for the process
+  summary: Speculative Store Bypass Disable, with which no load runs ahead of a store whose address is unknown
   process: { on: [--ssbd=on], off: [--ssbd=off] }
   proof: store-bypass
 
 stibp:
-  summary: Linux keeps the process's branch predictions from its sibling thread
+  summary: Single Thread Indirect Branch Predictors, with which a core's two threads share no predictions
   process: { on: [--stibp=on], off: [--stibp=off] }
   engines:
     chromium: { unavailable: its sandbox forces this on in every renderer }
@@ -154,7 +157,7 @@ stibp:
 
 # V8's own switches have no "off": stating one would contradict what another implies.
 jitless:
-  summary: V8 generates no code as it runs, and has no WebAssembly
+  summary: Has V8 only interpret. It generates no machine code, and has no WebAssembly
   engines:
     d8: { on: [--jitless] }
     node: { on: [--jitless], proof: any-v8-no-compilers }
@@ -163,7 +166,7 @@ jitless:
   implies: [no-optimizer]
 
 no-optimizer:
-  summary: V8 keeps its baseline compilers alone
+  summary: Turns off V8's optimising compilers
   engines:
     d8: { on: [--disable-optimizing-compilers] }
     node: { on: [--disable-optimizing-compilers], proof: any-v8-no-optimisers }
@@ -171,29 +174,30 @@ no-optimizer:
   proof: no-optimisers
 
 wasm-bounds-checks:
-  summary: WebAssembly checks each memory access, in place of relying on guard regions
+  summary: Has WebAssembly check each memory access, in place of relying on unmapped pages
   engines:
     d8: { on: [--wasm-enforce-bounds-checks] }
     node: { on: [--wasm-enforce-bounds-checks], proof: stock-wasm-check }
   proof: checked-wasm-memory
+  isUnranked: true
   note: wasm-bounds-checks touches WebAssembly alone, of which Octane has none.
 
 v8-sandbox:
-  summary: V8's heap holds offsets and table indices in place of raw pointers
+  summary: Keeps raw pointers out of V8's heap, which holds offsets and indices instead
   engines:
     d8: { on: [], binaries: { off: { build: no-sandbox } } }
   proof: sandboxed-pointers
   note: v8-sandbox compares two builds. Every arm that does not name it runs without the sandbox.
 
 untrusted-code:
-  summary: The poisoning that V8 itself shipped until 9.5
+  summary: The masking and poisoning that V8 itself shipped until version 9.5
   engines:
     node: { on: [--untrusted-code-mitigations], off: [--no-untrusted-code-mitigations] }
   proof: stock-bounds
   note: untrusted-code does not reach the builtins, which were compiled without it.
 
 site-isolation:
-  summary: Each site, or each tenant, has its own process
+  summary: Gives each site, or each tenant, a process of its own
   engines:
     d8: { variable: SPECTAX_PROCESS_EACH, needsTenants: true, proof: tenants-apart }
     node: { variable: SPECTAX_PROCESS_EACH, needsTenants: true, proof: tenants-apart }
@@ -202,7 +206,7 @@ site-isolation:
   proof: sites-apart
 
 origin-isolation:
-  summary: Each origin has its own process
+  summary: Gives each origin a process of its own
   engines:
     chromium:
       on: [--enable-features=StrictOriginIsolation]
@@ -211,31 +215,33 @@ origin-isolation:
   implies: [site-isolation]
 
 cross-origin-isolation:
-  summary: Every page is served with the COOP and COEP headers
+  summary: Serves every page with the headers by which it opts in to isolation (COOP and COEP)
   engines:
     chromium: { on: [--spectax-isolate-pages] }
   proof: isolated-page
 
 renderer-sandbox:
-  summary: Renderers run in namespaces, behind a seccomp filter
+  summary: Runs Chromium's renderers in namespaces, with few system calls allowed
   engines:
     chromium: { off: [--no-sandbox] }
   proof: filtered-renderer
   note: Every arm that does not name renderer-sandbox runs without the sandbox.
 
 index-masking-detached:
-  summary: Masking's instructions, unused by the access. It protects nothing
+  summary: Runs masking's instructions and ignores their result. It protects nothing
   engines:
     d8: { on: [--spectre-index-masking-detached], off: [--no-spectre-index-masking-detached] }
   proof: detached-masks
   detachedFrom: index-masking
+  isUnranked: true
   note: index-masking-detached protects nothing. It is the cost of the instructions alone.
 
 pointer-poisoning-detached:
-  summary: Poisoning's instructions, unused by the access. It protects nothing
+  summary: Runs poisoning's instructions and ignores their result. It protects nothing
   engines:
     d8:
       { on: [--spectre-pointer-poisoning-detached], off: [--no-spectre-pointer-poisoning-detached] }
   proof: detached-poison
   detachedFrom: pointer-poisoning
+  isUnranked: true
   note: pointer-poisoning-detached protects nothing. It is the cost of the instructions alone.

@@ -1,19 +1,19 @@
 # Mitigations that are used together, as in a browser's engine. Each set is measured as one.
 
 shared-process:
-  summary: Sites share a process, so the engine defends them from each other
+  summary: What an engine needs where sites share a process
   holds: [index-masking, pointer-poisoning, coarse-timer, no-shared-memory, ssbd]
 
 shared-process-without-ssbd:
-  summary: The engine's own part of that, for a host that cannot toggle SSBD
+  summary: The same as shared-process, for a host that cannot toggle SSBD
   holds: [index-masking, pointer-poisoning, coarse-timer, no-shared-memory]
 
 site-isolated:
-  summary: Each site has its process, and a page gets no fine clock
+  summary: What an engine still needs where each site has a process
   holds: [coarse-timer, no-shared-memory]
 
 cross-origin-isolated:
-  summary: The page has opted in to isolation, and gets shared memory and a clock of 5 us
+  summary: What is left once a page opts in to isolation, which is a clock in steps of 5 µs
   holds: [coarse-timer]
   engines:
     d8: { on: [--spectre-timer-resolution=5] }
@@ -23,9 +23,9 @@ hardened-firefox:
   holds: [index-masking, pointer-poisoning, string-poisoning, value-masking, call-fence]
 
 masking-and-poisoning:
-  summary: The defences of bounds checks and type guards, to which cage-confinement is an alternative
+  summary: Index masking and pointer poisoning together
   holds: [index-masking, pointer-poisoning]
 
 hardened-d8:
-  summary: Nearly all of optimised code's checks hold under speculation, and calls into C++ are fenced
+  summary: Index masking, pointer poisoning and call fences together
   holds: [index-masking, pointer-poisoning, call-fence]

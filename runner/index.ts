@@ -1,4 +1,4 @@
-// The library. docs/library.md describes it.
+// The library. docs/reference.md describes it.
 
 import { z } from "zod";
 import { readHosts } from "./fleet/hosts-file.js";

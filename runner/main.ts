@@ -15,6 +15,7 @@ const lazily =
 
 const program = new Command("spectax")
   .description("Measures what Spectre mitigations cost JavaScript. With no arguments, it runs.")
+  .option("-V, --version", "print the version, and the commit")
   .configureOutput({ outputError: (text, write) => write(withoutCredentials(text)) })
   .exitOverride();
 
@@ -119,6 +120,10 @@ await runProgram(async () => {
   if (first === shell.name()) {
     process.exitCode = await (await import("./commands/d8.js")).d8(rest);
     return;
+  }
+  if (["-V", "--version"].includes(first)) {
+    const { describeVersion, ownVersion } = await import("./system/version.js");
+    return console.log(describeVersion(ownVersion()));
   }
   const isOptionOfRun = first.startsWith("--") && first !== "--help";
   await program.parseAsync([...(isOptionOfRun ? ["run"] : []), first, ...rest], { from: "user" });

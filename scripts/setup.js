@@ -55,3 +55,8 @@ refresh(
   "Compiling the runner",
   "node node_modules/typescript/bin/tsc",
 );
+
+if (process.env.npm_lifecycle_event === "prepare") {
+  const { ownVersion, packedVersionFile } = await import("../dist/system/version.js");
+  writeFileSync(packedVersionFile, JSON.stringify(ownVersion()));
+}

@@ -27,7 +27,7 @@ const doubling = (options) => ({
 });
 
 test("the manual's example runs, and the library itself prints nothing", async () => {
-  const [example] = blocksOf("docs/library.md", "js");
+  const [example] = blocksOf("docs/reference.md", "js");
   const cwd = folderOf({ "study.mjs": example, "my-code.js": readFileSync(script) });
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(inProject(), join(cwd, "node_modules", "spectax"));

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { inProject } from "../dist/system/paths.js";
 import { pages, textOf } from "./support/manual.js";
 
-for (const page of [...pages, "runner/README.md"]) {
+for (const page of pages) {
   test(`every link of ${page} leads to a file and a heading`, () => {
     const anchorOf = (heading) =>
       heading

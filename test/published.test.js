@@ -90,5 +90,5 @@ test("the published steps are stacked as the thesis stacks them, and each line h
 
 test("the manual gives no count of the thesis's runs, and says that its decreases are cumulative", () => {
   assert.doesNotMatch(textOf("reports/published/README.md"), /\d+ times/);
-  assert.match(textOf("docs/reports.md"), /`decreases` in score, which are\s+cumulative/);
+  assert.match(textOf("runner/report/json.md"), /`decreases` in score, which are\s+cumulative/);
 });

@@ -7,6 +7,7 @@ import { anonymised } from "../dist/records/anonymise.js";
 import { readAllRecords } from "../dist/records/folder.js";
 import { inProject } from "../dist/system/paths.js";
 import { reportOn } from "./support/cli.js";
+import { manual, textOf } from "./support/manual.js";
 
 const reference = inProject("reports", "reference");
 
@@ -35,14 +36,12 @@ test("the committed records are anonymous", () => {
   assert.deepEqual(records.map(anonymised).map(asData), records.map(asData));
 });
 
-test("the README and the findings have no figure with an interval that the census did not make", () => {
+test("the manual has no figure with an interval that the census did not make", () => {
   const passage = /^<!-- census: [^]*?^<!-- \/census -->/gm;
   const figure = /\d%? \[-?\d/;
-  for (const page of ["README.md", "docs/findings.md"]) {
-    const text = readFileSync(inProject(page), "utf8");
-    assert.match(text, figure);
-    assert.doesNotMatch(text.replace(passage, ""), figure);
-  }
+  assert.match(textOf("docs/findings.md"), figure);
+  for (const page of [...manual, "reports/reference/details.md"])
+    assert.doesNotMatch(textOf(page).replace(passage, ""), figure, page);
 });
 
 test("the census's parts of the manual are those that the records give", async () => {

@@ -1,4 +1,4 @@
-// What each arm costs with the core alone, and with it shared. docs/core.md has the method.
+// What each arm costs with the core alone, and with it shared. measure/core.md has the method.
 
 import { group, groups, mean, range, rollup, sum } from "d3-array";
 import type { EntryOf } from "../records/format.js";

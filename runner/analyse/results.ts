@@ -19,6 +19,7 @@ import { facts } from "../study/facts.js";
 import { type Metric, type Plan, listedMetricsOf } from "../study/plan.js";
 import type { CoreState } from "../system/core-states.js";
 import type { Hazard } from "../system/hazard.js";
+import type { Version } from "../system/version.js";
 import { type Bridge, bridgesOf, isOfBridge } from "./bridges.js";
 import { inState } from "./by-core.js";
 import { type Printed, printedLinesIn } from "./commands.js";
@@ -82,6 +83,8 @@ export interface Result extends Measured {
   blockEnds: (EntryOf<"block-end"> & { sitting: string; boot: string | null })[];
   /** What spectax was last given. */
   arguments?: string[];
+  /** Each spectax that measured some of its blocks, the latest last. Null for one that did not say. */
+  versions: (Version | null)[];
 }
 
 /** The times of the whole suite's steps and total, which stopping rules and limits look at. */
@@ -113,9 +116,9 @@ interface Context {
 function warningsFor(
   files: RecordFile[],
   { doubts, blocks }: Measured,
-  effects: Effect[],
+  shown: Effect[],
 ): Warning[] {
-  const control = effects.find(({ kind, test }) => kind === "control" && test === null);
+  const control = shown.find(({ kind, test }) => kind === "control" && test === null);
   const isUneven = (control?.low ?? 0) > 0 || (control?.high ?? 0) < 0;
   const isDoubt = (name: string): boolean => doubts.some((doubt) => doubt.name === name);
   const hazards = files
@@ -138,6 +141,13 @@ function proofsOver(files: RecordFile[]): Proof[] {
     counted.flatMap(({ sitting }) => sitting.proofs),
     ({ mitigation }) => mitigation,
   ).map(([, proofs]) => weakestOf(proofs) as Proof);
+}
+
+function versionsIn(files: RecordFile[]): Result["versions"] {
+  const all = files
+    .filter((file) => entriesOf("block-end", [file]).length > 0)
+    .map(({ sitting }) => sitting.spectax ?? null);
+  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
 }
 
 function costsByMetric(plan: Plan, blocks: Entry[][]): Map<string, Costs> {
@@ -178,6 +188,7 @@ function resultOf(files: RecordFile[], { ownSittings, bridges, wider }: Context)
   const asides = plan.metrics.filter(({ name, isAside }) => isAside && sampled.costs.has(name));
   const sizes = asides.filter(({ unit }) => unit === "bytes");
   const effects = listed.flatMap((metric) => effectsOf(measured, metric));
+  const state = leadingState(sitting, effects);
   return {
     ...measured,
     planHash,
@@ -192,11 +203,15 @@ function resultOf(files: RecordFile[], { ownSittings, bridges, wider }: Context)
     siteCosts: listed.flatMap((metric) => siteCostsOf(measured, metric)),
     published: besidePublished(measured),
     stalls: entriesOf("stall", files),
-    state: leadingState(sitting, effects),
+    state,
     isOwn: files.some((file) => ownSittings.has(file.sitting.id)),
     bridges,
     sensitivity,
-    warnings: warningsFor(files, measured, effects),
+    warnings: warningsFor(
+      files,
+      measured,
+      effects.map((effect) => inState(effect, state)),
+    ),
     id,
     started,
     blockEnds: files.flatMap((file) => {
@@ -204,6 +219,7 @@ function resultOf(files: RecordFile[], { ownSittings, bridges, wider }: Context)
       return entriesOf("block-end", [file]).map((end) => ({ ...end, ...place }));
     }),
     arguments: sitting.arguments,
+    versions: versionsIn(files),
   };
 }
 

@@ -34,6 +34,7 @@ async function carryOut(assignment: Assignment): Promise<void> {
   const study = {
     ...resolveStudy(assignment.name, parts, assignment.wereNamed),
     arguments: assignment.arguments,
+    spectax: assignment.spectax,
   };
   const stopped = await interruptibly("the study", async () =>
     measureParts(await prepareJobs(study), "results"),

@@ -1,6 +1,9 @@
+import { dirname, relative } from "node:path";
+import { optionsOf } from "../fleet/ssh.js";
 import { shownArguments } from "../records/credentials.js";
 import type { FleetHost } from "../records/roster.js";
-import { renderReport } from "../report/index.js";
+import { renderEnding } from "../report/ending.js";
+import { viewOf } from "../report/index.js";
 import type { Conclusion } from "../run/conclude.js";
 import { dryRun } from "../run/dry-run.js";
 import { LimitNotMet } from "../run/limit.js";
@@ -23,10 +26,13 @@ function repeatableArguments(): string[] {
 }
 
 /** Prints what was measured, and then throws what fell short. */
-export async function present(conclusion: Conclusion): Promise<void> {
+export function present(conclusion: Conclusion): void {
   const { results, missing, page, verdict, shortfall } = conclusion;
-  process.stdout.write((await renderReport("text", results, { missing })) as string);
-  if (page) console.log(`\nReport: ${page}`);
+  process.stdout.write(`\n${renderEnding(viewOf(results, { missing }), process.stdout.columns)}`);
+  if (page) {
+    const report = commandLine(["spectax", "report", relative(".", dirname(page)) || "."]);
+    console.log(`\nMore tables: ${report}\nReport: ${page}`);
+  }
   if (verdict) console.log(verdict);
   if (shortfall instanceof LimitNotMet) process.exitCode = shortfall.status;
   else if (shortfall) throw shortfall;
@@ -37,8 +43,10 @@ async function printDryRun(study: Study, hosts: FleetHost[], out?: string): Prom
     console.log(
       `# Each of ${hosts.length} hosts would run the arms that it can toggle. These are this one's.`,
     );
-    for (const { title, ssh, slurm } of hosts) {
-      const route = [...(ssh ? ["ssh", ssh] : []), ...(slurm ? ["sbatch", ...slurm] : [])];
+    for (const host of hosts) {
+      const { title, ssh, slurm } = host;
+      const login = ssh ? ["ssh", ...optionsOf(host), ssh] : [];
+      const route = [...login, ...(slurm ? ["sbatch", ...slurm] : [])];
       console.log(`# Host ${title}: ${commandLine(route)}`);
     }
   }
@@ -56,5 +64,5 @@ export async function run(given: string | undefined, options: RunOptions): Promi
     hosts.length === 0
       ? runHere(study, out)
       : (await import("../fleet/run-on-hosts.js")).runOnHosts(study, hosts, out);
-  await present(await interruptibly("the study", measure));
+  present(await interruptibly("the study", measure));
 }

@@ -9,9 +9,17 @@ import type { Chosen } from "../study/own-mitigations.js";
 import type { Part } from "../study/study.js";
 import type { StudyFields } from "../study/study-schema.js";
 import type { Bundle } from "../system/bundle.js";
+import type { Version } from "../system/version.js";
 
 export type Assignment = { arch: string } & (
-  | { task: "run"; name: string; parts: StudyFields[]; wereNamed: boolean; arguments?: string[] }
+  | {
+      task: "run";
+      name: string;
+      parts: StudyFields[];
+      wereNamed: boolean;
+      arguments?: string[];
+      spectax: Version;
+    }
   | { task: "examine"; engines: string[] }
 );
 

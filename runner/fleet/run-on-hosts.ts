@@ -13,6 +13,7 @@ import { splitOnce } from "../system/names.js";
 import { requireLinux } from "../system/platform.js";
 import { currentTask, fromTaskFolder, namingStop, say } from "../system/task.js";
 import { commandLine, listOf } from "../system/text.js";
+import { ownVersion } from "../system/version.js";
 import { type Assignment, addPart } from "./assignment.js";
 import { enrol, subjectOf } from "./enrol.js";
 import { type Outcome, describeOutcome, follow, outcomeOfError } from "./follow.js";
@@ -44,6 +45,7 @@ async function collect(study: Study, hosts: FleetHost[], out?: string): Promise<
   const subject = parts.map((part) => subjectOf(study.name, part));
   const folder =
     out ?? fromTaskFolder(join("results", `${study.name}-${hashOf(subject).slice(0, 10)}-hosts`));
+  const spectax = ownVersion();
   const assignmentFor = (host: FleetHost): Assignment => ({
     arch: process.arch,
     task: "run",
@@ -51,6 +53,7 @@ async function collect(study: Study, hosts: FleetHost[], out?: string): Promise<
     parts: parts.map((part) => withBrowserOf(host, part)),
     wereNamed: study.wereNamed,
     arguments: study.arguments,
+    spectax,
   });
   const refuse = (): never => {
     throw new BadInput(`another spectax is collecting in ${folder}`);

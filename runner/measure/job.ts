@@ -8,6 +8,7 @@ import type { StoppingRule } from "../study/study.js";
 import { allowedCpus, findSpareCpu } from "../system/cpus.js";
 import type { Limits } from "../system/fault.js";
 import { procHasOurPids } from "../system/process-tree.js";
+import type { Version } from "../system/version.js";
 import { type Workload, hasCountedWindows } from "../workloads/workload.js";
 import type { CpuPair } from "./hooks/spare-cpu.js";
 
@@ -22,6 +23,7 @@ export interface Job {
   limits: Limits;
   /** What spectax was given, for repeating the study. */
   arguments?: string[];
+  spectax?: Version;
 }
 
 /** Official scoring keeps a program's threads, and a browser its processes. One CPU would hide them. */

@@ -1,4 +1,4 @@
-// The records that link measuring to analysing. docs/records.md describes them.
+// The records that link measuring to analysing. README.md here describes them.
 
 import { z } from "zod";
 import { type Entry, sensitivitySchema } from "../measure/entries.js";
@@ -7,6 +7,7 @@ import { planSchema } from "../study/plan.js";
 import { stoppingRuleSchema } from "../study/study.js";
 import { hazardSchema } from "../system/hazard.js";
 import { hostFactsSchema } from "../system/host-facts.js";
+import { versionSchema } from "../system/version.js";
 
 export {
   type Entry,
@@ -66,6 +67,8 @@ export const sittingSchema = z.object({
   stop: stoppingRuleSchema.optional(),
   /** The arguments that spectax was given. */
   arguments: names.optional(),
+  /** The one that measured it. */
+  spectax: versionSchema.optional(),
 });
 export type Sitting = z.infer<typeof sittingSchema>;
 

@@ -22,13 +22,13 @@ import {
 import { placeOf, subjectOf } from "./titles.js";
 import { type View, cpuOf, inUnit } from "./view.js";
 
-const measured = ({ effects, state }: Result, metric = "time"): Effect[] =>
+export const measured = ({ effects, state }: Result, metric = "time"): Effect[] =>
   effects
     .filter((each) => each.test === null && each.metric === metric && each.overhead !== null)
     .map((effect) => inState(effect, state));
 
 /** The fullest total, or else the step that is dearest on any machine. */
-function headlineOf(series: Series): Effect | undefined {
+export function headlineOf(series: Series): Effect | undefined {
   const effects = series.flatMap((result) => measured(result));
   const ofKind = (wanted: string): Effect[] => effects.filter(({ kind }) => kind === wanted);
   return (
@@ -96,7 +96,8 @@ function pagesOf(view: View, result: Result, effect: Effect): string {
   return ` That time is a mean over ${pages.length} pages, from ${least} to ${most}.`;
 }
 
-export function answerOf(view: View, series: Series): string | undefined {
+/** A brief one leaves out what the table under it has. */
+export function answerOf(view: View, series: Series, isBrief = false): string | undefined {
   const subject = subjectOf(view, series[0]);
   const headline = headlineOf(series);
   const answers = series.flatMap((result) =>
@@ -107,7 +108,7 @@ export function answerOf(view: View, series: Series): string | undefined {
   const [first] = answers;
   if (!first) {
     const asked = series[0].effects.some(({ kind }) => kind === "step");
-    return asked ? `In ${subject}, no mitigation has a figure. The tables say why.` : undefined;
+    return asked ? `In ${subject}, no mitigation has a figure.` : undefined;
   }
 
   const cause = causeOf(
@@ -127,7 +128,8 @@ export function answerOf(view: View, series: Series): string | undefined {
   const inCpuTime = effect.cpuTime
     ? ` It spends time waiting, and in CPU time the overhead is ${figureOf({ ...effect.cpuTime, doubts: effect.doubts })}.`
     : "";
-  return `In ${subject}, on ${cpuOf(view, result)}, ${cause} ${costs}${rank}.${pagesOf(view, result, effect)}${inCpuTime}${statesOf(view, effect)}${floor}`;
+  const rest = isBrief ? "" : inCpuTime + statesOf(view, effect) + floor;
+  return `In ${subject}, on ${cpuOf(view, result)}, ${cause} ${costs}${rank}.${pagesOf(view, result, effect)}${rest}`;
 }
 
 export function answersOnBoots(view: View): string[] {

@@ -1,18 +1,17 @@
-// Isolate or harden? The answer for a script's tenants: what is cheaper, and what each buys.
+// Isolate or harden? The answer for a script's tenants, or a browser's sites: what is cheaper, and what each buys.
 
-import { groups, mean, sort } from "d3-array";
+import { extent, groups, mean, sort } from "d3-array";
 import { type BreakEven, breakEvenIn } from "../analyse/break-even.js";
 import { type Choice, choicesIn } from "../analyse/choices.js";
 import { costsIn } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { scriptOf } from "../analyse/workload.js";
-import { readAll } from "../study/catalogue.js";
 import { facts } from "../study/facts.js";
-import { type Table, formatMilliseconds, percent } from "../system/text.js";
-import { describeFlushing, describeShares } from "./notes.js";
-import { caveatOf, markOf } from "./phrases.js";
-import { type Piece, paragraph, tableOf } from "./pieces.js";
-import { withHeld } from "./titles.js";
+import { type Table, countOf, formatMilliseconds, listOf, percent } from "../system/text.js";
+import { describeFlushing, describeStandIns } from "./notes.js";
+import { caveatOf, markOf, sentences } from "./phrases.js";
+import { type Piece, captioned, paragraph, tableOf, tables } from "./pieces.js";
+import { partNameOf, withHeld } from "./titles.js";
 import { type View, cpuOf } from "./view.js";
 
 const isolation = "site-isolation";
@@ -20,25 +19,30 @@ const isolation = "site-isolation";
 const nounOf = (mitigation: string): string =>
   mitigation === isolation ? "isolation" : "hardening";
 
+export type Decision = [Result, ...Result[]];
+
 const countIn = ({ plan }: Result): number => facts.tenants(plan) ?? 0;
 
-/** The other of its two mitigations, if it sets one against a process for each tenant. */
+export const hasTenants = (result: Result): boolean => countIn(result) > 0;
+
+/** The other of its two mitigations, if it sets one against a process for each tenant or site. */
 function hardeningIn(result: Result): string | undefined {
-  const { first, second } = (countIn(result) > 0 && choicesIn(result)[0]) || {};
+  const { first, second } = choicesIn(result)[0] ?? {};
   return first === isolation ? second : second === isolation ? first : undefined;
 }
 
 export const isDecision = (result: Result): boolean => hardeningIn(result) !== undefined;
 
-/** Each is of one script and one machine, by rising number of tenants. */
-export const decisionsIn = (view: View): [Result, ...Result[]][] =>
+/** Each is of one study and one machine. That of a script is by rising number of tenants. */
+export const decisionsIn = (view: View): Decision[] =>
   groups(view.series.flat().filter(isDecision), (result) => {
     const { host, plan } = result;
-    const subject = [plan.study, facts.engine(plan), facts.testNames(plan), plan.held];
+    const script = hasTenants(result) && facts.testNames(plan);
+    const subject = [plan.study, facts.engine(plan), script, plan.held];
     return JSON.stringify([host.id, ...subject, hardeningIn(result)]);
-  }).map(([, own]) => sort(own, countIn) as [Result, ...Result[]]);
+  }).map(([, own]) => sort(own, countIn) as Decision);
 
-const metricWords: Record<string, string> = { time: "request" };
+const metricNames: Record<string, string> = { cpu: "CPU time" };
 
 function levelOf(result: Result, metric: string, arm?: string): string | undefined {
   const logs = arm ? costsIn(result, metric).contrast(facts.scores(result.plan), { [arm]: 1 }) : [];
@@ -56,14 +60,17 @@ function cheaperOf({ cheaper, first, overhead, low, high, doubts }: Choice): str
   return `${nounOf(cheaper)}, ${percent(saving(overhead))} ±${(100 * margin).toFixed(1)}`;
 }
 
-export function decisionTable(results: Result[]): Table {
+export function decisionTable(view: View, results: Result[]): Table {
+  const own = { series: view.series.filter((all) => results.some((each) => all.includes(each))) };
   const rows = results.flatMap((result) => {
     const { comparisons } = result.plan;
+    const isServer = hasTenants(result);
     const armOf = (name?: string): string | undefined =>
       comparisons.find(({ mitigation }) => mitigation === name)?.withArm;
     return choicesIn(result).map((choice, n) => ({
-      Tenants: n === 0 ? String(countIn(result)) : "",
-      For: metricWords[choice.metric] ?? choice.metric,
+      Tenants: isServer && (n === 0 ? String(countIn(result)) : ""),
+      Work: !isServer && results.length > 1 && (n === 0 ? partNameOf(own, result) : ""),
+      For: isServer && choice.metric === "time" ? "request" : choice.metric,
       Neither: levelOf(result, choice.metric, "baseline"),
       Isolated: levelOf(result, choice.metric, armOf(isolation)),
       Hardened: levelOf(result, choice.metric, armOf(hardeningIn(result))),
@@ -107,28 +114,87 @@ export function breakEvenTable(results: Result[]): Table {
   return tableOf(rows);
 }
 
+function describeTally(choices: Choice[], unit: string): string {
+  const wins = (noun: string): number =>
+    choices.filter(({ cheaper }) => cheaper && nounOf(cheaper) === noun).length;
+  const [hardening, isolating] = [wins("hardening"), wins("isolation")];
+  const metrics = [...new Set(choices.map(({ metric }) => metricNames[metric] ?? metric))];
+  const isOpen = choices.some(({ cheaper, doubts }) => !cheaper && doubts.length === 0);
+  const isDoubted = choices.some(({ doubts }) => doubts.length > 0);
+  const rest = [isOpen && "too close to tell", isDoubted && "in doubt"].filter(Boolean);
+  const all = `${countOf(choices.length, "comparison")} of ${listOf(metrics)}`;
+  if (hardening === choices.length)
+    return `hardening was cheaper than a process for each ${unit}, in all ${all}.`;
+  return sentences([
+    `hardening was cheaper in ${hardening || "none"} of ${all}, and a process for each ${unit} in ${isolating || "none"}.`,
+    rest.length > 0 && `The rest are ${rest.join(", or ")}.`,
+  ]);
+}
+
+function describeLongRequests(results: Result[]): string | undefined {
+  const lengths = results
+    .flatMap((result) => breakEvenIn(result) ?? [])
+    .filter(({ cheaperIfLong, doubts }) => cheaperIfLong === isolation && doubts.length === 0)
+    .flatMap(({ value }) => value ?? []);
+  if (lengths.length === 0) return undefined;
+  const ends = new Set((extent(lengths) as number[]).map(formatMilliseconds));
+  const length =
+    ends.size > 1
+      ? `Where that length could be found, it was between ${listOf([...ends])}`
+      : `That length was about ${listOf([...ends])}`;
+  return `Isolation was faster once a request was long enough. ${length}.`;
+}
+
+/** In a sentence or two for each engine. */
+export function answerOnIsolation(view: View): string {
+  const results = decisionsIn(view).flat();
+  const distinct = (some: Result[], of: (result: Result) => string): string =>
+    listOf([...new Set(some.map(of))]);
+  const byEngine = groups(results, ({ plan }) => withHeld(plan.engine.name, plan));
+  return sentences(
+    byEngine.flatMap(([engine, own]) => {
+      const isServer = own.some(hasTenants);
+      const work = distinct(own, ({ plan }) => (isServer ? scriptOf(plan) : plan.suite));
+      const place = `${engine}, on ${distinct(own, (result) => cpuOf(view, result))}`;
+      const tally = describeTally(own.flatMap(choicesIn), isServer ? "tenant" : "site");
+      return [`For ${work} on ${place}, ${tally}`, describeLongRequests(own)];
+    }),
+  );
+}
+
+export function describeColumns(results: Decision): string {
+  if (!hasTenants(results[0]))
+    return "Each figure is a mean over pages or tests, and ± is the 95% interval.";
+  return sentences([
+    "Memory and start-up are for one more tenant, and ± is the 95% interval.",
+    results.length > 1 && "Many tenants have each run less, so their code is colder.",
+  ]);
+}
+
 function whatEachBuys(result: Result): string[] {
   const { plan, effects } = result;
   const name = hardeningIn(result) ?? "";
-  const summary = readAll()[name]?.summary ?? "The study defines it";
   const step = effects.find(({ mitigation }) => mitigation === name) ?? { proof: "" };
+  const others = hasTenants(result) ? "tenants" : "sites";
   return [
-    `Isolation takes other tenants' data out of the process. ${describeFlushing(plan)}`,
-    `Hardening is ${name}${caveatOf(step)}. ${summary}. The tenants still share a process, so whatever it misses can reach them all.`,
+    sentences([
+      `Isolation takes other ${others}' data out of the process.`,
+      describeFlushing(plan),
+    ]),
+    `Hardening is ${name}${caveatOf(step)}. The ${others} still share a process, so whatever it misses can reach them all.`,
   ];
 }
 
-export function piecesOfDecision(view: View, results: [Result, ...Result[]]): Piece[] {
+export function piecesOfDecision(view: View, results: Decision): Piece[] {
   const [first] = results;
-  const subject = withHeld(`${scriptOf(first.plan)} on ${first.plan.engine.name}`, first.plan);
-  const caption = `Isolate or harden? ${subject}, on ${cpuOf(view, first)}. Memory and start-up are for one more tenant, and ± is the 95% interval. Many tenants have each run less, so their code is colder.`;
-  const onStandIns = first.plan.notes
-    .filter((note) => note.kind === "stand-in-shares")
-    .filter(({ shares }) => shares.some((share) => share === null || share >= 0.01))
-    .map(({ shares }) => `${describeShares(shares)} A real runtime has those web APIs natively.`);
+  const { plan } = first;
+  const work = hasTenants(first) ? scriptOf(plan) : `the study ${plan.study}`;
+  const subject = `${withHeld(`${work} on ${plan.engine.name}`, plan)}, on ${cpuOf(view, first)}`;
+  const caption = `Isolated or hardened: ${subject}. ${describeColumns(results)}`;
+  const lengths = captioned("Where the two cost the same.", breakEvenTable(results));
   return [
-    { kind: "table", caption, rows: decisionTable(results) },
-    { kind: "table", rows: breakEvenTable(results) },
-    ...[...whatEachBuys(first), ...onStandIns].map(paragraph),
+    ...tables(`decision ${work}`, [[caption, decisionTable(view, results)]]),
+    ...tables(`break-even ${work}`, lengths, subject),
+    ...[...whatEachBuys(first), ...describeStandIns(plan)].map(paragraph),
   ];
 }

@@ -18,11 +18,10 @@ const pageOf = (title: string): string => `<!doctype html>
   p { margin: 0.5rem 0; }
   h1 { margin: 0; font-size: 1.6rem; }
   h2 { margin: 1.5rem 0 0.5rem; font-size: 1.25rem; }
-  nav ul { columns: 22rem; margin: 0 0 1.5rem; }
+  body > ul { margin: 0.5rem 0; font-size: 0.9rem; }
   summary { cursor: pointer; font-weight: bold; margin: 0.4rem 0; }
   body > details { border-top: 1px solid #8886; }
   details > :not(summary) { margin-left: 1rem; }
-  [id] { scroll-margin-top: 3rem; }
   .wide { overflow-x: auto; margin: 1rem 0; }
   .listings { display: flex; flex-wrap: wrap; gap: 0 2rem; }
   .listings > pre { flex: 1 1 18rem; overflow-x: auto; font-size: 0.8rem; }
@@ -36,6 +35,8 @@ const pageOf = (title: string): string => `<!doctype html>
   td { font-variant-numeric: tabular-nums; }
   li { white-space: pre-wrap; }
   figure { margin: 0.5rem 0; }
+  @media (min-width: 64rem) { .beside { float: right; width: 30rem; margin-left: 2rem; } }
+  body > details, body > section { clear: both; }
   figure .wide { margin: 0; }
   figure svg { display: block; width: 100%; height: auto; }
   figcaption { font-size: 0.9rem; }
@@ -56,10 +57,6 @@ export function renderPage(title: string, outline: Piece[]): string {
     return made;
   };
 
-  const listed = outline
-    .slice(outline.findIndex(({ kind }) => kind === "contents"))
-    .filter((piece) => piece.kind === "section");
-  const anchorOf = (piece: Piece): string => `section-${outline.indexOf(piece)}`;
   /** A narrow cell breaks before an interval rather than inside it. */
   const cellOf = (tag: string, text: string): Element =>
     element(
@@ -73,21 +70,12 @@ export function renderPage(title: string, outline: Piece[]): string {
     switch (piece.kind) {
       case "section": {
         const inside = piece.pieces.flatMap((each) => elementOf(each, depth + 1));
-        // Inside, so that a link to a folded section opens it.
-        if (listed.includes(piece))
-          inside.unshift(Object.assign(element("div"), { id: anchorOf(piece) }));
         return piece.isFolded
           ? element("details", element("summary", piece.heading), ...inside)
           : element("section", element(`h${depth}`, piece.heading), ...inside);
       }
       case "paragraph":
         return element("p", piece.opening ? element("strong", piece.opening) : "", piece.text);
-      case "contents": {
-        const items = listed.map((each) =>
-          element("li", Object.assign(element("a", each.heading), { href: `#${anchorOf(each)}` })),
-        );
-        return element("nav", element("h2", "Contents"), element("ul", ...items));
-      }
       case "list":
         return element("ul", ...piece.items.map((item) => element("li", item)));
       case "table": {
@@ -117,7 +105,9 @@ export function renderPage(title: string, outline: Piece[]): string {
         // It grows on a wide page, and on a phone it scrolls before its text gets too small.
         const width = Number(svg.getAttribute("width"));
         svg.setAttribute("style", `min-width: ${width * 0.75}px; max-width: ${width * 1.1}px`);
-        return element("figure", element("div.wide", svg), element("figcaption", piece.caption));
+        // The opening's other answers then stay on the first screen.
+        const figure = depth === 2 && width < 500 ? "figure.beside" : "figure";
+        return element(figure, element("div.wide", svg), element("figcaption", piece.caption));
       }
     }
   }

@@ -3,6 +3,7 @@ import { findingsOf } from "../analyse/findings.js";
 import { headlinesOf } from "../analyse/headline.js";
 import type { Result } from "../analyse/results.js";
 import { lookUp } from "../system/names.js";
+import type { Version } from "../system/version.js";
 import { paletteFor } from "./colours.js";
 import type { Rendered, Unit, View } from "./view.js";
 
@@ -22,17 +23,19 @@ export interface Choices {
   unit?: Unit;
   published?: boolean;
   missing?: string[];
+  spectax?: Version;
 }
 
 export function viewOf(
   results: Result[],
-  { unit = "overhead", published = false, missing = [] }: Choices = {},
+  { unit = "overhead", published = false, missing = [], spectax }: Choices = {},
 ): View {
   const colourOf = paletteFor(results.flatMap(({ plan }) => plan.comparisons));
   const findings = findingsOf(results);
   const leads = headlinesOf(findings.trends).map(({ lead }) => lead);
   const networkCosts = costsAgainstNetwork(findings.series.flat());
-  return { ...findings, leads, networkCosts, missing, unit, showsPublished: published, colourOf };
+  const chosen = { missing, spectax, unit, showsPublished: published };
+  return { ...findings, ...chosen, leads, networkCosts, colourOf };
 }
 
 export async function renderReport(

@@ -1,4 +1,4 @@
-// The JSON report, as the library returns it. docs/reports.md describes each field.
+// The JSON report, as the library returns it. json.md here describes each field.
 
 import type { AddedTime } from "../analyse/added-time.js";
 import type { NetworkCost } from "../analyse/against-network.js";
@@ -16,6 +16,7 @@ import type { Result } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import type { Plan } from "../study/plan.js";
 import type { CoreState } from "../system/core-states.js";
+import type { Version } from "../system/version.js";
 
 interface Placed {
   /** The plan's hash. Null for a comparison of boots. */
@@ -36,6 +37,7 @@ export interface ReportedStudy
     Pick<
       Result,
       | "edition"
+      | "versions"
       | "proofs"
       | "failures"
       | "stalls"
@@ -77,6 +79,8 @@ export interface ReportedTrend
 
 export interface Report {
   version: 1;
+  /** The one that made the report. */
+  spectax: Version | null;
   confidence: number;
   hosts: (Omit<Machine, "rank" | "given"> & { label: string })[];
   effects: ReportedEffect[];

@@ -75,6 +75,7 @@ function studyOf(result: Result): ReportedStudy {
     study: plan.study,
     edition: result.edition,
     arguments: result.arguments ?? null,
+    versions: result.versions,
     held: plan.held ?? [],
     engine: plan.engine,
     seed: plan.seed,
@@ -117,6 +118,7 @@ export function render(view: View): string {
   const hasUnit = ({ plan }: Result): boolean => plan.metrics[0]?.unit !== usualUnit;
   const report: Report = {
     version: 1,
+    spectax: view.spectax ?? null,
     confidence,
     hosts: [...view.machines.values()].map((machine) => {
       const label = labelOf({ ...machine, shownAs: machine.title });

@@ -1,6 +1,10 @@
-import { type Table, printable } from "../system/text.js";
+import { greatest } from "d3-array";
+import { slugOf } from "../system/names.js";
+import { printable } from "../system/text.js";
+import { macrosIn } from "./latex-macros.js";
 import { outlineOf } from "./outline.js";
-import { allIn, ranks } from "./pieces.js";
+import { type Piece, type TablePiece, allIn, rankOf, ranks } from "./pieces.js";
+import { piecesOnRepeating } from "./repeating.js";
 import type { View } from "./view.js";
 
 const commands: Record<string, string> = {
@@ -26,13 +30,17 @@ function escape(text: string): string {
     .replace(unsupported, (sign) => `(U+${sign.codePointAt(0)?.toString(16).toUpperCase()})`);
 }
 
-function tableOf([heading = [], ...rows]: Table, caption = ""): string {
+function tableOf({ rows: [heading = [], ...rows], ...piece }: TablePiece, label: string): string {
+  const caption = [piece.subject && `In ${piece.subject}.`, piece.caption]
+    .filter(Boolean)
+    .join(" ");
   // The braces keep a first cell that starts with [ or * from being read as part of the line break.
   const lineOf = (row: string[]): string => `    {}${row.map(escape).join(" & ")} \\\\`;
   return [
     "\\begin{table*}",
     "  \\centering\\small",
     `  \\caption{${escape(caption)}}`,
+    `  \\label{tab:spectax-${label}}`,
     "  \\sbox0{\\begin{tabular}" + `{${"l".repeat(heading.length)}}`,
     "    \\hline",
     lineOf(heading),
@@ -45,19 +53,57 @@ function tableOf([heading = [], ...rows]: Table, caption = ""): string {
   ].join("\n");
 }
 
-/** For \input. It has the tables without the details, and the warnings and notes as comments. */
+/** Those that are no details, each with its section's rank if that is higher. */
+function tablesIn(pieces: Piece[], least = ranks.usual): (TablePiece & { rank: number })[] {
+  return pieces
+    .filter((piece) => rankOf(piece) >= ranks.usual)
+    .flatMap((piece) => {
+      const rank = Math.max(rankOf(piece), least);
+      if (piece.kind === "section") return tablesIn(piece.pieces, rank);
+      return piece.kind === "table" ? { ...piece, rank } : [];
+    });
+}
+
+/** LaTeX can keep only so many tables waiting for a place. */
+const mostWaiting = 16;
+
+function tablesOf(outline: Piece[]): string[] {
+  const all = tablesIn(outline);
+  const headline = greatest(all, ({ rank }) => rank);
+  if (!headline) return [];
+  const inOrder = [{ ...headline, name: "headline" }, ...all.filter((each) => each !== headline)];
+  const labels = new Set<string>();
+  return inOrder.flatMap((piece, n) => {
+    const name = slugOf(piece.name ?? "table");
+    let label = name;
+    for (let copy = 2; labels.has(label); copy++) label = `${name}-${copy}`;
+    labels.add(label);
+    return [...(n > 0 && n % mostWaiting === 0 ? ["\\clearpage"] : []), tableOf(piece, label)];
+  });
+}
+
+function commentsOf(view: View, outline: Piece[]): string {
+  const remarks = allIn(outline).flatMap((piece) =>
+    piece.kind === "section" && ["Warnings", "Notes"].includes(piece.heading) ? piece.pieces : [],
+  );
+  const lines = [...piecesOnRepeating(view), ...remarks].flatMap((piece) => {
+    if (piece.kind === "paragraph") return piece.text;
+    return piece.kind === "list" ? piece.items : piece.kind === "marked-code" ? piece.lines : [];
+  });
+  const usage =
+    "Needs \\usepackage{graphicx}. \\input it in the preamble for the macros, and in the body for the tables.";
+  return [usage, ...new Set(lines)]
+    .map((comment) => `% ${printable(comment).replaceAll("\n", " ")}`)
+    .join("\n");
+}
+
+/** \begin{document} sets this command to \relax. */
+const endInPreamble =
+  "\\expandafter\\ifx\\csname @nodocument\\endcsname\\relax\\else\\expandafter\\endinput\\fi";
+
 export function render(view: View): string {
   const outline = outlineOf(view);
-  const remarks = allIn(outline)
-    .flatMap((piece) =>
-      piece.kind === "section" && ["Warnings", "Notes"].includes(piece.heading) ? piece.pieces : [],
-    )
-    .flatMap((piece) => (piece.kind === "list" ? piece.items : []));
-  const comments = ["Needs \\usepackage{graphicx}.", ...new Set(remarks)].map(
-    (comment) => `% ${printable(comment).replaceAll("\n", " ")}`,
-  );
-  const tables = allIn(outline, ranks.usual).flatMap((piece) =>
-    piece.kind === "table" ? tableOf(piece.rows, piece.caption) : [],
-  );
-  return `${[comments.join("\n"), ...tables].join("\n\n")}\n`;
+  const macros = Array.from(macrosIn(view), ([name, text]) => `\\gdef\\${name}{${escape(text)}}`);
+  const parts = [commentsOf(view, outline), macros.join("\n"), endInPreamble, ...tablesOf(outline)];
+  return `${parts.join("\n\n")}\n`;
 }

@@ -14,7 +14,7 @@ import { twoPlaces } from "./trend-tables.js";
 import type { View } from "./view.js";
 
 /** Two CPUs in unknown states may differ by their neighbours' load alone. */
-const withoutUnlikeRatio = (lead: Trend): Trend =>
+export const withoutUnlikeRatio = (lead: Trend): Trend =>
   lead.state ? lead : { ...lead, ratio: null, years: null, verdict: "undecided" };
 
 const conclusions: Record<Trend["verdict"], string> = {
@@ -69,16 +69,16 @@ function evidenceOf(view: View, lead: Trend): string {
   const onTop = lead.without.length > 0 ? `on top of ${listOf(lead.without)}, ` : "";
   const edition =
     lead.edition.engine.recipe && !lead.isTodays
-      ? " of an edition that this spectax does not build"
+      ? " (with other patches than this spectax builds)"
       : "";
   const now = `in ${plainSubjectOfTrend(lead)}${edition}, ${onTop}${causeOf(lead)} ${cost} on ${withYear(newest)}`;
   const day = newest.coversAnotherDay ? "cover" : "do not cover";
   if (!ratio || !oldest) {
     const covers = newest.coversAnotherDay ? "covers" : "does not cover";
-    return `${now}, but ${whyNoRatio(lead)}.${timesOn([newest])} The interval ${covers} another day.`;
+    return `${now}, but ${whyNoRatio(lead)}.${timesOn([newest])} The interval ${covers} a repeat on another day.`;
   }
   const times = `${withInterval(ratio, twoPlaces)} times the overhead on ${withYear(oldest)}`;
-  return `${now}, which is ${times}.${timesOn([newest, oldest])} The intervals ${day} another day.`;
+  return `${now}, which is ${times}.${timesOn([newest, oldest])} The intervals ${day} a repeat on another day.`;
 }
 
 /** One paragraph for each line of CPUs, in two parts: the conclusion, and the rest. */

@@ -118,9 +118,9 @@ function publishedPanels(view: View): Panel[] {
 function describeCoverage(lineUps: LineUp[]): string {
   const columns = lineUps.flatMap((each) => each.columns);
   const others = columns.filter(({ cost, subtotal = cost }) => !subtotal.coversAnotherDay);
-  if (others.length === columns.length) return "do not cover another day";
+  if (others.length === columns.length) return "do not cover a repeat on another day";
   const names = others.map(({ cost, isOwn }) => `${isOwn ? "your " : ""}${cost.microarchitecture}`);
-  return `cover another day${names.length > 0 ? `, but not on ${listOf(names)}` : ""}`;
+  return `cover a repeat on another day${names.length > 0 ? `, but not on ${listOf(names)}` : ""}`;
 }
 
 function captionOf(view: View, lineUps: LineUp[], hasKernel: boolean): string {
@@ -134,7 +134,7 @@ function captionOf(view: View, lineUps: LineUp[], hasKernel: boolean): string {
       : leads.map((lead) => `${comparedIn(lead)} for ${lineNameOf(lead)}`).join("; ");
   return sentences([
     main &&
-      `${plainSubjectOfTrend(main)}, edition ${main.edition.name}, with 95% intervals, which ${describeCoverage(lineUps)}. ` +
+      `The cost in ${plainSubjectOfTrend(main)}, edition ${main.edition.name}, with 95% intervals, which ${describeCoverage(lineUps)}. ` +
         `Diamonds are of ${compared}, and under each CPU is the time that this adds to an iteration. ` +
         "A line joins those that compare like with like. A dashed step was not measured, and a negative one is beside its bar.",
     hasKernel && "Triangles are the kernel's mitigations on the os suite, from unpaired boots.",

@@ -36,13 +36,12 @@ function textOf(piece: Piece, depth: number): string[] {
         `${escape(title)}:`,
         printable(lines.join("\n")).replace(/^/gm, "    "),
       ]);
-    case "contents":
     case "chart":
       return [];
   }
 }
 
-/** The page without its charts, or its contents, which viewers make themselves. */
+/** The page without its charts. */
 export function render(view: View): string {
   const pieces = outlineOf(view).flatMap((piece) => textOf(piece, 2));
   return `${[`# ${reportTitle}`, ...pieces].join("\n\n")}\n`;

@@ -30,7 +30,7 @@ const whyUnchecked: Record<UncheckedCause, string> = {
 const has = ({ notes }: Plan, kind: Note["kind"]): boolean =>
   notes.some((note) => note.kind === kind);
 
-export function describeShares(shares: (number | null)[]): string {
+function describeShares(shares: (number | null)[]): string {
   const known = shares.filter((share) => share !== null);
   if (known.length < shares.length || known.length === 0)
     return "The share of the time in stand-ins is not known. It needs d8's sampler, and a script that is timed by its calls.";
@@ -125,6 +125,13 @@ const withoutSandbox =
   "The sandbox is off, because Chromium did not start for an ordinary user, and root cannot " +
   "have it. Renderers then start faster, with no seccomp filter and no limit on indirect " +
   "branch speculation, so this is not the browser that users run.";
+
+/** Only where they took enough of the time to move a figure, or may have. */
+export const describeStandIns = ({ notes }: Plan): string[] =>
+  notes
+    .filter((note) => note.kind === "stand-in-shares")
+    .filter(({ shares }) => shares.some((share) => share === null || share >= 0.01))
+    .map(({ shares }) => `${describeShares(shares)} A real runtime has those web APIs natively.`);
 
 function describeRecording(recording: NonNullable<Plan["recording"]>): string {
   const { responses, withoutBody, cut = [], otherSites } = recording;

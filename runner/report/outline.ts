@@ -1,199 +1,160 @@
 // What a report says, and in what order, apart from how a format shows it.
 
-import { groups } from "d3-array";
 import type { Series } from "../analyse/findings.js";
-import type { Result } from "../analyse/results.js";
+import { lineUpsOf } from "../analyse/line-up.js";
+import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Trend } from "../analyse/trends.js";
-import { workloadOf } from "../analyse/workload.js";
-import { hasSeveralMetrics } from "../study/plan.js";
-import { commandLine } from "../system/text.js";
 import { answerOf, answersOnBoots } from "./answer.js";
 import { bridgeTables } from "./bridges.js";
-import { coreTables, describeSummary } from "./core.js";
-import { decisionsIn, isDecision, piecesOfDecision } from "./decision.js";
+import { answerOnCheapest, cheapestTables } from "./cheapest.js";
+import {
+  answerOnIsolation,
+  decisionsIn,
+  hasTenants,
+  isDecision,
+  piecesOfDecision,
+} from "./decision.js";
+import { explained } from "./explained.js";
 import { answersByLine, limitsOfAnswers } from "./lead.js";
 import { mainChart } from "./main-chart.js";
-import { labelOf, remarksOn } from "./phrases.js";
-import { type Chart, type Piece, list, paragraph, ranked, section, table } from "./pieces.js";
+import { type Piece, answer, list, paragraph, ranked, section, tables } from "./pieces.js";
 import { publishedTables } from "./published.js";
-import {
-  chartsOfNetworks,
-  chartsOfResult,
-  chartsOfSeries,
-  chartsOfTrends,
-} from "./result-charts.js";
+import { piecesOnRepeating } from "./repeating.js";
+import { chartsOfNetworks, chartsOfTrends } from "./result-charts.js";
 import {
   bootTables,
   engineTables,
   machineTable,
   networkTables,
-  seriesTable,
   warningsOfReport,
 } from "./several-machines.js";
-import {
-  choiceTables,
-  detailsOf,
-  footprintTables,
-  levelsBesideRatios,
-  pageTables,
-  summaryTable,
-} from "./tables.js";
-import { placeOf, plainSubjectOf, qualifiersOf, titleOf, withQualifiers } from "./titles.js";
+import { sectionsOfStudies } from "./studies.js";
+import { subjectOfTrend } from "./titles.js";
 import { shownTrends, trendTable } from "./trend-tables.js";
-import { type View, machineOf } from "./view.js";
+import type { View } from "./view.js";
 
 export const reportTitle = "What Spectre mitigations cost";
 
-/** Beyond this many, a page has each machine's tables but not its charts. */
-const mostDrawnMachines = 12;
+/** With more series than this, the opening answers for them all at once. */
+const mostAnswered = 4;
 
 const method = [
-  "The baseline has the study's mitigations off, but for any that are held on. The control is a second copy of it, so its figure is the noise floor.",
-  "A block is one pass over every test and arm, in random order and in fresh processes. Intervals are Student's, at 95%, on the mean log ratio over blocks. One that includes zero bounds a cost, and does not show that there is none.",
+  "An arm is the engine with one set of mitigations. The baseline is the arm with the study's mitigations off. The control is a second copy of it, so its figure shows the noise.",
+  "A block is one pass over every test and arm, in random order and in fresh processes. Brackets are 95% intervals: Student's, on the mean log ratio over blocks. One that includes zero bounds a cost, and does not show that there is none.",
   "In paired scoring the arms take turns: on one CPU with warm code in a shell, and load by load in a browser. Official scoring runs the suite's own driver in one arm after another.",
-  "A cost depends on whether the core's other hardware thread is busy. In lockstep a probe reads that every 2 ms, and each state has its own figure, with a jackknife interval over blocks. A summary is of the core alone where that is known. A trend's interval also covers another day, once enough sittings repeat a CPU.",
+  "The core is alone while its other hardware thread is idle, and shared while that is busy. A cost differs between the two, so spectax reads the state every 2 ms and gives a figure for each, with a jackknife interval. A summary is of the core alone where that is known.",
   "Before timing, each mitigation is observed to be on where it should be and off elsewhere. One that cannot be observed is marked unverified.",
-  "A trend joins the machines of one edition: the same recipe or version of the engine, flags, tests and way of timing. A bridge can join two recipes, by measuring that their costs agree. A cost is persistent if the interval of newest / oldest overhead lies between 0.5 and 2, falling if below, and rising if above.",
-  "Ratios are formed within one machine. A figure holds for the CPU that gave it, and the load that it met.",
+  "CPUs are compared only within an edition: the same engine, flags, tests and way of timing. A bridge joins two versions of the patches, by measuring that their costs agree. A sitting is one run of the command, and once enough of them repeat a CPU, its interval also covers another day.",
+  "A cost is persistent if the interval of newest / oldest overhead lies between 0.5 and 2, falling if below, and rising if above. A figure holds for the CPU that gave it, and the load that it met.",
 ];
+
+const terms =
+  "Brackets are 95% intervals. The core is alone while its other hardware thread is idle. An edition is one version of the engine, the tests and the way of timing.";
 
 const limitOfOneMachine =
   "One machine cannot show whether a cost persists on newer CPUs. For that, report this folder together with others, such as spectax's reports/reference.";
 
-function excerptsOf({ proofs }: Result): Piece[] {
-  return proofs.flatMap(({ mitigation, excerpt }): Piece[] => {
-    if (!excerpt) return [];
-    const listings = (["off", "on"] as const).map((side) => {
-      return { title: `${mitigation} ${side}`, lines: excerpt[side] };
-    });
-    return [{ kind: "code", listings }];
-  });
-}
+const hasMany = (view: View): boolean => view.leads.length > 0 || view.series.length > mostAnswered;
 
-function piecesOfResult(view: View, result: Result, charts: Piece[]): Piece[] {
-  const { unit } = view;
-  const title = `${titleOf(view, result)}. ${labelOf(machineOf(view, result))}. ${describeSummary(result)}`;
-  const remarks = Object.entries(remarksOn(result, unit)).flatMap(([heading, items]) =>
-    heading === "Proofs"
-      ? section(heading, [...list(items), ...excerptsOf(result)], true)
-      : section(heading, list(items)),
-  );
+function answersForAll(view: View): Piece[] {
+  const questions = {
+    "What is cheapest?": hasMany(view) && answerOnCheapest(view),
+    "Isolate or harden?": answerOnIsolation(view),
+  };
   return [
-    ...ranked("summary", [table([title.trim(), summaryTable(result, unit)])]),
-    ...[pageTables, choiceTables, coreTables].flatMap((tables) => tables(result, unit).map(table)),
-    ...ranked("detail", [...levelsBesideRatios(result, unit).map(table), ...charts]),
-    ...footprintTables(result).map(table),
-    ...ranked("detail", [
-      ...section("More tables", detailsOf(result, unit).map(table), true),
-      ...remarks,
-    ]),
+    ...answersByLine(view).map(([opening, text]) => answer(opening, text)),
+    ...mainChart(view),
+    ...Object.entries(questions).flatMap(([opening, text]) =>
+      text ? answer(opening, ` ${text}`) : [],
+    ),
   ];
 }
 
-const answersTo = (view: View, all: Series[]): Piece[] =>
-  all.flatMap((series) => answerOf(view, series) ?? []).map(paragraph);
-
-function sectionOfSeries(view: View, series: Series, isFolded: boolean): Piece[] {
-  const [{ plan }] = series;
-  const qualifiers = qualifiersOf(view, series[0]).filter((qualifier) => qualifier !== plan.study);
-  const subject = [plan.study, plan.engine.name, workloadOf(plan), ...qualifiers];
-  const named = (words: string[], charts: Chart[], isSpare = false): Piece[] =>
-    charts.map((chart) => ({ ...chart, name: [...words, chart.name].join(" "), isSpare }));
-  const areSpare = series.length > mostDrawnMachines;
-  const byMachine = series.flatMap((result) => {
-    const place = series.length > 1 ? [placeOf(view, result, series)] : [];
-    const charts = named([...subject, ...place], chartsOfResult(view, result), areSpare);
-    const pieces = piecesOfResult(view, result, charts);
-    if (series.length === 1) return pieces;
-    const warned = result.warnings.length > 0 ? " (with warnings)" : "";
-    const troubles = result.failures.length > 0 ? " (some runs failed)" : warned;
-    // The table by machine has its summary, unless that is of more than the time.
-    const rank = hasSeveralMetrics(plan) ? "usual" : "detail";
-    return ranked(rank, section(place.join() + troubles, pieces, true));
-  });
-  const pieces = [
-    ...ranked("summary", isFolded ? answersTo(view, [series]) : []),
-    ...named(subject, chartsOfSeries(view, series)),
-    ...ranked("comparison", series.length > 1 ? [table(seriesTable(view, series))] : []),
-    ...byMachine,
-  ];
-  const heading = withQualifiers(`${plan.study}: ${plainSubjectOf(plan)}`, qualifiers);
-  return section(heading, pieces, isFolded);
-}
-
-/** In a report of many studies, one browser's page loads of one study fold into one section. */
-function sectionsOfSeries(view: View, isFolded: boolean): Piece[] {
-  const headingOf = ([{ plan, traffic }]: Series): string | undefined =>
-    isFolded && traffic.length > 0 ? `${plan.study}: page loads on ${plan.engine.name}` : undefined;
-  return groups(view.series, (series, n) => headingOf(series) ?? n).flatMap(([heading, own]) => {
-    const sections = own.flatMap((series) => sectionOfSeries(view, series, isFolded));
-    return typeof heading === "string" && own.length > 1
-      ? section(heading, sections, true)
-      : sections;
-  });
-}
-
-const decisions = (view: View): Piece[] =>
-  decisionsIn(view).flatMap((results) => piecesOfDecision(view, results));
-
-/** The first screen: for several machines, a sentence for each maker and one chart. */
-function openingOf(view: View): Piece[] {
-  const undecided = view.series.filter((series) => !series.every(isDecision));
-  const answers =
-    view.leads.length > 0
-      ? answersByLine(view).map(([opening, text]): Piece => ({ kind: "paragraph", opening, text }))
-      : [...answersTo(view, undecided), ...answersOnBoots(view).map(paragraph), ...decisions(view)];
+/** The first screen: the answers, and what their words mean. */
+function openingOf(view: View, answers: Piece[]): Piece[] {
   const limits =
     view.machines.size > 1
       ? ranked("answer", limitsOfAnswers(view).map(paragraph))
       : ranked("appendix", [paragraph(limitOfOneMachine)]);
-  return [...ranked("answer", answers), ...limits, ...mainChart(view)];
+  const [only, ...others] = view.series.flat();
+  const alsoNamed =
+    only && others.length === 0
+      ? only.plan.arms.flatMap(({ on }) => on)
+      : lineUpsOf(view).flatMap(({ mitigations }) => mitigations);
+  return [
+    ...ranked("answer", answers),
+    ...explained(view, answers, alsoNamed),
+    ...ranked("appendix", view.leads.length > 0 ? [paragraph(terms)] : []),
+    ...limits,
+  ];
 }
 
 function comparisonSections(view: View): Piece[] {
   const { leading, others, byTest } = shownTrends(view);
-  const tableOf = (series: Trend[]): Piece => table(trendTable(view, series));
+  const tableOf = (series: Trend[]): Piece[] => {
+    const [first] = series as [Trend];
+    const name = `generations ${lineNameOf(first)} ${subjectOfTrend(view, first)}`;
+    return tables(name, [trendTable(view, series)]);
+  };
   const withChart = (series: Trend[]): Piece[] => [
-    tableOf(series),
+    ...tableOf(series),
     ...chartsOfTrends(view, series),
   ];
-  const networks = [...networkTables(view).map(table), ...chartsOfNetworks(view)];
+  const isFolded = hasMany(view);
+  const cheapest = tables("cheapest", isFolded ? cheapestTables(view) : []);
+  const decisions = decisionsIn(view).flatMap((results) => piecesOfDecision(view, results));
+  const engines = tables("engines", engineTables(view));
+  const networks = [...tables("networks", networkTables(view)), ...chartsOfNetworks(view)];
   const boots = [
     ...(view.leads.length > 0 ? answersOnBoots(view).map(paragraph) : []),
-    ...bootTables(view).map(table),
+    ...tables("boots", bootTables(view)),
   ];
+  const bridges = tables("bridges", bridgeTables(view));
   return [
-    ...ranked("trend", section("Across generations", leading.flatMap(withChart), true)),
-    ...ranked("detail", section("Across generations, by test", byTest.map(tableOf), true)),
-    ...ranked("comparison", [
-      ...section("Isolate or harden?", view.leads.length > 0 ? decisions(view) : [], true),
-      ...section("Other editions", others.flatMap(withChart), true),
-      ...section("Bridges between editions", bridgeTables(view).map(table), true),
-      ...section("Across engines", engineTables(view).map(table), true),
-      ...section("Across networks", networks, view.machines.size > 1),
-      ...section("Published figures", publishedTables(view).map(table), true),
-      ...section("Across boots", boots, view.machines.size > 1),
+    ...ranked("trend", [
+      ...section("Does the cost go away on newer CPUs?", leading.flatMap(withChart), true),
     ]),
+    ...ranked("detail", section("Does it go away in single tests?", byTest.flatMap(tableOf), true)),
+    ...section("Which mitigations are cheapest?", cheapest, true),
+    ...ranked("comparison", [
+      ...section("Where is isolating cheaper than hardening?", decisions, isFolded),
+      ...section("Which engine's hardening adds the most time?", engines, true),
+      ...section("Does a slower network hide the cost?", networks, isFolded),
+      ...section("What do the kernel's own mitigations cost?", boots, isFolded),
+    ]),
+    ...section("What did other editions cost?", others.flatMap(withChart), true),
+    ...section("Did changing the patches move the costs?", bridges, true),
+    ...section("What has been published?", tables("published", publishedTables(view)), true),
   ];
 }
 
+/** A reader may open any folded section first, so each explains its own names. */
+function withNamesExplained(view: View, piece: Piece): Piece {
+  if (piece.kind !== "section" || view.series.flat().length === 1) return piece;
+  return { ...piece, pieces: [...explained(view, [piece]), ...piece.pieces] };
+}
+
 export function outlineOf(view: View): Piece[] {
-  const results = view.series.flat();
-  const commands = results.flatMap((each) =>
-    each.arguments ? commandLine(["spectax", ...each.arguments]) : [],
-  );
-  const repeating: Piece[] = [{ kind: "code", listings: [{ lines: [...new Set(commands)] }] }];
+  const forAll = answersForAll(view);
+  const isOfTenants = (series: Series): boolean =>
+    series.every((result) => isDecision(result) && hasTenants(result));
+  const answered =
+    hasMany(view) && forAll.length > 0 ? [] : view.series.filter((each) => !isOfTenants(each));
+  const own = answered.flatMap((series) => answerOf(view, series) ?? []);
+  const boots = view.leads.length > 0 ? [] : answersOnBoots(view);
+  const sections = [...comparisonSections(view), ...sectionsOfStudies(view, answered)];
   return [
-    ...openingOf(view),
+    ...openingOf(view, [...forAll, ...[...own, ...boots].map(paragraph)]),
     ...ranked("answer", section("Warnings", list(warningsOfReport(view)))),
-    // Folded sections are their own list.
-    ...(results.length > 1 && view.leads.length === 0 ? [{ kind: "contents" } as const] : []),
-    ...comparisonSections(view),
-    ...sectionsOfSeries(view, view.leads.length > 0),
+    ...sections.map((each) => withNamesExplained(view, each)),
     ...ranked("appendix", [
-      ...section("Machines", [{ kind: "table", rows: machineTable(view) }], true),
-      ...section("Method", list(method), true),
-      ...section("To repeat it", commands.length > 0 ? repeating : [], true),
+      ...section(
+        "Which machines were measured?",
+        [{ kind: "table", rows: machineTable(view) }],
+        true,
+      ),
+      ...section("How was it measured?", list(method), true),
     ]),
+    ...ranked("detail", section("To repeat it", piecesOnRepeating(view), true)),
   ];
 }

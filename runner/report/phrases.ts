@@ -9,7 +9,7 @@ import type { Estimate, Mean } from "../analyse/statistics.js";
 import { type Host, type Proof, type Sensitivity, leastWaiting } from "../records/format.js";
 import { hasSeveralMetrics, takesTurns } from "../study/plan.js";
 import type { CoreState } from "../system/core-states.js";
-import { formatMilliseconds, percent, printable } from "../system/text.js";
+import { formatMilliseconds, listOf, percent, printable } from "../system/text.js";
 import { describeNotes } from "./notes.js";
 import { describeTraffic } from "./traffic.js";
 import { type Unit, inUnit } from "./view.js";
@@ -76,7 +76,7 @@ export const labelOfEffect = (effect: Named & Doubted): string => nameOf(effect)
 
 /** A total says what it is of, since that may differ between machines. */
 export const nameOfTrend = (trend: Named): string =>
-  trend.kind === "total" ? `${nameOf(trend)} of ${trend.with.length}` : nameOf(trend);
+  trend.kind === "total" ? `total of ${listOf(trend.with)}${caveatOf(trend)}` : nameOf(trend);
 
 export type Readable = Estimate & Doubted & Pick<Effect, "kind" | "metric" | "reason" | "proof">;
 

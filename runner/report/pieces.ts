@@ -5,6 +5,16 @@ import type { Drawing } from "./charts/draw.js";
 
 export type Captioned = [caption: string, table: Table];
 
+export interface TablePiece {
+  kind: "table";
+  /** Its label in a paper, before that is made plain. */
+  name?: string;
+  /** What it is of, for a format that shows it without its section. */
+  subject?: string;
+  caption?: string;
+  rows: Table;
+}
+
 export interface Chart {
   kind: "chart";
   /** Its file's, before that is made plain. */
@@ -32,9 +42,8 @@ export const ranks = {
 export type Piece = { rank?: number } & (
   | { kind: "section"; heading: string; pieces: Piece[]; isFolded?: boolean }
   | { kind: "paragraph"; text: string; opening?: string }
-  | { kind: "contents" }
   | { kind: "list"; items: string[] }
-  | { kind: "table"; caption?: string; rows: Table }
+  | TablePiece
   | { kind: "code"; listings: { title?: string; lines: string[] }[] }
   /** A line that starts with + or - is marked. */
   | { kind: "marked-code"; lines: string[] }
@@ -46,7 +55,13 @@ export const rankOf = ({ rank = ranks.usual }: Piece): number => rank;
 export const paragraph = (text: string): Piece => ({ kind: "paragraph", text });
 export const list = (items: string[]): Piece[] =>
   items.length > 0 ? [{ kind: "list", items }] : [];
-export const table = ([caption, rows]: Captioned): Piece => ({ kind: "table", caption, rows });
+export const answer = (opening: string, text: string): Piece => ({
+  kind: "paragraph",
+  opening,
+  text,
+});
+export const tables = (name: string, all: Captioned[], subject?: string): Piece[] =>
+  all.map(([caption, rows]) => ({ kind: "table", name, subject, caption, rows }));
 
 export function chart(name: string, caption: string, drawing: Drawing): Chart {
   return { kind: "chart", name, caption, drawing };

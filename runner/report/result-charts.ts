@@ -15,7 +15,7 @@ import { type Plan, hasSeveralMetrics, listedMetricsOf } from "../study/plan.js"
 import type { WithBlocks } from "./charts/intervals.js";
 import type { Bar } from "./charts/stack.js";
 import { manifestOf } from "./notes.js";
-import { caveatOf, labelOfEffect, markOf, nameOfTrend, summaryOf, withCore } from "./phrases.js";
+import { caveatOf, labelOfEffect, markOf, nameOf, summaryOf, withCore } from "./phrases.js";
 import { type Chart, chart } from "./pieces.js";
 import { placeOf, qualifiersOfTrend, subjectOf, subjectOfTrend, withHeld } from "./titles.js";
 import { type Unit, type View, cpuOf, inUnit, measureOf, valueIn } from "./view.js";
@@ -200,6 +200,12 @@ export const kernelTrendsBeside = (view: View, trend: Trend): Trend[] =>
     .flat()
     .filter((each) => lineNameOf(each) === lineNameOf(trend) && each.series !== trend.series);
 
+/** A legend has no room for a total's members, and lists the steps in order before it. */
+function labelOfTrend(trend: Trend): string {
+  if (trend.kind === "total") return `total up to ${trend.with.at(-1)}${caveatOf(trend)}`;
+  return isOfKernel(trend) ? `os: ${nameOf(trend)}` : nameOf(trend);
+}
+
 /** `series` are the trends of one workload, edition and line. */
 export function chartsOfTrends(view: View, series: Trend[]): Chart[] {
   const isDrawn = ({ generations }: Trend): boolean => generations.length > 1;
@@ -208,7 +214,7 @@ export function chartsOfTrends(view: View, series: Trend[]): Chart[] {
   if (!first) return [];
   const shown = [...own, ...kernelTrendsBeside(view, first).filter(isDrawn)];
   const lines = shown.map((trend) => ({
-    label: isOfKernel(trend) ? `os: ${nameOfTrend(trend)}` : nameOfTrend(trend),
+    label: labelOfTrend(trend),
     fill: view.colourOf(trend.mitigation),
     isAside: trend.kind === "boot",
     points: trend.generations.map((each) => ({

@@ -69,7 +69,7 @@ export function engineTables(view: View): Captioned[] {
       `${view.machines.get(first.host)?.shownAs}, ${withCore(first.state)}. The engines did not take turns, so the last two columns are rough.`;
     const rows = times.map(({ engine, version, with: on, own, baselineRatio, onD8 }) => ({
       Engine: `${engine} ${version}`,
-      Mitigations: on.length > 2 ? `${on.length}, up to ${on.at(-1)}` : on.join(" + "),
+      Mitigations: on.join(" + "),
       Overhead: figureOf(own),
       "Baseline / d8's": baselineRatio.toFixed(1),
       "Added to d8's baseline": figureOf(onD8),

@@ -124,7 +124,9 @@ function levelsTable({ levels, plan }: Result, metric: string): Table {
   return [["Test", ...plan.arms.map(({ name }) => name)], ...rows];
 }
 
-function bySpeedTables({ effects }: Result, unit: Unit): Captioned[] {
+/** The core's own state tells the same better, where that is known. */
+function bySpeedTables({ effects, core }: Result, unit: Unit): Captioned[] {
+  if (core.costs) return [];
   const slowdown = effects.find(({ bySpeed }) => bySpeed)?.bySpeed?.slowdown ?? NaN;
   const rows = effects.flatMap((effect) => {
     const { bySpeed, doubts } = effect;

@@ -4,18 +4,34 @@ import { outlineOf } from "./outline.js";
 import { type Piece, rankOf, ranks } from "./pieces.js";
 import type { View } from "./view.js";
 
-function textOf(piece: Piece): string {
+/** It breaks no interval. Later lines stay whole, since they may be a command to copy. */
+function wrap(text: string, width: number): string {
+  const [first = "", ...later] = text.split("\n");
+  const lines: string[] = [];
+  for (const word of first.split(/ (?!-?[\d.]+%?\])/)) {
+    const line = lines.pop();
+    if (line === undefined) lines.push(word);
+    else lines.push(...(line.length + word.length < width ? [`${line} ${word}`] : [line, word]));
+  }
+  return [...lines, ...later].join("\n");
+}
+
+function textOf(piece: Piece, width: number): string {
   switch (piece.kind) {
     case "section": {
-      const inside = textOfAll(piece.pieces);
+      const inside = textOfAll(piece.pieces, width);
       return inside && `${piece.heading}\n${piece.pieces[0]?.kind === "list" ? "" : "\n"}${inside}`;
     }
     case "paragraph":
-      return (piece.opening ?? "") + piece.text;
+      return wrap((piece.opening ?? "") + piece.text, width);
     case "list":
-      return piece.items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`).join("\n");
+      return piece.items
+        .map((item) => `- ${wrap(item, width - 2).replaceAll("\n", "\n  ")}`)
+        .join("\n");
     case "table":
-      return [piece.caption ?? [], alignColumns(piece.rows)].flat().join("\n");
+      return [piece.caption ? wrap(piece.caption, width) : [], alignColumns(piece.rows)]
+        .flat()
+        .join("\n");
     case "marked-code":
       return piece.lines.join("\n");
     default:
@@ -23,9 +39,12 @@ function textOf(piece: Piece): string {
   }
 }
 
-function textOfAll(pieces: Piece[]): string {
+function textOfAll(pieces: Piece[], width: number): string {
   const shown = pieces.filter((piece) => rankOf(piece) > ranks.appendix);
-  return sort(shown, rankOf).map(textOf).filter(Boolean).join("\n\n");
+  return sort(shown, rankOf)
+    .map((piece) => textOf(piece, width))
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** Summaries and what ranks above them leave their sections, so that they all end the text. */
@@ -39,7 +58,7 @@ function withSummariesLifted(pieces: Piece[]): Piece[] {
   });
 }
 
-export const renderText = (outline: Piece[]): string =>
-  `${printable(textOfAll(withSummariesLifted(outline)))}\n`;
+export const renderText = (outline: Piece[], width = Infinity): string =>
+  `${printable(textOfAll(withSummariesLifted(outline), width))}\n`;
 
 export const render = (view: View): string => renderText(outlineOf(view));

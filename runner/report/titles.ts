@@ -77,6 +77,19 @@ export function kernelsOf({ series }: View, machineId: string): string[] {
   return [...new Set(hosts.filter(({ id }) => id === machineId).map(shortKernelOf))];
 }
 
+/** Tells a result from the others of one study, in a table's narrow column. */
+export function partNameOf(view: Pick<View, "series">, result: Result): string {
+  const traitsOfPart = (series: Series): string[] => {
+    const [{ plan }] = series;
+    const { network, tenants } = plan.settings;
+    const size = tenants ? countOf(tenants.count, "tenant") : (network?.name ?? "loopback");
+    const tests = plan.tests[0]?.name ?? "";
+    return [plan.engine.name, plan.suite, size, tests, ...traitsOf(series)];
+  };
+  const own = view.series.find((series) => series.includes(result)) as Series;
+  return telling(traitsOfPart(own), view.series.map(traitsOfPart)).join(", ");
+}
+
 export function titleOf(view: View, result: Result): string {
   const { plan, host, blocks } = result;
   const version = plan.traits.isProgram ? "" : ` ${plan.engine.version}`;

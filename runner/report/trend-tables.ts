@@ -8,7 +8,7 @@ import { type Trend, bySeries } from "../analyse/trends.js";
 import { listOf, percent } from "../system/text.js";
 import { describeLeaning } from "./bridges.js";
 import { addedTimeOf, figureIn, nameOfTrend, sentences, withInterval } from "./phrases.js";
-import type { Captioned } from "./pieces.js";
+import { type Captioned, type Row, tableOf } from "./pieces.js";
 import { subjectOfTrend } from "./titles.js";
 import { type Unit, type View, measureOf, valueIn } from "./view.js";
 
@@ -49,8 +49,13 @@ function describeCoverage(series: Trend[]): string {
   const lacking = series.filter(({ generations }) => !generations[0]?.coversAnotherDay);
   if (lacking.length === 0) return "Each interval is wide enough to cover a repeat on another day.";
   const which = lacking.length < series.length ? ` of ${listOf(lacking.map(nameOfTrend))}` : "";
-  return `Too few sittings repeat a CPU for the intervals${which} to cover another day.`;
+  return `Too few sittings repeat a CPU for the intervals${which} to cover a repeat on another day.`;
 }
+
+const isDecided = ({ verdict }: Trend): boolean => verdict !== "undecided";
+
+const whyUndecided = (series: Trend[]): string =>
+  listOf([...new Set(series.map(({ reason }) => reason ?? "the ratio's interval decides none"))]);
 
 const comparesSomething = ({ generations }: Trend): boolean =>
   generations.length > 1 || generations.some(({ sources }) => sources.length > 1);
@@ -67,6 +72,7 @@ export function trendTable(view: View, all: Trend[]): Captioned {
     generations.some(({ addedMs }) => addedMs !== null) &&
       "After each interval is the time that is added to an iteration.",
     describeCoverage(series),
+    !series.some(isDecided) && `There is no verdict, since ${whyUndecided(series)}.`,
     widest.state === null &&
       widest.scoring === "paired" &&
       "The core's state may differ between these CPUs, and that alone can move a ratio.",
@@ -76,15 +82,16 @@ export function trendTable(view: View, all: Trend[]): Captioned {
   const cpus = generations.map(
     (each) => each.microarchitecture + (each.year ? `, ${each.year}` : ""),
   );
-  const rows = series.map((trend) => [
-    nameOfTrend(trend),
-    ...generations.map((each) => costCell(unit, costOn(trend, each))),
-    trend.ratio ? withInterval(trend.ratio, twoPlaces) : "n/a",
-    trend.reason ? `${trend.verdict}: ${trend.reason}` : trend.verdict,
-  ]);
-  const times = generations.map((each) => costOn(widest, each)?.baselineTime?.toFixed(2) ?? "n/a");
-  const heading = ["Mitigation", ...cpus, "Newest / oldest overhead", "Verdict"];
-  return [caption, [heading, ...rows, ["The baseline's time", ...times, "", ""]]];
+  const onEach = (cellOf: (generation: GenerationCost) => string): Row =>
+    Object.fromEntries(generations.map((each, n) => [cpus[n], cellOf(each)]));
+  const rows = series.map((trend) => ({
+    Mitigation: nameOfTrend(trend),
+    ...onEach((each) => costCell(unit, costOn(trend, each))),
+    "Newest / oldest overhead": trend.ratio && withInterval(trend.ratio, twoPlaces),
+    Verdict: series.some(isDecided) && trend.verdict + (trend.reason ? `: ${trend.reason}` : ""),
+  }));
+  const times = onEach((each) => costOn(widest, each)?.baselineTime?.toFixed(2) ?? "n/a");
+  return [caption, tableOf([...rows, { Mitigation: "The baseline's time", ...times }])];
 }
 
 export interface ShownTrends {
@@ -92,18 +99,21 @@ export interface ShownTrends {
   leading: Trend[][];
   /** Those workloads' other editions. */
   others: Trend[][];
+  /** Only those with a verdict. */
   byTest: Trend[][];
 }
 
 /** A lone figure is no trend. It is still shown where its subject has one in another edition. */
-export function shownTrends({ trends }: View): ShownTrends {
+export function shownTrends({ trends, leads }: View): ShownTrends {
   const subjects = new Set(trends.filter(comparesSomething).map(({ subject }) => subject));
   const shown = trends.filter(({ subject }) => subjects.has(subject));
   const whole = shown.filter(({ test }) => test === null);
-  const first = leadingEditions(whole);
+  const first = sort(leadingEditions(whole), (series) => !series.some((each) => each === leads[0]));
   const leading = [...first, ...bySeries([...difference(ofLeadingEditions(whole), ...first)])];
   const ofTests = sort(
-    shown.filter(({ test, byCore }) => test !== null && !byCore?.alone && !byCore?.shared),
+    shown
+      .filter(({ test, byCore }) => test !== null && !byCore?.alone && !byCore?.shared)
+      .filter(isDecided),
     (trend) => shown.findIndex(({ subject }) => subject === trend.subject),
   );
   return {

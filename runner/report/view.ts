@@ -6,6 +6,7 @@ import { type Machine, cpuNameOf } from "../analyse/machines.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import type { Trend } from "../analyse/trends.js";
+import type { Version } from "../system/version.js";
 import type { Palette } from "./colours.js";
 
 export const units = ["overhead", "score"] as const;
@@ -14,6 +15,8 @@ export type Unit = (typeof units)[number];
 export interface View extends Findings {
   /** The hosts that were expected, and have finished no block. */
   missing: string[];
+  /** The one that makes the report. */
+  spectax?: Version;
   unit: Unit;
   /** The published figures are shown beside the measured ones. */
   showsPublished: boolean;

@@ -6,6 +6,7 @@ import { renderReport } from "../report/index.js";
 import type { Limit } from "../study/study.js";
 import { Failure, Stopped, isFullDisk, isSystemError } from "../system/errors.js";
 import { writeWhole } from "../system/files.js";
+import { ownVersion } from "../system/version.js";
 import { judge } from "./limit.js";
 
 export interface Measured {
@@ -32,8 +33,9 @@ export interface Conclusion extends Pick<Measured, "results" | "own" | "missing"
 export async function conclude(measured: Measured, limit?: Limit): Promise<Conclusion> {
   const { folder, results, own, missing, unfinished } = measured;
   const page = resolve(folder, "report.html");
+  const spectax = ownVersion();
   try {
-    writeWhole(page, (await renderReport("html", results, { missing })) as string);
+    writeWhole(page, (await renderReport("html", results, { missing, spectax })) as string);
   } catch (error) {
     if (!isSystemError(error)) throw error;
     const noRoom = isFullDisk(error) && new Stopped("the report", `no room in ${folder}`);

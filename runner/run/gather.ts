@@ -17,6 +17,7 @@ import type { Rendered } from "../report/view.js";
 import type { Plan } from "../study/plan.js";
 import type { Limit } from "../study/study.js";
 import { BadInput } from "../system/errors.js";
+import { ownVersion } from "../system/version.js";
 import { type Judgement, judge, requireLimitedMetrics } from "./limit.js";
 
 export interface Gathering {
@@ -63,7 +64,7 @@ export function gather(folders: string[], { anonymise, hosts }: Gathering): Gath
   };
 }
 
-export interface ReportChoices extends Gathering, Selection, Omit<Choices, "missing"> {
+export interface ReportChoices extends Gathering, Selection, Pick<Choices, "unit" | "published"> {
   maxOverhead?: Limit["overheads"];
 }
 
@@ -79,6 +80,7 @@ export async function reportOn(
   const limit = choices.maxOverhead && { overheads: choices.maxOverhead };
   for (const { plan } of results) requireLimitedMetrics(limit, plan);
   const missing = gathered.missing();
-  const rendered = await renderReport(format, results, { unit, published, missing });
+  const spectax = ownVersion();
+  const rendered = await renderReport(format, results, { unit, published, missing, spectax });
   return { rendered, ...(limit && judge(limit, results)) };
 }

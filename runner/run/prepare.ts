@@ -122,7 +122,7 @@ export async function prepareJobs(study: Study, intent: Intent = {}): Promise<Jo
     const job = await prepareJob(part, { ...intent, wereNamed: study.wereNamed });
     requireLimitedMetrics(study.limit, job.plan);
     for (const { mitigation, proof } of job.proofs) say(`${mitigation} is ${proof}`);
-    jobs.push({ ...job, arguments: study.arguments });
+    jobs.push({ ...job, arguments: study.arguments, spectax: study.spectax });
   }
   return jobs;
 }

@@ -40,6 +40,7 @@ import { describeHost } from "../system/host.js";
 import { withLock } from "../system/lock.js";
 import { Progress } from "../system/progress.js";
 import { say } from "../system/task.js";
+import { ownVersion } from "../system/version.js";
 import { blocksLeft, countedFor } from "./stopping.js";
 
 export async function beginSitting(
@@ -75,6 +76,7 @@ export async function beginSitting(
     hazards: [...hazards, ...(engine.hazards?.() ?? [])],
     stop: job.stop,
     arguments: job.arguments,
+    spectax: job.spectax ?? ownVersion(),
   };
   for (const test of job.workload.isUsersOwn ? job.workload.tests : []) {
     const found = await sensitivityOf(test, job, commands.get(baseline.name) ?? []);

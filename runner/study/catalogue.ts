@@ -34,6 +34,7 @@ const entrySchema = z.strictObject({
   insteadOf: z.string().optional(),
   needs: z.strictObject({ scoring: z.enum(scorings), because: z.string() }).optional(),
   needsOwnCage: z.boolean().optional(),
+  isUnranked: z.boolean().optional(),
   note: z.string().optional(),
 });
 

@@ -5,6 +5,7 @@ import { type CoreState, coreStates } from "../system/core-states.js";
 import type { Limits } from "../system/fault.js";
 import { hashOf } from "../system/hash.js";
 import type { KeyPath } from "../system/user-yaml.js";
+import type { Version } from "../system/version.js";
 import type { Design } from "./designs.js";
 import type { Plan, Scoring } from "./plan.js";
 import { type StudyFields, idleSibling } from "./study-schema.js";
@@ -68,6 +69,8 @@ export interface Study {
   limit?: Limit;
   /** What the command line was given, for repeating the study. */
   arguments?: string[];
+  /** On a host, the spectax that sent it. */
+  spectax?: Version;
 }
 
 function settingsOf({ sibling }: StudyFields): Part["settings"] {

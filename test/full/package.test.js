@@ -42,7 +42,7 @@ async function assertWorksFrom(source) {
     "install",
     "--prefer-offline",
     "--no-audit",
-    /--allow-git\S*(?=`)/.exec(textOf("README.md"))[0],
+    /--allow-git\S*/.exec(textOf("README.md"))[0],
     "--prefix",
     prefix,
     source,
@@ -67,7 +67,7 @@ async function assertWorksFrom(source) {
 
 /** The manual's example, beside the installed package and with nothing else. */
 async function assertLibraryWorksIn(prefix) {
-  const [example] = blocksOf("docs/library.md", "js");
+  const [example] = blocksOf("docs/reference.md", "js");
   writeFileSync(join(prefix, "my-code.js"), "function run() { return Math.sin(Math.random()); }");
   writeFileSync(
     join(prefix, "study.mts"),

@@ -23,7 +23,7 @@ export const messagesIn = (output) =>
 
 /** The tables of a page of the manual that are headed "Access", as { probe: { tier: cell } }. */
 export function readCoverage(page) {
-  const manual = readFileSync(inProject("docs", page), "utf8");
+  const manual = readFileSync(inProject("v8-patches", "docs", page), "utf8");
   const entries = Array.from(manual.matchAll(/^\| Access .*(\n\|.*)+/gm), ([table]) => {
     const [[, ...tiers], , ...rows] = table
       .split("\n")

@@ -28,7 +28,7 @@ export function mitigations(view: View): Passage {
   const rows = ["light", "sandbox", "heavy"].flatMap((study) => {
     const result = latestOf(view, study, "octane");
     const source = [
-      `${study}: ${workloadOf(result.plan)} on ${cpuOf(view, result)}, ${withCore(result.state)}`,
+      `${workloadOf(result.plan)} on ${cpuOf(view, result)}, ${withCore(result.state)}`,
       figureIn(result, "control"),
     ];
     return sort(stepsOf(result), ({ overhead }) => overhead).map((step, n) => [
@@ -37,7 +37,7 @@ export function mitigations(view: View): Passage {
       ...source.map((cell) => (n === 0 ? cell : "")),
     ]);
   });
-  return [[["Alone, against the baseline", "Overhead", "Study", "Control"], ...rows]];
+  return [[["Each by itself", "Overhead", "Measured in", "Control"], ...rows]];
 }
 
 /** Their means are alike, and their tests are not. */
@@ -69,6 +69,8 @@ export function dependency(view: View): Passage {
   return [caption, [heading, ...rows]];
 }
 
+const defences = ["Cage confinement", "Pointer poisoning"];
+
 /** Each study of it has both defences in one lockstep run. */
 export function confinement(view: View): Passage {
   const rows = inOrder(view, resultsOf(view, "confinement")).map((result) => {
@@ -81,16 +83,16 @@ export function confinement(view: View): Passage {
       figureIn(result, "control"),
     ];
   });
-  const heading = ["Masking, with", "Confinement", "Pointer poisoning", "Ratio", "Control"];
+  return [[["Suite", ...defences, "Ratio", "Control"], ...rows]];
+}
+
+export function confinementByTest(view: View): Passage {
   const octane = latestOf(view, "confinement", "octane");
   const tests = octane.plan.tests.map(({ name: test }) => [
     test,
     ...stepsOf(octane).map(({ mitigation }) => figureIn(octane, mitigation, { test })),
   ]);
-  return [
-    [heading, ...rows],
-    [["By Octane's test", ...heading.slice(1, 3)], ...tests],
-  ];
+  return [[["Octane's test", ...defences], ...tests]];
 }
 
 /** Masking with poisoning, and the fullest set of an engine's own. */
@@ -134,7 +136,7 @@ export function tests(view: View): Passage {
     (each) => each.test === null && areEnginesThree(each.with),
   );
   const others = [
-    ["The engine's three", "", three ? figureOf(inState(three, jetstream.state)) : "n/a"],
+    ["The first three together", "", three ? figureOf(inState(three, jetstream.state)) : "n/a"],
     ...["total", "control"].map((name) => [name, "", figureIn(jetstream, name)]),
   ];
   const hardened = jetstream.plan.arms.find(({ on }) => areEnginesThree(on));
@@ -144,7 +146,7 @@ export function tests(view: View): Passage {
     );
     return footprint ? figureOf(footprint) : "n/a";
   });
-  const sizes = `In JetStream 3, the engine's three add ${code} to the generated code, and ${resident} to the peak resident memory.`;
+  const sizes = `In JetStream 3, the first three add ${code} to the generated code, and ${resident} to the peak resident memory.`;
   return [[heading, ...rows, ...others], sizes];
 }
 

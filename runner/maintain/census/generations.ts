@@ -1,7 +1,7 @@
 // The census's passages on the default study, across CPUs and sittings.
 
 import { groups, sort } from "d3-array";
-import { costOn, generationsIn } from "../../analyse/generations.js";
+import { type GenerationCost, costOn, generationsIn, judged } from "../../analyse/generations.js";
 import { lineNameOf } from "../../analyse/microarchitecture.js";
 import { sittingsOf } from "../../analyse/results.js";
 import type { Trend } from "../../analyse/trends.js";
@@ -11,6 +11,7 @@ import {
   addedTimeOf,
   figureOf,
   nameOf,
+  overheadOf,
   wholeSuite,
   withCore,
   withInterval,
@@ -18,7 +19,7 @@ import {
 import { twoPlaces } from "../../report/trend-tables.js";
 import type { View } from "../../report/view.js";
 import { coreStates } from "../../system/core-states.js";
-import { type Table, percent } from "../../system/text.js";
+import { type Table, listOf, percent } from "../../system/text.js";
 import {
   type Passage,
   areEnginesThree,
@@ -28,7 +29,7 @@ import {
   mainHeadline,
 } from "./sources.js";
 
-const engineTotal = "The engine's three";
+const engineTotal = "Those three together";
 
 /** The ladder's steps, and the one total that a host without SSBD has too. */
 function rowNameOf(trend: Trend): string | undefined {
@@ -57,28 +58,48 @@ function tableOf(trends: Trend[]): Table {
     const ratio = trend.ratio ? withInterval(trend.ratio, twoPlaces) : "n/a";
     const verdict = [trend.verdict, changeIn(trend) ?? []].flat().join(", ");
     const isUnbridged = !trend.isTodays && trends.some(({ isTodays }) => isTodays);
-    const label = isUnbridged ? `${name}, before the bridge` : name;
+    const label = isUnbridged ? `${name}, on the older patches` : name;
     return [label, ...cells, ...ifCompared([ratio, verdict])];
   });
-  const names = cpus.map(({ microarchitecture, year }) => `${microarchitecture} (${year})`);
   return [
-    ["Overhead, and time added", ...names, ...ifCompared(["Newest / oldest", "Verdict"])],
+    [
+      "Overhead, and time added",
+      ...cpus.map(withYear),
+      ...ifCompared(["Newest / oldest", "Verdict"]),
+    ],
     ...rows,
   ];
 }
 
-export function answer(view: View): Passage {
-  const [main = "", ...others] = answersByLine(view).map(
-    ([conclusion, rest]) => `**${conclusion}**${rest}`,
-  );
-  const { trends, lead } = mainHeadline(view);
-  const within = ofLadder(trends).filter((trend) =>
-    trend.with.every((name) => lead.with.includes(name)),
-  );
-  return [main, tableOf(within), ...others, ...limitsOfAnswers(view)];
+const withYear = ({ microarchitecture, year }: GenerationCost): string =>
+  `${microarchitecture} (${year})`;
+
+/** The oldest and the newest CPU of the main verdict. */
+function endsOf(view: View): [GenerationCost, GenerationCost] {
+  const known = judged(mainHeadline(view).lead.generations);
+  return [known[0], known.at(-1)] as [GenerationCost, GenerationCost];
 }
 
-export function generations(view: View): Passage {
+/** For a reader who knows none of our names yet. */
+export function answer(view: View): Passage {
+  const [conclusion = ""] = answersByLine(view)[0] ?? [];
+  const costs = endsOf(view).map((each) => `${overheadOf(each)} longer on ${withYear(each)}`);
+  return [
+    `**${conclusion.replace(/:$/, ".")}** With V8 hardened, the Octane benchmark takes ${listOf(costs)}.`,
+  ];
+}
+
+export function quote(view: View): Passage {
+  const [, newest] = endsOf(view);
+  const { lead } = mainHeadline(view);
+  const interval = [newest.low, newest.high].map((end) => percent(end ?? NaN)).join(" to ");
+  return [
+    `> On ${lineNameOf(lead)} ${withYear(newest)}, hardening V8 makes Octane take ${overheadOf(newest)} longer (95% interval ${interval}), ${withCore(lead.state)}.`,
+  ];
+}
+
+/** A caption and a table for each edition and state. The first is the headline's. */
+function laddersIn(view: View): Passage[] {
   const { topic } = mainHeadline(view).lead;
   // A figure over all turns is of whatever mix of states it met, so it yields to the states' own.
   const ladders = ofLadder(view.trends).filter(
@@ -91,14 +112,21 @@ export function generations(view: View): Passage {
     ([, [first]]) => !first?.isTodays,
     ([key]) => key,
   );
-  return series.flatMap(([, own]) => {
+  return series.map(([, own]) => {
     const { edition, isTodays, state, generations } = own[0] as Trend;
     const turns = state ? withCore(state) : "with the core in an unknown state";
     const day = generations[0]?.coversAnotherDay ? "cover" : "do not cover";
-    const caption = `${isTodays ? "Today's" : "An earlier"} edition, ${edition.name}, ${turns}. The intervals ${day} another day.`;
+    const caption = `${isTodays ? "Today's" : "An earlier"} edition, ${edition.name}, ${turns}. The intervals ${day} a repeat on another day.`;
     return [caption, tableOf(own)];
   });
 }
+
+export const generations = (view: View): Passage => [
+  ...(laddersIn(view)[0] ?? []),
+  ...limitsOfAnswers(view),
+];
+
+export const otherGenerations = (view: View): Passage => laddersIn(view).slice(1).flat();
 
 export function sittings(view: View): Passage {
   const ladders = currentLadders(view);
@@ -115,7 +143,7 @@ export function sittings(view: View): Passage {
     ];
     return totals.map((effect, n) => [
       ...place.map((cell) => (n === 0 ? cell : "")),
-      effect.with.includes("ssbd") ? "With SSBD" : engineTotal,
+      effect.with.includes("ssbd") ? "With SSBD" : "Without SSBD",
       ...coreStates.map((state) => cellInState("overhead", effect, state)),
       figureOf(effect),
     ]);

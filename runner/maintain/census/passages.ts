@@ -9,6 +9,8 @@ import { lookUp } from "../../system/names.js";
 import * as browsers from "./browsers.js";
 import * as costs from "./costs.js";
 import * as generations from "./generations.js";
+import * as names from "./names.js";
+import * as outputs from "./outputs.js";
 import * as servers from "./servers.js";
 import { type Passage, commandOf, cpuOf, inOrder } from "./sources.js";
 
@@ -27,7 +29,15 @@ function records(view: View): Passage {
   return [[["CPU", "Command, after spectax", "Blocks", "Editions"], ...rows]];
 }
 
-const passages = { ...generations, ...costs, ...browsers, ...servers, records };
+const passages = {
+  ...generations,
+  ...costs,
+  ...browsers,
+  ...servers,
+  ...names,
+  ...outputs,
+  records,
+};
 
 export function withPassagesRemade(page: string, view: View): string {
   const passage = /(?<=^<!-- census: (\w+) -->\n)[^]*?(?=^<!-- \/census -->)/gm;

@@ -2,7 +2,13 @@
 
 import type { Result } from "../../analyse/results.js";
 import { scriptOf } from "../../analyse/workload.js";
-import { breakEvenTable, decisionTable, decisionsIn } from "../../report/decision.js";
+import {
+  answerOnIsolation,
+  breakEvenTable,
+  decisionTable,
+  decisionsIn,
+  hasTenants,
+} from "../../report/decision.js";
 import { figureOf, withCore } from "../../report/phrases.js";
 import type { View } from "../../report/view.js";
 import { Failure } from "../../system/errors.js";
@@ -11,18 +17,24 @@ import { type Passage, cpuOf, inOrder, resultsOf } from "./sources.js";
 
 /** One table for all scripts, with each one's name on its first row. */
 function byScript(view: View, tableOf: (results: Result[]) => Table): Table {
-  const tables = decisionsIn(view).map((results) => {
-    const [heading = [], ...rows] = tableOf(results);
-    const name = `${scriptOf(results[0].plan)}, ${cpuOf(view, results[0])}`;
-    return [["Script", ...heading], ...rows.map((row, n) => [n === 0 ? name : "", ...row])];
-  });
+  const tables = decisionsIn(view)
+    .filter(([first]) => hasTenants(first))
+    .map((results) => {
+      const [heading = [], ...rows] = tableOf(results);
+      const name = `${scriptOf(results[0].plan)}, ${cpuOf(view, results[0])}`;
+      return [["Script", ...heading], ...rows.map((row, n) => [n === 0 ? name : "", ...row])];
+    });
   if (tables.length === 0) throw new Failure("the manual needs reference records of tenants");
   return tables.flatMap((table, n) => table.slice(n === 0 ? 0 : 1));
 }
 
 export const tenants = (view: View): Passage => [
-  byScript(view, decisionTable),
+  byScript(view, (results) => decisionTable(view, results)),
   byScript(view, breakEvenTable),
+];
+
+export const isolation = (view: View): Passage => [
+  answerOnIsolation({ ...view, series: view.series.filter(([first]) => hasTenants(first)) }),
 ];
 
 const phases = {

@@ -28,7 +28,7 @@ import { withPassagesRemade } from "./passages.js";
 async function addSitting(): Promise<void> {
   // One that was interrupted resumes here. One that is done moves aside for the next.
   const folder = inProject("results", "census");
-  await present(await runHere({ ...findStudy("default", {}), arguments: ["run"] }, folder));
+  present(await runHere({ ...findStudy("default", {}), arguments: ["run"] }, folder));
   packInto(referenceFolder, [folder], { anonymise: true });
   renameSync(folder, `${folder}-${new Date().toISOString().replace(/[-:]|\..*/g, "")}`);
 }
@@ -53,10 +53,12 @@ function coreLevelsIn(results: Result[]): string {
 /** Each file that the census makes a part of, or that is a chart in the manual, as the records now give it. */
 export async function remadePages(): Promise<Map<string, string>> {
   const view = viewOf(analyse(readAllRecords(referenceFolder)));
-  const docs = readdirSync(inProject("docs")).map((name) => inProject("docs", name));
+  const manual = [inProject(), inProject("docs"), referenceFolder].flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (name.endsWith(".md") ? join(folder, name) : [])),
+  );
   const charts = Object.fromEntries(drawCharts(view));
   const pages = new Map([[coreLevelsFile, coreLevelsIn(view.series.flat())]]);
-  for (const path of [inProject("README.md"), join(referenceFolder, "README.md"), ...docs]) {
+  for (const path of manual) {
     const text = readFileSync(path, "utf8");
     for (const [, name = ""] of text.matchAll(/reference\/figures\/([\w-]+\.svg)/g))
       pages.set(join(referenceFolder, "figures", name), lookUp("chart", name, charts));
@@ -76,7 +78,7 @@ export async function takeCensus({ measure }: { measure: boolean }): Promise<voi
 /** A bridge that fails is a result too, and is kept. The same command with more blocks resumes it. */
 export async function takeBridge(oldD8: string, { blocks }: { blocks: number }): Promise<void> {
   const measured = await measureJobs([await prepareBridge(oldD8, { blocks })]);
-  await present(await conclude(measured));
+  present(await conclude(measured));
   packInto(referenceFolder, [measured.folder], { anonymise: true });
   await takeCensus({ measure: false });
   const [own] = measured.own as [Result];
