@@ -11,7 +11,7 @@ import { readRecords, writeRecords } from "../dist/records/folder.js";
 import { entriesOf } from "../dist/records/format.js";
 import { inProject } from "../dist/system/paths.js";
 import { attempt } from "../dist/system/programs.js";
-import { scratchFolder, spectax } from "./support/cli.js";
+import { scratchFolder, spectax, textReportOn } from "./support/cli.js";
 import { commandStudyOf, measureBriefly, printing } from "./support/command-study.js";
 import { until } from "./support/wait.js";
 
@@ -49,7 +49,8 @@ describe("a command", () => {
       writeFileSync(join(cwd, "in.txt"), text);
       return spectax(once, { cwd });
     };
-    assert.match((await statusWith("1")).stdout, /these files as they were: in\.txt\./);
+    await statusWith("1");
+    assert.match(await textReportOn(cwd), /these files as they were: in\.txt\./);
     assert.equal((await statusWith("1")).status, 0);
     const { status, stderr } = await statusWith("2");
     assert.deepEqual([status, /what it reads/.test(stderr)], [2, true], stderr);
@@ -68,7 +69,7 @@ describe("a command", () => {
     ]);
     assert.match(stdout + stderr, /index-masking is unavailable \(native does not have it/);
     const proved = /ssbd is verified .*"thread mitigated".*"thread vulnerable"/;
-    assert.match(stdout, storeBypass.obstacle() ? /ssbd is unavailable/ : proved);
+    assert.match(await textReportOn(out), storeBypass.obstacle() ? /ssbd is unavailable/ : proved);
     assert.equal(status, 0);
     assert.ok((await report([out])).levels.every(({ value }) => value >= 50));
   });

@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { analyse } from "../dist/analyse/results.js";
 import { flushingOfKernel } from "../dist/engines/tenants/dispatcher.js";
 import { report } from "../dist/index.js";
-import { renderReport } from "../dist/report/index.js";
+import { renderEnding } from "../dist/report/ending.js";
+import { renderReport, viewOf } from "../dist/report/index.js";
 import { metricOfLength, metricsIn, requestLengths } from "../dist/study/plan.js";
 import { findStudy } from "../dist/study/study-file.js";
 import { scratchFile, spectax } from "./support/cli.js";
@@ -70,7 +71,7 @@ test("no length is given beyond those that were measured", async () => {
 test("the report ends with one decision for all numbers of tenants", async () => {
   const files = [{ count: 256, isolationMs: 5 }, { count: 1 }].map(sittingOfTenants);
   const text = await renderReport("text", analyse(files));
-  const decision = text.slice(text.indexOf("Isolate or harden? x.js on d8"));
+  const decision = text.slice(text.indexOf("Isolated or hardened: x.js on d8"));
   assert.match(
     decision,
     /^1 +request +110 µs +160 µs +120 µs +170 µs +hardening, 2[45]\.\d% ±0\.\d$/m,
@@ -83,6 +84,20 @@ test("the report ends with one decision for all numbers of tenants", async () =>
   assert.match(decision, /cleared the branch predictors/);
   const without = analyse([sittingOfTenants({ flushing: "off" })]);
   assert.match(await renderReport("text", without), /cannot clear the branch predictors/);
+});
+
+test("a run ends with the decision, on one screen", () => {
+  const files = [
+    { count: 256, isolationMs: 5 },
+    { count: 1, hardening: 1 },
+  ].map(sittingOfTenants);
+  const ending = renderEnding(viewOf(analyse(files)), 80);
+  assert.match(
+    ending.replaceAll("\n", " "),
+    /^For x\.js on d8, on Zen 3, hardening was cheaper in 3 of 4 comparisons of time and memory, and a process for each tenant in 1\. .* That length was about (59|60)[.\d]* µs\./,
+  );
+  assert.match(ending, /^1 +request .* isolation, 2[34]\.\d%/m);
+  assert.match(ending, /^(.{0,80}\n){1,21}$/);
 });
 
 test("a limit names its metric, and report applies it", async () => {

@@ -154,7 +154,9 @@ test("without today's d8, a report leads with the newest edition that has a verd
   );
   assert.match(
     page,
-    new RegExp(`<figcaption>octane on d8 with the core alone, edition ${trends[1].edition.name},`),
+    new RegExp(
+      `<figcaption>The cost in octane on d8 with the core alone, edition ${trends[1].edition.name},`,
+    ),
   );
 });
 
@@ -221,11 +223,10 @@ describe("a study resumes", () => {
       readFileSync(manifest, "utf8").replace("The paired figure", "That figure"),
     );
 
-    const report = await outputOf(
-      [process.execPath, join(copy, "dist", "main.js"), ...args, "--blocks", "2"],
-      { cwd },
-    );
-    assert.match(report, /That figure leaves out/);
+    const inCopy = (...words) =>
+      outputOf([process.execPath, join(copy, "dist", "main.js"), ...words], { cwd });
+    await inCopy(...args, "--blocks", "2");
+    assert.match(await inCopy("report", "results"), /That figure leaves out/);
     assert.deepEqual(await blocksIn(cwd), [2]);
     const [first, second] = readAllRecords(cwd).map(({ sitting }) => [
       sitting.planHash,

@@ -68,7 +68,7 @@ describe("the page", () => {
     const [first, ...rest] = [...page.body.children].map(({ localName }) => localName);
     assert.deepEqual(
       [first, ...rest.slice(0, 3), ...new Set(rest.slice(3))],
-      ["h1", "p", "p", "figure", "details"],
+      ["h1", "p", "p", "figure", "p", "ul", "details"],
     );
     const [amd, other] = textsOf(page, "body > p");
     assert.match(

@@ -108,7 +108,7 @@ test("two designs give a verdict, with its years, and the time that is added", a
     answer,
     /1\.25 .* 640 µs on Zen 5, against 640 µs on Zen 3, and the baseline takes 0\.80 times/,
   );
-  assert.match(answer, /The intervals do not cover another day/);
+  assert.match(answer, /The intervals do not cover a repeat on another day/);
   assert.match(text, /Zen 32020\+640 µs/);
 });
 

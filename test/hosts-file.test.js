@@ -6,6 +6,7 @@ import { expandNodes, readHosts } from "../dist/fleet/hosts-file.js";
 import { sourcesFor } from "../dist/fleet/kit.js";
 import { packagesOf } from "../dist/fleet/packages.js";
 import { findStudy } from "../dist/study/study-file.js";
+import { inCache } from "../dist/system/paths.js";
 import { onPath } from "../dist/system/programs.js";
 import { commandKind } from "../dist/workloads/command.js";
 import { folderOf, scratchFile, spectax } from "./support/cli.js";
@@ -48,7 +49,10 @@ const mistakes = {
   "a\nlab1 Zen 4 desktop": /line 2: "lab1 Zen 4 desktop" is not one host/,
   "alpha old desktop\nbeta new laptop": /"alpha old desktop" is not one host/,
   "alpha old desktop": /line 1: "alpha old desktop" is not one host, or hosts with commas/,
-  "ssh -i key lab1": /"ssh -i key lab1" is not one host/,
+  "ssh -J jump lab1": /"ssh -J jump lab1" is not one host/,
+  "lab1 -i": /"lab1 -i" is not one host/,
+  "lab1 -i a -i b": /"lab1 -i a -i b" is not one host/,
+  "a\nssh -i key lab1": /line 2: there is no key at \/.*\/key$/,
   "192.0.2.1 lab1": /"192.0.2.1 lab1" is not one host/,
   "Host lab\n  User me": /line 1: "Host lab" is not one host/,
   "# Nothing\n": /names no host/,
@@ -66,6 +70,31 @@ test("a port is read however it is given, and a dry run names the hosts", async 
   );
   const { stdout } = await spectax(["run", "quick", "--hosts", file, "--dry-run"]);
   assert.equal(stdout.match(/^# Host .*: ssh \S+$/gm).length, 6);
+});
+
+test("a key is read however it is given, from the hosts file's folder or the home", async () => {
+  const home = folderOf({
+    "my, key.pem": "",
+    key: "",
+    hosts: `ssh -i "my, key.pem" me@a\nb -ikey -p 22, c\nd -i ~/key # rented\n`,
+    "hosts.yaml": "defaults: { identity: key }\nhosts: [a, \"b -i 'my, key.pem'\"]",
+  });
+  const loginsIn = async (name) => {
+    const args = ["run", "quick", "--hosts", `${home}/${name}`, "--dry-run"];
+    const { stdout } = await spectax(args, { env: { HOME: home, XDG_CACHE_HOME: inCache("..") } });
+    return stdout.match(/(?<=^# Host .*: ssh ).*/gm).map((line) => parse(line));
+  };
+  const [odd, plain] = ["my, key.pem", "key"].map((name) => ["-i", `${home}/${name}`]);
+  assert.deepEqual(await loginsIn("hosts"), [
+    [...odd, "me@a"],
+    [...plain, "ssh://b:22"],
+    ["c"],
+    [...plain, "d"],
+  ]);
+  assert.deepEqual(await loginsIn("hosts.yaml"), [
+    [...plain, "a"],
+    [...odd, "b"],
+  ]);
 });
 
 test("an Arm machine sends no tracer", () => {

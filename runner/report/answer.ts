@@ -121,7 +121,8 @@ export function answerOf(view: View, series: Series, isBrief = false): string | 
       measured(result, metric).find(({ mitigation }) => mitigation === effect.mitigation) ?? [],
   );
   const steps = measured(result).filter(({ kind }) => kind === "step");
-  const rank = effect.kind === "step" && steps.length > 1 ? ", the most of those measured" : "";
+  const rank =
+    effect.kind === "step" && steps.length > 1 ? ", and is the dearest of those measured" : "";
   const control = measured(result).find(({ kind }) => kind === "control");
   const costs = listOf([effect, ...others].map((each) => costOf(view, each)));
   const floor = control ? ` Identical arms differed by ${figureIn(view.unit, control)}.` : "";

@@ -5,6 +5,7 @@ import type { Effect } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { leastWaiting } from "../records/format.js";
 import { facts } from "../study/facts.js";
+import { hasSeveralMetrics } from "../study/plan.js";
 import { type CoreState, coreStates } from "../system/core-states.js";
 import { listOf, percent } from "../system/text.js";
 import { caveatOf, figureIn, nameOf, sentences, wholeSuite, withCore } from "./phrases.js";
@@ -22,7 +23,8 @@ function describeTurns(result: Result): string | undefined {
   if (!state)
     return "These figures are over all turns, since the core was too seldom in the state that was wanted.";
   const sibling = state === "alone" ? "idle" : "busy";
-  return `These figures are ${withCore(state)}: its other hardware thread was ${sibling}, as it was for ${percent(shareOf(result, state) ?? NaN)} of the time.`;
+  const which = hasSeveralMetrics(result.plan) ? "The figures for time" : "These figures";
+  return `${which} are ${withCore(state)}: its other hardware thread was ${sibling}, as it was for ${percent(shareOf(result, state) ?? NaN)} of the time.`;
 }
 
 export function describeSummary(result: Result): string {

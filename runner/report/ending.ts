@@ -1,10 +1,11 @@
 // The one screen that ends a run: the answer, one table, and whatever is wrong with its figures.
 
+import { groups, sort } from "d3-array";
 import { inState } from "../analyse/by-core.js";
 import { type Effect, isSameComparison } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
-import { countOf } from "../system/text.js";
+import { type Table, alignColumns, countOf, listOf } from "../system/text.js";
 import { answerOf, answersOnBoots, headlineOf } from "./answer.js";
 import { describeSummary } from "./core.js";
 import {
@@ -15,27 +16,31 @@ import {
   describeColumns,
 } from "./decision.js";
 import { answersByLine } from "./lead.js";
-import { describeStandIns } from "./notes.js";
+import { describeSurprises } from "./notes.js";
 import {
+  describeFailures,
+  describePrinted,
   describeProof,
   intervalOf,
   nameOf,
   nameOfTrend,
   overheadOf,
   readingOf,
-  remarksOn,
   sentences,
   stepOf,
   withCore,
 } from "./phrases.js";
-import { type Piece, list, paragraph, section, tableOf } from "./pieces.js";
+import { type Captioned, type Piece, list, paragraph, section, tableOf, tables } from "./pieces.js";
 import { warningsOfReport } from "./several-machines.js";
 import { renderText } from "./text.js";
 import { partNameOf, placeOf } from "./titles.js";
-import { type View, inUnit, measureOf } from "./view.js";
+import { type View, machineOf } from "./view.js";
+import { describeWarning } from "./warnings.js";
 
+export const screenWidth = 80;
+const usualRows = 12;
 const mostRows = 14;
-const mostAnswers = 3;
+const mostAnswers = 2;
 const mostRemarks = 5;
 
 interface Line {
@@ -57,7 +62,7 @@ function headlineIn({ leads: [lead] }: View, series: Series, result: Result): Li
   return found.slice(0, 1);
 }
 
-/** The most that fit a screen: all, then fewer kinds of figure, then one for each result. */
+/** The most that fit a screen: all, then fewer kinds of figure, then one for each machine. */
 function chosenLines(view: View): Line[] {
   const results = view.series.flat();
   const all = results.flatMap((result) => linesOf(result));
@@ -74,9 +79,11 @@ function chosenLines(view: View): Line[] {
     costs,
     costs.filter((line) => isTime(line) || isFullest(line)),
     costs.filter(isTime),
-    ...(results.length > 1 && headlines.length > 0 ? [headlines] : []),
-  ];
-  return choices.find(({ length }) => length <= mostRows) ?? choices.at(-1) ?? [];
+    view.machines.size > 1
+      ? headlines
+      : costs.filter((line) => isTime(line) && line.effect.kind !== "control"),
+  ].filter(({ length }) => length > 0);
+  return choices.find(({ length }) => length <= usualRows) ?? choices.at(-1) ?? [];
 }
 
 /** The reason for a doubt or a failure is under the table. */
@@ -86,85 +93,117 @@ function remarkOn(effect: Effect, hasProofs: boolean): string {
   return effect.kind === "control" && !hasProofs ? "" : readingOf(effect);
 }
 
-function tableOfLines(view: View, lines: Line[]): Piece {
-  const varies = (of: (line: Line) => unknown): boolean => new Set(lines.map(of)).size > 1;
-  const [hasResults, hasMetrics] = [
-    varies((line) => line.result),
-    varies((line) => line.effect.metric),
-  ];
-  const hasStates = varies(({ result }) => result.state);
-  const hasWaits = lines.some(({ effect }) => effect.cpuTime);
-  // 80 columns have no room for both. A name then says if it is unverified.
-  const hasProofs = !hasResults && !hasMetrics && !hasWaits;
-  const isOneEach = hasResults && new Set(lines.map(({ result }) => result)).size === lines.length;
+/** Without a column of proofs, a name says if it is unverified. */
+function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned {
+  const countOfKinds = (of: (line: Line) => unknown): number => new Set(lines.map(of)).size;
+  const results = countOfKinds(({ result }) => result);
+  const hasStates = countOfKinds(({ result }) => result.state) > 1;
+  const hasMetrics = countOfKinds(({ effect }) => effect.metric) > 1;
+  const hasMachines = view.series.some(({ length }) => length > 1);
+  const isOneEach = results > 1 && results === lines.length;
   const name = isOneEach ? nameOfTrend : hasProofs ? stepOf : nameOf;
-  const hasNames = !isOneEach || varies(({ effect }) => name(effect));
+  const isOfTotals = isOneEach && lines.every(({ effect }) => effect.kind === "total");
+  const hasNames = !isOfTotals || countOfKinds(({ effect }) => name(effect)) > 1;
   const rows = lines.slice(0, mostRows).map(({ result, effect }, n) => {
     const isFirst = lines[n - 1]?.result !== result;
     const series = view.series.find((each) => each.includes(result)) as Series;
-    const shown = inUnit(view.unit, effect);
     return {
       Part: view.series.length > 1 && isFirst && partNameOf(view, result),
-      Machine:
-        view.series.some(({ length }) => length > 1) && isFirst && placeOf(view, result, series),
+      Machine: hasMachines && isFirst && placeOf(view, result, series),
       Core: hasStates && isFirst && (result.state ?? "all turns"),
       Metric: hasMetrics && effect.metric,
       Mitigation: hasNames && name(effect),
-      [measureOf(view.unit)]: overheadOf(shown),
-      "95% interval": intervalOf(shown),
+      Overhead: overheadOf(effect),
+      "95% interval": intervalOf(effect),
       "In CPU time": effect.cpuTime && overheadOf(effect.cpuTime),
-      Proof: hasProofs && (effect.kind === "control" ? "" : effect.proof),
-      "": remarkOn(shown, hasProofs),
+      Proof: hasProofs && effect.kind !== "control" && effect.proof,
+      "": remarkOn(effect, hasProofs),
     };
   });
   const [{ result, effect }] = lines as [Line];
   const caption = sentences([
-    !hasNames && `Each row is the ${effect.kind === "total" ? "" : "cost of "}${name(effect)}.`,
-    !hasResults && describeSummary(result),
-    hasResults && !hasStates && result.state && `These figures are ${withCore(result.state)}.`,
+    !hasNames && `Each row is for the ${name(effect)}.`,
+    results === 1 && describeSummary(result),
+    results > 1 && !hasStates && result.state && `These figures are ${withCore(result.state)}.`,
     lines.length > mostRows && `The report has ${countOf(lines.length - mostRows, "more row")}.`,
   ]);
-  return { kind: "table", caption, rows: tableOf(rows) };
+  return [caption, tableOf(rows)];
+}
+
+const fits = (rows: Table): boolean =>
+  alignColumns(rows)
+    .split("\n")
+    .every(({ length }) => length <= screenWidth);
+
+function fittingTable(view: View): Piece[] {
+  const lines = chosenLines(view);
+  if (lines.length === 0) return [];
+  const full = tableOfLines(view, lines, true);
+  return tables("ending", [fits(full[1]) ? full : tableOfLines(view, lines, false)]);
 }
 
 function tableOfDecision(view: View, decision: Decision): Piece[] {
+  const full = decisionTable(view, decision);
+  const rows = fits(full) ? full : full.map((row) => row.filter((_, n) => full[0]?.[n] !== "Both"));
   return [
-    { kind: "table", caption: describeColumns(decision), rows: decisionTable(view, decision) },
+    { kind: "table", caption: describeColumns(decision), rows },
     paragraph(
       "Isolation protects more: what hardening misses can reach all who share the process.",
     ),
   ];
 }
 
+function answersOf(view: View): string[] {
+  if (view.leads.length > 0) return answersByLine(view).map((parts) => parts.join(""));
+  const answered = view.series.filter((series) => answerOf(view, series));
+  const [dearest] = sort(answered, (series) => -(headlineOf(series)?.overhead ?? -1));
+  const answers =
+    dearest && answered.length > mostAnswers
+      ? [
+          `Of the ${answered.length} parts, this one cost the most. ${answerOf(view, dearest, true)}`,
+        ]
+      : answered.flatMap((series) => answerOf(view, series, true) ?? []);
+  return [...answersOnBoots(view), ...answers];
+}
+
 function answerAndTable(view: View): Piece[] {
   const [decision] = decisionsIn(view);
-  if (decision?.length === view.series.flat().length)
-    return [paragraph(answerOnIsolation(view)), ...tableOfDecision(view, decision)];
-  const answers =
-    view.leads.length > 0
-      ? answersByLine(view).map((parts) => parts.join(""))
-      : [
-          ...answersOnBoots(view),
-          ...view.series.flatMap((each) => answerOf(view, each, true) ?? []),
-        ];
-  const lines = chosenLines(view);
-  return [
-    ...answers.slice(0, mostAnswers).map(paragraph),
-    ...(lines.length > 0 ? [tableOfLines(view, lines)] : []),
-  ];
+  return decision?.length === view.series.flat().length
+    ? [paragraph(answerOnIsolation(view)), ...tableOfDecision(view, decision)]
+    : [...answersOf(view).map(paragraph), ...fittingTable(view)];
+}
+
+/** Each remark once, with its machines unless it holds for all. */
+function gathered(view: View, remarksOn: (result: Result) => string[]): string[] {
+  const all = view.series
+    .flat()
+    .flatMap((result) => remarksOn(result).map((text) => ({ text, result })));
+  return groups(all, ({ text }) => text).map(([text, own]) => {
+    const names = new Set(own.map(({ result }) => machineOf(view, result).shownAs));
+    return names.size < view.machines.size ? `On ${listOf([...names])}: ${text}` : text;
+  });
 }
 
 function troublesOf(view: View): Piece[] {
-  const results = view.series.flat();
-  const remarks = (heading: string): string[] =>
-    results.flatMap((result) => remarksOn(result, view.unit)[heading] ?? []);
-  const unavailable = results.flatMap(({ proofs }) =>
-    proofs.filter(({ proof }) => proof === "unavailable").map(describeProof),
-  );
-  const standIns = results.slice(0, 1).flatMap(({ plan }) => describeStandIns(plan));
+  // Each sitting has its own reading of the load, and one is enough.
+  const load = view.series
+    .flat()
+    .flatMap(({ warnings }) => warnings)
+    .findLast(({ name }) => name === "load");
   const troubles = {
-    Failures: remarks("Failures"),
-    Warnings: [...warningsOfReport(view), ...remarks("Warnings"), ...unavailable, ...standIns],
+    Failures: gathered(view, describeFailures),
+    Warnings: [
+      ...warningsOfReport(view),
+      ...gathered(view, ({ doubts }) => doubts.map(describeWarning)),
+      ...gathered(view, ({ warnings, proofs }) => [
+        ...warnings.filter((each) => each.name !== "load" || each === load).map(describeWarning),
+        ...proofs.filter(({ proof }) => proof === "unavailable").map(describeProof),
+      ]),
+    ],
+    Notes: gathered(view, ({ plan, printed }) => [
+      ...describeSurprises(plan),
+      ...(printed ? [describePrinted(printed)] : []),
+    ]),
   };
   return Object.entries(troubles).flatMap(([heading, all]) => {
     const items = [...new Set(all)];

@@ -2,7 +2,7 @@
 
 import { readAll } from "../study/catalogue.js";
 import type { Plan } from "../study/plan.js";
-import { type Piece, allIn, list, ranked } from "./pieces.js";
+import { type Piece, allIn, list } from "./pieces.js";
 import type { View } from "./view.js";
 
 /** The records keep only the flags of a study's own mitigation. */
@@ -37,5 +37,5 @@ export function explained(view: View, pieces: Piece[], others: string[] = []): P
   const lines = [...named].flatMap((name) =>
     summaries.has(name) ? `${name}: ${summaries.get(name)}.` : [],
   );
-  return ranked("detail", list(lines));
+  return list(lines);
 }

@@ -40,8 +40,8 @@ function withEnds(
   );
   return [
     [words, value + mark],
-    [`${words} low`, low],
-    [`${words} high`, high],
+    [`${words} low`, low + mark],
+    [`${words} high`, high + mark],
   ];
 }
 

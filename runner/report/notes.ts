@@ -204,3 +204,23 @@ export function describeNotes(plan: Plan): string[] {
   const others = plan.notes.filter((note) => !isOpening(note));
   return [...wordsOf(plan.notes.filter(isOpening)), ...describeFields(plan), ...wordsOf(others)];
 }
+
+/** These say that something else was timed than the user may expect. */
+const surprising: Note["kind"][] = [
+  "timed-with-engine",
+  "untimed",
+  "skipped-hooks",
+  "lowered-syntax",
+  "partial",
+  "saved-frames",
+  "no-total",
+];
+
+export function describeSurprises(plan: Plan): string[] {
+  const notes = plan.notes.filter(({ kind }) => surprising.includes(kind));
+  return [
+    ...notes.flatMap((note) => describeNote(note, plan) ?? []),
+    ...(plan.settings.hasNoSandbox ? [withoutSandbox] : []),
+    ...describeStandIns(plan),
+  ];
+}

@@ -83,7 +83,7 @@ function openingOf(view: View, answers: Piece[]): Piece[] {
       : lineUpsOf(view).flatMap(({ mitigations }) => mitigations);
   return [
     ...ranked("answer", answers),
-    ...explained(view, answers, alsoNamed),
+    ...ranked("detail", explained(view, answers, alsoNamed)),
     ...ranked("appendix", view.leads.length > 0 ? [paragraph(terms)] : []),
     ...limits,
   ];
@@ -131,7 +131,7 @@ function comparisonSections(view: View): Piece[] {
 /** A reader may open any folded section first, so each explains its own names. */
 function withNamesExplained(view: View, piece: Piece): Piece {
   if (piece.kind !== "section" || view.series.flat().length === 1) return piece;
-  return { ...piece, pieces: [...explained(view, [piece]), ...piece.pieces] };
+  return { ...piece, pieces: [...ranked("appendix", explained(view, [piece])), ...piece.pieces] };
 }
 
 export function outlineOf(view: View): Piece[] {

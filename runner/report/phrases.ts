@@ -150,7 +150,7 @@ export const wholeSuite = (result: Result): Effect[] =>
 export const summaryOf = (result: Result): Effect[] =>
   wholeSuite(result).map((effect) => inState(effect, result.state));
 
-function describeFailures({ failures }: Result): string[] {
+export function describeFailures({ failures }: Result): string[] {
   return groups(failures, ({ arm }) => arm).flatMap(([arm, own]) => [
     `${own.length} in the ${arm} arm`,
     ...own.map(({ test, block, kind, message, command }) => {

@@ -49,7 +49,7 @@ function describeCoverage(series: Trend[]): string {
   const lacking = series.filter(({ generations }) => !generations[0]?.coversAnotherDay);
   if (lacking.length === 0) return "Each interval is wide enough to cover a repeat on another day.";
   const which = lacking.length < series.length ? ` of ${listOf(lacking.map(nameOfTrend))}` : "";
-  return `Too few sittings repeat a CPU for the intervals${which} to cover a repeat on another day.`;
+  return `The intervals${which} do not cover a repeat on another day, since too few CPUs were measured twice.`;
 }
 
 const isDecided = ({ verdict }: Trend): boolean => verdict !== "undecided";

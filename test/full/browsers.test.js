@@ -15,7 +15,7 @@ import { runToEnd } from "../../dist/system/child.js";
 import { ensureLauncher } from "../../dist/system/launcher.js";
 import { isRoot } from "../../dist/system/platform.js";
 import { isAlive, treeOf } from "../../dist/system/process-tree.js";
-import { reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
+import { reportOn, scratchFile, scratchFolder, spectax, textReportOn } from "../support/cli.js";
 import { proofWith, proofsOf, scoresOfStandIn } from "../support/engines.js";
 import { loadPage, pageOf, useOwnProfiles } from "../support/pages.js";
 import { skipFileIfLacking } from "../support/programs.js";
@@ -109,7 +109,8 @@ describe("page loads", () => {
       "--out",
       out,
     ]);
-    assert.match(stdout, /^memory +site-isolation +-?[\d.]+%.*verified/m);
+    assert.match(stdout, /^memory +site-isolation +-?[\d.]+%/m);
+    assert.match(await textReportOn(out), /^memory +site-isolation .* verified/m);
     assert.equal(status, 0);
 
     const { effects, levels } = await reportOn(out);

@@ -101,5 +101,8 @@ test("installed from a git URL, it runs its main job", async () => {
     "-m",
     "Test",
   );
-  await assertWorksFrom(`git+file://${copy}`);
+  const prefix = await assertWorksFrom(`git+file://${copy}`);
+  const commit = (await run(copy, "git", "rev-parse", "HEAD")).trim();
+  const version = await run(prefix, join(prefix, "node_modules", ".bin", "spectax"), "--version");
+  assert.match(version, new RegExp(`^spectax [\\d.]+ \\(commit ${commit}\\)`));
 });

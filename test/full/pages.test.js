@@ -9,7 +9,7 @@ import { describeNotes } from "../../dist/report/notes.js";
 import { pageLoads } from "../../dist/workloads/pages.js";
 import { findProgram } from "../../dist/system/programs.js";
 import { importRecording } from "../../dist/workloads/recordings/index.js";
-import { reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
+import { reportOn, scratchFile, scratchFolder, spectax, textReportOn } from "../support/cli.js";
 import { harOf, loadPage, pageOf, useOwnProfiles } from "../support/pages.js";
 import { skipFileIfLacking } from "../support/programs.js";
 
@@ -129,7 +129,10 @@ test("a study of a recording names its network and its lost requests, and keeps 
   const study = ["--engine", "chromium", "--mitigation", "site-isolation", "--blocks", "1"];
   const { status, stdout, stderr } = await spectax(["run", ...pages, ...study, "--out", out]);
   assert.equal(status, 0, stdout + stderr);
-  assert.match(stdout, /1 of 5 requests had no answer\n +https:\/\/example\.com\/gone\.png/);
+  assert.match(
+    await textReportOn(out),
+    /1 of 5 requests had no answer\n +https:\/\/example\.com\/gone\.png/,
+  );
   const { studies, levels } = await reportOn(out);
   assert.ok(studies[0].traffic[0].roundTripMs > 26);
   const [baseline, , isolated] = levels.filter(({ metric }) => metric === "processes");

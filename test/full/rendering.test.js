@@ -62,13 +62,13 @@ describe("names stay text", () => {
 
   test("in tables that LaTeX compiles", { skip: lacking("pdflatex") }, async () => {
     const cwd = scratchFolder();
-    const tables = [results, results.slice(0, 1), fleet].map((some) =>
-      renderReport("tex", some, { published: true }),
-    );
-    const body = (await Promise.all(tables)).join("\\clearpage\n");
+    const all = [results, results.slice(0, 1), fleet, analyse(readAllRecords(reference))];
+    for (const [n, some] of all.entries())
+      writeFileSync(join(cwd, `${n}.tex`), await renderReport("tex", some, { published: true }));
+    const body = all.map((_, n) => `\\input{${n}}\\clearpage\n`).join("");
     writeFileSync(
       join(cwd, "paper.tex"),
-      `\\documentclass[twocolumn]{article}\\usepackage{graphicx}\\begin{document}\n${body}\\end{document}\n`,
+      `\\documentclass[twocolumn]{article}\\usepackage{graphicx}\\input{1}\\begin{document}\\spectaxHeadline\n${body}\\end{document}\n`,
     );
     const log = execFileSync("pdflatex", ["-halt-on-error", "-no-shell-escape", "paper.tex"], {
       cwd,

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { brotliCompressSync } from "node:zlib";
 import { openEngine } from "../../dist/engines/index.js";
-import { reportOn, scratchFile, scratchFolder, spectax } from "../support/cli.js";
+import { reportOn, scratchFile, scratchFolder, spectax, textReportOn } from "../support/cli.js";
 import { harOf, loadPage, pageOf, useOwnProfiles } from "../support/pages.js";
 import { skipFileIfLacking } from "../support/programs.js";
 import { imported, script } from "../support/recordings.js";
@@ -99,9 +99,11 @@ test("a page that never shows its frames says so, names its error, and passes no
     ],
   ]);
   assert.equal(status, 5, stdout);
-  assert.match(stdout, /had 0 of 8 cross-site frames[^]*never came\n +https:\/\/brotli\.test\//);
-  assert.match(stdout, /uncaught errors\n +ReferenceError in https:\/\/shop\.test\/\n/);
-  assert.match(stdout, /The viewport was 1366×768/);
+  assert.match(stdout, /had only 0 of 8 cross-site frames/);
+  const text = await textReportOn(out);
+  assert.match(text, /had 0 of 8 cross-site frames[^]*never came\n +https:\/\/brotli\.test\//);
+  assert.match(text, /uncaught errors\n +ReferenceError in https:\/\/shop\.test\/\n/);
+  assert.match(text, /The viewport was 1366×768/);
   assert.ok((await reportOn(out)).effects[0].doubts.includes("missing-frames"));
 });
 

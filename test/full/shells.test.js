@@ -111,7 +111,7 @@ parts:
   const out = scratchFolder();
   assert.equal((await spectax(["run", study, "--out", out])).status, 0);
   const { status, stdout } = await spectax(["run", study, "--out", out, "--blocks", "2"]);
-  assert.match(stdout, /tests\) on spidermonkey .*\nMitigation.*\ncall-fence[^]*\nuntrusted-code/);
+  assert.match(stdout, /^spidermonkey .*call-fence[^]*\nnode .*untrusted-code/m);
   assert.equal(status, 0);
   const steps = (await reportOn(out)).effects.filter(({ kind, test }) => kind === "step" && test);
   assert.deepEqual(

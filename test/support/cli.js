@@ -55,6 +55,8 @@ export async function reportOn(folder) {
   return JSON.parse((await spectax(["report", folder, "--format", "json"])).stdout);
 }
 
+export const textReportOn = async (folder) => (await spectax(["report", folder])).stdout;
+
 /** As `under`, it stands for a disk that is full. The shell counts in blocks of 512 bytes. */
 export const withFilesOfAtMost = (bytes) => [
   "sh",

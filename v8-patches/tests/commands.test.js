@@ -6,7 +6,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { readRecords } from "../../dist/records/folder.js";
 import { entriesOf } from "../../dist/records/format.js";
-import { reportOn, scratchFile, scratchFolder, spectax } from "../../test/support/cli.js";
+import {
+  reportOn,
+  scratchFile,
+  scratchFolder,
+  spectax,
+  textReportOn,
+} from "../../test/support/cli.js";
 import { bareD8, describeWithEngine } from "./engine.js";
 
 const masking = ["--mitigation", "index-masking"];
@@ -93,7 +99,7 @@ describeWithEngine("spectax run", () => {
   test("times a script by its run(), or whole", async () => {
     const work = "let sum = 0; for (let i = 0; i < 1e5; i++) sum += i;";
     const calls = await runScript(`\ufeffconst run = () => {\r\n${work} return sum };`);
-    assert.match(calls.stdout, /my script\.js was timed by calls to its run/);
+    assert.match(await textReportOn(calls.out), /my script\.js was timed by calls to its run/);
     const whole = await runScript(`${work} print(sum); quit(0);`);
     assert.match(whole.stdout, /my script\.js defines no run/);
     for (const { status, out } of [calls, whole]) {

@@ -35,7 +35,7 @@ describeWithEngine("JetStream's stand-in", () => {
     ]);
     assert.match(
       stdout,
-      /^\w+: jetstream2 \(partial\)[^]*leaves out lost, for lack of \.\/lost\.js/,
+      /^\nIn jetstream2 \(partial\)[^]*leaves out lost, for lack of \.\/lost\.js/,
     );
     assert.deepEqual([status, studies[0].missing], [0, ["lost"]]);
     assert.deepEqual(
@@ -119,8 +119,8 @@ describeWithEngine("JetStream's stand-in", () => {
 
 describeWithEngine("micro", () => {
   test("gives each kernel in nanoseconds an operation", async () => {
-    const { status, stdout, levels } = await measure(["--suite", "micro"]);
-    assert.match(stdout, /By arm: ns an operation/);
+    const { status, levels } = await measure(["--suite", "micro"]);
+    assert.deepEqual([...new Set(levels.map(({ unit }) => unit))], ["ns an operation"]);
     assert.deepEqual([status, levels.filter(({ value }) => value > 0).length], [0, 7 * 3]);
   });
 });

@@ -5,7 +5,7 @@ import { greatest } from "d3-array";
 import type { ProfiledEffect } from "../../analyse/profile/profile.js";
 import { type Result, analyse, sittingsOf } from "../../analyse/results.js";
 import { readAllRecords } from "../../records/folder.js";
-import { renderEnding } from "../../report/ending.js";
+import { renderEnding, screenWidth } from "../../report/ending.js";
 import { viewOf } from "../../report/index.js";
 import { answersByLine } from "../../report/lead.js";
 import { answer } from "../../report/pieces.js";
@@ -16,11 +16,9 @@ import { inProject } from "../../system/paths.js";
 import { alignColumns } from "../../system/text.js";
 import { type Passage, currentLadders } from "./sources.js";
 
-const columns = 80;
-
 const shown = (output: string): Passage => [`\`\`\`text\n${output.trimEnd()}\n\`\`\``];
 
-const endingOf = (results: Result[]): Passage => shown(renderEnding(viewOf(results), columns));
+const endingOf = (results: Result[]): Passage => shown(renderEnding(viewOf(results), screenWidth));
 
 const exampleAt = (name: string): string => inProject("reports", "examples", name);
 
@@ -43,7 +41,7 @@ export function leadOutput(view: View): Passage {
   return shown(
     renderText(
       first.map((parts) => answer(...parts)),
-      columns,
+      screenWidth,
     ),
   );
 }

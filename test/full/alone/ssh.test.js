@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import {
   appendFileSync,
   existsSync,
@@ -70,6 +71,22 @@ test("a study goes whole to each host, past those that cannot be reached", async
     [1, label, 2, 3],
   );
   assert.deepEqual([readdirSync(sshd.home), existsSync(join(fleet.cwd, "y"))], [[folder], false]);
+});
+
+test("a hosts line's key is the one that logs in, and the records say which spectax sent it", async () => {
+  const key = join(scratchFolder(), "rented key");
+  execFileSync("ssh-keygen", ["-qt", "ed25519", "-N", "", "-f", key]);
+  const usual = readFileSync(sshd.keys);
+  writeFileSync(sshd.keys, readFileSync(`${key}.pub`));
+  try {
+    assert.match((await fleetOf(hostsOf("a")).run()).stderr, /Permission denied/);
+    const fleet = fleetOf(hostsOf(`ssh -i "${key}" a`));
+    fleet.assertWhole(await fleet.run());
+    const { spectax, studies } = await reportOn(fleet.out);
+    assert.deepEqual(studies[0].versions, [spectax]);
+  } finally {
+    writeFileSync(sshd.keys, usual);
+  }
 });
 
 test("the host goes on when the controller is killed, and the same command collects", async () => {
