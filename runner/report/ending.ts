@@ -5,7 +5,7 @@ import { inState } from "../analyse/by-core.js";
 import { type Effect, isSameComparison } from "../analyse/effects.js";
 import type { Series } from "../analyse/findings.js";
 import type { Result } from "../analyse/results.js";
-import { type Table, alignColumns, countOf, listOf } from "../system/text.js";
+import { type Table, countOf, listOf, widthOf } from "../system/text.js";
 import { answerOf, answersOnBoots, headlineOf } from "./answer.js";
 import { describeSummary } from "./core.js";
 import {
@@ -40,7 +40,6 @@ import { describeWarning } from "./warnings.js";
 export const screenWidth = 80;
 const usualRows = 12;
 const mostRows = 14;
-const mostAnswers = 2;
 const mostRemarks = 5;
 
 interface Line {
@@ -130,10 +129,7 @@ function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned 
   return [caption, tableOf(rows)];
 }
 
-const fits = (rows: Table): boolean =>
-  alignColumns(rows)
-    .split("\n")
-    .every(({ length }) => length <= screenWidth);
+const fits = (rows: Table): boolean => widthOf(rows) <= screenWidth;
 
 function fittingTable(view: View): Piece[] {
   const lines = chosenLines(view);
@@ -158,7 +154,7 @@ function answersOf(view: View): string[] {
   const answered = view.series.filter((series) => answerOf(view, series));
   const [dearest] = sort(answered, (series) => -(headlineOf(series)?.overhead ?? -1));
   const answers =
-    dearest && answered.length > mostAnswers
+    dearest && answered.length > 1
       ? [
           `Of the ${answered.length} parts, this one cost the most. ${answerOf(view, dearest, true)}`,
         ]

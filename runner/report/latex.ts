@@ -1,6 +1,6 @@
 import { greatest } from "d3-array";
 import { slugOf } from "../system/names.js";
-import { printable } from "../system/text.js";
+import { printable, widthOf, wrap } from "../system/text.js";
 import { macrosIn } from "./latex-macros.js";
 import { outlineOf } from "./outline.js";
 import { type Piece, type TablePiece, allIn, rankOf, ranks } from "./pieces.js";
@@ -30,17 +30,32 @@ function escape(text: string): string {
     .replace(unsupported, (sign) => `(U+${sign.codePointAt(0)?.toString(16).toUpperCase()})`);
 }
 
+/** In characters. A wider table has its cells broken into lines, and only then is it shrunk. */
+const [pageWidth, cellWidth] = [110, 24];
+
+/** A longer one would then outgrow the page. */
+const mostBrokenRows = 16;
+
+function brokenCell(text: string): string {
+  const lines = wrap(text, cellWidth).split("\n").map(escape);
+  if (lines.length === 1) return lines.join("");
+  return `\\begin{tabular}[t]{@{}l@{}}${lines.join(" \\\\{}")}\\end{tabular}`;
+}
+
 function tableOf({ rows: [heading = [], ...rows], ...piece }: TablePiece, label: string): string {
   const caption = [piece.subject && `In ${piece.subject}.`, piece.caption]
     .filter(Boolean)
     .join(" ");
+  const cellOf =
+    widthOf([heading, ...rows]) > pageWidth && rows.length <= mostBrokenRows ? brokenCell : escape;
   // The braces keep a first cell that starts with [ or * from being read as part of the line break.
-  const lineOf = (row: string[]): string => `    {}${row.map(escape).join(" & ")} \\\\`;
+  const lineOf = (row: string[]): string => `    {}${row.map(cellOf).join(" & ")} \\\\`;
   return [
     "\\begin{table*}",
     "  \\centering\\small",
     `  \\caption{${escape(caption)}}`,
     `  \\label{tab:spectax-${label}}`,
+    "  \\smallskip",
     "  \\sbox0{\\begin{tabular}" + `{${"l".repeat(heading.length)}}`,
     "    \\hline",
     lineOf(heading),

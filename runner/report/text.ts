@@ -1,20 +1,8 @@
 import { sort } from "d3-array";
-import { alignColumns, printable } from "../system/text.js";
+import { alignColumns, printable, wrap } from "../system/text.js";
 import { outlineOf } from "./outline.js";
 import { type Piece, rankOf, ranks } from "./pieces.js";
 import type { View } from "./view.js";
-
-/** It breaks no interval. Later lines stay whole, since they may be a command to copy. */
-function wrap(text: string, width: number): string {
-  const [first = "", ...later] = text.split("\n");
-  const lines: string[] = [];
-  for (const word of first.split(/ (?!-?[\d.]+%?\])/)) {
-    const line = lines.pop();
-    if (line === undefined) lines.push(word);
-    else lines.push(...(line.length + word.length < width ? [`${line} ${word}`] : [line, word]));
-  }
-  return [...lines, ...later].join("\n");
-}
 
 function textOf(piece: Piece, width: number): string {
   switch (piece.kind) {

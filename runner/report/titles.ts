@@ -84,7 +84,7 @@ export function partNameOf(view: Pick<View, "series">, result: Result): string {
     const { network, tenants } = plan.settings;
     const size = tenants ? countOf(tenants.count, "tenant") : (network?.name ?? "loopback");
     const tests = plan.tests[0]?.name ?? "";
-    return [plan.engine.name, plan.suite, size, tests, ...traitsOf(series)];
+    return [plan.engine.name, plan.suite, size, tests, `no. ${view.series.indexOf(series) + 1}`];
   };
   const own = view.series.find((series) => series.includes(result)) as Series;
   return telling(traitsOfPart(own), view.series.map(traitsOfPart)).join(", ");

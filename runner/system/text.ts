@@ -25,6 +25,21 @@ export const commandLine = (argv: string[]): string => joinWords(argv);
 /** A name or an engine's error must not be able to drive the reader's terminal, or break a file. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
 
+/** It parts no interval, and no number from its unit. Later lines stay whole, since they may be a command to copy. */
+export function wrap(text: string, width: number): string {
+  const [first = "", ...later] = text.split("\n");
+  const lines: string[] = [];
+  for (const word of first.split(/ (?!-?[\d.]+%?\]|[nµm]s\b|[KM]iB)/)) {
+    const line = lines.pop();
+    if (line === undefined) lines.push(word);
+    else lines.push(...(line.length + word.length < width ? [`${line} ${word}`] : [line, word]));
+  }
+  return [...lines, ...later].join("\n");
+}
+
+export const widthOf = (rows: Table): number =>
+  max(alignColumns(rows).split("\n"), ({ length }) => length) ?? 0;
+
 export function alignColumns(rows: Table): string {
   const widths = rows[0]?.map((_, column) => max(rows, (row) => row[column]?.length) ?? 0) ?? [];
   const lineOf = (row: string[]): string =>
