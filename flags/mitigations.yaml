@@ -41,7 +41,7 @@ pointer-poisoning:
   proof: poisoned-accesses
 
 load-poisoning:
-  summary: Lets a load from an object that fails its type check run, and zeroes what it read
+  summary: After a failed type check, zeroes the value that was read, and not the pointer
   engines:
     d8: { on: [--spectre-load-poisoning], off: [--no-spectre-load-poisoning] }
   proof: poisoned-loads
@@ -49,7 +49,7 @@ load-poisoning:
   note: load-poisoning lets a mispredicted load run, and hides its value. pointer-poisoning stops it.
 
 cage-confinement:
-  summary: Lets mispredicted code read V8's heap, but nothing outside it. It includes index masking
+  summary: Lets mispredicted code read V8's heap, which is called the cage, but nothing outside it. It includes index masking
   engines:
     d8: { on: [--spectre-cage-confinement], off: [--no-spectre-cage-confinement] }
   proof: confined-accesses
@@ -89,7 +89,7 @@ pointer-xor:
   note: pointer-xor models a cost. Its one key is no secret, and stops no type confusion.
 
 call-fence:
-  summary: Has the CPU finish each call into the engine's C++ before it runs further ahead
+  summary: Stops the CPU from running ahead after each call into the engine's C++
   engines:
     d8: { on: [--spectre-call-fence], off: [--no-spectre-call-fence] }
     spidermonkey:
@@ -114,7 +114,7 @@ load-fence:
   proof: load-fence
 
 return-fence:
-  summary: Has the CPU load each return address before it returns
+  summary: Reads each return address, and waits for it, before returning
   engines:
     d8: { on: [--spectre-return-fence], off: [--no-spectre-return-fence] }
   proof: return-fence
@@ -126,7 +126,7 @@ retpoline:
   proof: retpoline
 
 coarse-timer:
-  summary: Moves the clocks in uneven steps of 100 µs, which are too coarse to time a cache
+  summary: Rounds the clocks to 100 µs, with jitter, so that they cannot time a cache
   engines:
     d8:
       on: [--spectre-coarse-timer, --spectre-exact-clock]
@@ -141,12 +141,12 @@ no-shared-memory:
   proof: no-shared-memory
 
 ssbd:
-  summary: Speculative Store Bypass Disable, with which no load runs ahead of a store whose address is unknown
+  summary: Speculative Store Bypass Disable, a CPU setting. It makes each read from memory wait until the addresses of earlier writes are known
   process: { on: [--ssbd=on], off: [--ssbd=off] }
   proof: store-bypass
 
 stibp:
-  summary: Single Thread Indirect Branch Predictors, with which a core's two threads share no predictions
+  summary: Single Thread Indirect Branch Predictors, a CPU setting. It stops a core's two threads from sharing branch predictions
   process: { on: [--stibp=on], off: [--stibp=off] }
   engines:
     chromium: { unavailable: its sandbox forces this on in every renderer }
@@ -157,7 +157,7 @@ stibp:
 
 # V8's own switches have no "off": stating one would contradict what another implies.
 jitless:
-  summary: Has V8 only interpret. It generates no machine code, and has no WebAssembly
+  summary: Makes V8 interpret everything. It generates no machine code, and has no WebAssembly
   engines:
     d8: { on: [--jitless] }
     node: { on: [--jitless], proof: any-v8-no-compilers }
@@ -174,7 +174,7 @@ no-optimizer:
   proof: no-optimisers
 
 wasm-bounds-checks:
-  summary: Has WebAssembly check each memory access, in place of relying on unmapped pages
+  summary: Makes WebAssembly check each memory access, in place of relying on unmapped pages
   engines:
     d8: { on: [--wasm-enforce-bounds-checks] }
     node: { on: [--wasm-enforce-bounds-checks], proof: stock-wasm-check }

@@ -13,7 +13,7 @@ site-isolated:
   holds: [coarse-timer, no-shared-memory]
 
 cross-origin-isolated:
-  summary: What is left once a page opts in to isolation, which is a clock in steps of 5 µs
+  summary: What an engine needs once a page opts in to isolation. The clocks are rounded to 5 µs
   holds: [coarse-timer]
   engines:
     d8: { on: [--spectre-timer-resolution=5] }

@@ -3,7 +3,7 @@
 
 import { Command } from "commander";
 import { names, oneOf, refuseSecondValues, repeated } from "./commands/options.js";
-import { limitOption, withStudyOptions } from "./commands/study-options.js";
+import { hideOptionsOfRun, limitOption, withStudyOptions } from "./commands/study-options.js";
 import { runProgram } from "./commands/terminal.js";
 import { units } from "./report/view.js";
 import { withoutCredentials } from "./system/urls.js";
@@ -23,7 +23,11 @@ withStudyOptions(program.command("run").description("measure a study, or resume 
   .option("--out <dir>", "the results folder (default: one under results/)")
   .action(lazily(async () => (await import("./commands/run.js")).run));
 
-withStudyOptions(program.command("profile").description("show which functions pay the added time"))
+hideOptionsOfRun(
+  withStudyOptions(
+    program.command("profile").description("show which functions pay the added time"),
+  ),
+)
   .option("--out <dir>", "the folder for its page and profiles (default: one under profiles/)")
   .option("--code <function>", "print its machine code, off and on; a name, or FILE:LINE")
   .option(

@@ -85,7 +85,7 @@ describe("a bridge between recipes that agree", () => {
     assert.match(answer, /from 2019 to 2024, the cost persists/);
     assert.match(
       leaning,
-      /leans on a bridge between .* editions \w{6} and \w{6}.* at most -?0\.\d \[.*\] points/,
+      /editions \w{6} and \w{6}, which a bridge .* was -?0\.\d \[.*\] percentage points/,
     );
   });
 

@@ -38,7 +38,7 @@ test("the report says which of two mitigations is cheaper, for what", async () =
     [time.overhead.toFixed(3), time.cheaper, memory.cheaper],
     ["0.250", "ssbd", null],
   );
-  assert.match(await renderReport("text", analyse([file])), /^memory .* too close to tell$/m);
+  assert.match(await renderReport("text", analyse([file])), /^memory .* no clear difference$/m);
 });
 
 test("a cost is given against the round-trip time, in milliseconds and as a share", async () => {

@@ -74,12 +74,12 @@ test("the report ends with one decision for all numbers of tenants", async () =>
   const decision = text.slice(text.indexOf("Isolated or hardened: x.js on d8"));
   assert.match(
     decision,
-    /^1 +request +110 µs +160 µs +120 µs +170 µs +hardening, 2[45]\.\d% ±0\.\d$/m,
+    /^1 +request +110 µs +160 µs +120 µs +170 µs +hardening, by 2[45]\.\d% ±0\.\d$/m,
   );
-  assert.match(decision, /^ +memory +[34][.\d]* MiB .* hardening, (19|20)\.\d%/m);
+  assert.match(decision, /^ +memory +[34][.\d]* MiB .* hardening, by (19|20)\.\d%/m);
   assert.match(
     decision,
-    /^1 +5\d\d µs \[.*\], and isolation is cheaper above\n256 +no length from 10 µs to 25.6 ms/m,
+    /^1 +5\d\d µs \[.*\], and isolation is cheaper above that\n256 +no length from 10 µs to 25.6 ms/m,
   );
   assert.match(decision, /cleared the branch predictors/);
   const without = analyse([sittingOfTenants({ flushing: "off" })]);
@@ -94,9 +94,9 @@ test("a run ends with the decision, on one screen", () => {
   const ending = renderEnding(viewOf(analyse(files)), 80);
   assert.match(
     ending.replaceAll("\n", " "),
-    /^For x\.js on d8, on Zen 3, hardening was cheaper in 3 of 4 comparisons of time and memory, and a process for each tenant in 1\. .* That length was about (59|60)[.\d]* µs\./,
+    /^For x\.js on d8, on Zen 3, in time, hardening was cheaper in 1 of 2 cases, and isolation in 1\. Hardening was cheaper in memory\. In 1 of 2 cases, .* over about (59|60)[.\d]* µs\./,
   );
-  assert.match(ending, /^1 +request .* isolation, 2[34]\.\d%/m);
+  assert.match(ending, /^1 +request .* isolation, by 2[34]\.\d%/m);
   assert.match(ending, /^(.{0,80}\n){1,21}$/);
 });
 

@@ -19,10 +19,11 @@ test("it has the answer, one table, and why a row has no figure", () => {
     endingOf(syntheticSitting({ name: "a", costs, noise: 0 })),
     `In octane on d8, on Zen 3, index-masking costs 25.0% [25.0%, 25.0%] more time.
 
+The control compares two identical engines.
 Mitigation     Overhead  95% interval    Proof
 index-masking  25.0%     [25.0%, 25.0%]  verified
 ssbd           n/a                       unavailable
-control        0.0%      [0.0%, 0.0%]                 the noise floor
+control        0.0%      [0.0%, 0.0%]
 
 Warnings
 - ssbd is unavailable (synthetic)
@@ -39,8 +40,14 @@ test("each study of the reference records ends within 80 columns, and in a scree
   for (const [, own] of runs) {
     const ending = renderEnding(viewOf(own), 80);
     assert.match(ending, /^(.{0,80}\n){1,26}$/);
-    assert.equal(ending.match(/^.*(95% interval|Cheaper, by)(  .*)?$/gm).length, 1, ending);
+    assert.equal(ending.match(/^.*  (95% interval|Cheaper)(  .*)?$/gm).length, 1, ending);
   }
+});
+
+test("a ladder shows its total so far, which a paper has as a macro", async () => {
+  const file = syntheticSitting({ name: "a", costs: { ...three, ssbd: 0.3 }, noise: 0 });
+  assert.match(endingOf(file), /^\+ call-fence +2\.0% .* verified +17\.8%$/m);
+  assert.match(await renderReport("tex", analyse([file])), /TotalToCallFence\{17\.8\\%\}/);
 });
 
 test("many machines have a row each, for the mitigations that they all have", () => {

@@ -31,7 +31,7 @@ describe("the page", () => {
     const [overhead] = textsOf(await pageOf(results), "h1 + p");
     assert.match(
       overhead,
-      /^In octane on d8, on Zen 3, index-masking costs 25\.0% \[.*\] more time\. Identical arms/,
+      /^In octane on d8, on Zen 3, index-masking costs 25\.0% \[.*\] more time\. Two identical engines/,
     );
     const page = await pageOf(results, { unit: "score" });
     assert.match(textsOf(page, "h1 + p")[0], /costs 20\.0% \[.*\] of the score/);
@@ -73,7 +73,7 @@ describe("the page", () => {
     const [amd, other] = textsOf(page, "body > p");
     assert.match(
       amd,
-      /^On AMD CPUs from 2017 to 2022, the cost persists: .* call-fence together cost 17\.\d% .* on Zen 4 \(2022\), which is [01]\.\d\d \[.*\] times the overhead on Zen \(2017\)\. The time added/,
+      /^On AMD CPUs from 2017 to 2022, the cost persists: .* call-fence together cost 17\.\d% .* on Zen 4 \(2022\), and 1[78]\.\d% .* on Zen \(2017\)\. The newer overhead is [01]\.\d\d \[.*\] times the older\. The time added/,
     );
     assert.match(
       other,

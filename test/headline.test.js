@@ -102,13 +102,13 @@ test("two designs give a verdict, with its years, and the time that is added", a
   ]);
   assert.match(
     answer,
-    /^On AMD CPUs from 2020 to 2024, the cost persists, and the overhead has grown:/,
+    /^On AMD CPUs from 2020 to 2024, the cost persists, and has grown as a percentage:/,
   );
   assert.match(
     answer,
-    /1\.25 .* 640 µs on Zen 5, against 640 µs on Zen 3, and the baseline takes 0\.80 times/,
+    /1\.25 .* 640 µs on Zen 5 and 640 µs on Zen 3\. With no mitigation, the newer takes 0\.80 times/,
   );
-  assert.match(answer, /The intervals do not cover a repeat on another day/);
+  assert.match(answer, /The intervals do not include day-to-day variation/);
   assert.match(text, /Zen 32020\+640 µs/);
 });
 

@@ -48,7 +48,7 @@ describe("a report keeps only", () => {
     // A bridge joins only the whole suite to today's edition.
     assert.match(
       await report("text", ...args),
-      /^On AMD CPUs.* in octane \(2 of 15 tests\) on d8 with the core alone \(with other patches than this spectax builds\),/m,
+      /^On AMD CPUs.* in octane \(2 of 15 tests\) on d8 with the core alone \(with another version of the patches\),/m,
     );
   });
 

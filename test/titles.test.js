@@ -85,12 +85,13 @@ test("trends that are kept apart name their editions", async () => {
     ),
   );
   const captions = (await renderReport("text", results)).match(
-    /(?<=by generation: AMD, octane on d8 ).*/g,
+    /(?<=by generation: AMD, octane on d8 )[^]*?^Edition.*/gm,
   );
   assert.deepEqual(
     captions
       .map(
-        (caption) => /^\(edition (\w+)\)\..* Edition \1 is d8 0\.0, binary (\w+),/.exec(caption)[2],
+        (caption) =>
+          /^\(edition (\w+)\)\.[^]*\nEdition \1 is d8 0\.0, binary (\w+),/.exec(caption)[2],
       )
       .sort(),
     ["one", "two"],

@@ -1,5 +1,5 @@
 version: 1
-summary: Firefox isolated, hardened, both and neither, on the same pages and on Speedometer
+summary: A process each, or one hardened process? For a --script's tenants on d8, or else for Firefox
 engine: firefox
 mitigations: [site-isolation, hardened-firefox]
 design: full

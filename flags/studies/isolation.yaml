@@ -1,5 +1,5 @@
 version: 1
-summary: What the engine pays in each position that a browser can put it in, on Octane
+summary: The sets that an engine needs with site isolation and without it, on Octane
 suite: octane
 mitigations: [shared-process, site-isolated, cross-origin-isolated]
 design: apart

@@ -1,5 +1,5 @@
 version: 1
-summary: The ladder of Behrens's thesis in Firefox, beside its published figures
+summary: Firefox's own mitigations, each on top of the last, beside a 2022 thesis's figures
 engine: firefox
 suite: octane
 mitigations: [index-masking, pointer-poisoning, string-poisoning, value-masking, call-fence, ssbd]

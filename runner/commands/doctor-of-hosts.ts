@@ -49,7 +49,8 @@ function describeVisits(visits: Visit[]): string {
     return [host.title, cpuNameOf(machine), ...Object.values(starred[n] ?? {})];
   });
   const table = alignColumns([["Host", "CPU", ...Object.keys(starred[0] ?? {})], ...rows]);
-  const lines = seen.length > 0 ? [table, "* differs from the other hosts"] : [];
+  const lines = seen.length > 0 ? [table] : [];
+  if (seen.length > 1) lines.push("* differs from the other hosts");
   for (const { host, problem } of visits) if (problem) lines.push(`- ${host.title}: ${problem}`);
   for (const [, same] of groups(seen, ({ found }) => found.host.id)) {
     const titles = listOf(same.map(({ host }) => host.title));

@@ -18,7 +18,7 @@ function describeEngine({ name, version, problem, mitigations }: Examined): stri
 
 function describeHazards(hazards: WordedHazard[]): string {
   const clear = hazardNames.filter((name) => !hazards.some((h) => h.name === name));
-  const lines = [...hazards.map(lineOf), `Not found: ${clear.join(", ")}`];
+  const lines = [...hazards.map(lineOf), `Checked, and fine: ${clear.join(", ")}`];
   return ["What would spoil a measurement", ...lines].join("\n- ");
 }
 

@@ -30,8 +30,7 @@ export async function profile(given: string | undefined, options: ProfileOptions
     );
     if (profile) process.stdout.write(profileFormats[format](profile));
     if (folder && shortfall) say(`What was finished is in ${folder}`);
-    else if (folder)
-      say(`Page, and each arm's .cpuprofile beside it: ${join(folder, "profile.html")}`);
+    else if (folder) say(`Report: ${join(folder, "profile.html")}`);
     if (shortfall) throw shortfall;
   });
 }

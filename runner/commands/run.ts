@@ -41,7 +41,7 @@ export function present(conclusion: Conclusion): void {
 async function printDryRun(study: Study, hosts: FleetHost[], out?: string): Promise<void> {
   if (hosts.length > 0) {
     console.log(
-      `# Each of ${hosts.length} hosts would run the arms that it can toggle. These are this one's.`,
+      "# Each host would run the arms that it can switch. The commands below are for this machine.",
     );
     for (const host of hosts) {
       const { title, ssh, slurm } = host;

@@ -35,6 +35,13 @@ export function fieldsOf(options: object): StudyFields {
   return Object.fromEntries(given.filter(([key]) => key in studySchema.shape));
 }
 
+/** They stay, so that `profile` can say why it refuses them. */
+export function hideOptionsOfRun(profile: Command): Command {
+  const own = ["core", "per-boot", "hosts", "max-overhead", "scoring", "tenants", "metrics"];
+  for (const option of profile.options) option.hideHelp(own.includes(option.name()));
+  return profile;
+}
+
 export const withStudyOptions = (command: Command): Command =>
   command
     .argument("[study]", "a ready-made study or a study file, which the options override")

@@ -100,7 +100,12 @@ async function connect(host: FleetHost, words: string[], data: () => Readable): 
     causesByStatus[child.exitCode ?? NaN] ?? (lastLines(said.replaceAll("\r", ""), 6) || ending);
   if (tellsOfFullDisk(cause)) throw new Stopped("the study", `no room in ${host.folder}`);
   throw child.exitCode === sshFailed || child.exitCode === null
-    ? new Unreachable(cause)
+    ? new Unreachable(
+        cause.replace(
+          /Host key verification failed\./,
+          "$& Log in once with ssh to check its key.",
+        ),
+      )
     : new Failure(cause);
 }
 

@@ -79,7 +79,7 @@ async function verdictOnSettings(mitigation: Mitigation, setting: Setting): Prom
     contradiction ??= await contradictionIn(setting.engine, arm);
   if (contradiction) return { proof: "contradicted", evidence: contradiction };
   const known = isHeld ? "every arm has its settings" : "its arms differ";
-  return { proof: "unverified", evidence: `${known}, but there is no way to observe it` };
+  return { proof: "unverified", evidence: `${known}, but it has no proof that can look at it` };
 }
 
 const provedNameOf = ({ name, provedAs }: Mitigation): string => provedAs ?? name;

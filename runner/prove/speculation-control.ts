@@ -47,7 +47,7 @@ export function obstacleIn(status: string): string | undefined {
 export function obstacleToStibp(spectreV2: string | null): string | undefined {
   const mode = /STIBP: [\w-]+/.exec(spectreV2 ?? "")?.[0] ?? "no STIBP";
   if (mode === "STIBP: conditional") return undefined;
-  return `the kernel reports "${mode}", so it would take the call and change nothing about STIBP`;
+  return `the kernel reports "${mode}", so a process cannot switch STIBP`;
 }
 
 export function observeThreads(statuses: string[]): Observation {

@@ -53,7 +53,7 @@ export function costOf({ unit }: View, effect: Readable): string {
 
 export function causeOf(effect: Named): string {
   if (effect.kind !== "total") return `${nameOf(effect).replace(/^\+ /, "")} costs`;
-  return `${listOf(effect.with)}${caveatOf(effect)} together cost`;
+  return `${listOf(effect.with)} together${caveatOf(effect)} cost`;
 }
 
 interface Answer {
@@ -125,7 +125,9 @@ export function answerOf(view: View, series: Series, isBrief = false): string | 
     effect.kind === "step" && steps.length > 1 ? ", and is the dearest of those measured" : "";
   const control = measured(result).find(({ kind }) => kind === "control");
   const costs = listOf([effect, ...others].map((each) => costOf(view, each)));
-  const floor = control ? ` Identical arms differed by ${figureIn(view.unit, control)}.` : "";
+  const floor = control
+    ? ` Two identical engines differed by ${figureIn(view.unit, control)}.`
+    : "";
   const inCpuTime = effect.cpuTime
     ? ` It spends time waiting, and in CPU time the overhead is ${figureOf({ ...effect.cpuTime, doubts: effect.doubts })}.`
     : "";

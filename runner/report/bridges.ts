@@ -32,8 +32,8 @@ export const describeLeaning = (trends: Trend[]): string[] =>
   [...new Set(trends.flatMap(({ bridges }) => bridges))].map(({ newer, edition, differences }) => {
     const largest = greatest(differences, ({ value }) => Math.abs(value ?? 0)) as Difference;
     return (
-      `This leans on a bridge between two versions of the patches, editions ${newer} and ${edition.name}. ` +
-      `Measured side by side, their overheads differed by at most ${inPoints(largest)} points, for ${nameOf(largest)}.`
+      `These figures combine two versions of the patches, editions ${newer} and ${edition.name}, which a bridge ` +
+      `measured side by side. The largest difference was ${inPoints(largest)} percentage points, for ${nameOf(largest)}.`
     );
   });
 

@@ -8,7 +8,7 @@ import { facts } from "../study/facts.js";
 import { hasSeveralMetrics } from "../study/plan.js";
 import { type CoreState, coreStates } from "../system/core-states.js";
 import { listOf, percent } from "../system/text.js";
-import { caveatOf, figureIn, nameOf, sentences, wholeSuite, withCore } from "./phrases.js";
+import { figureIn, nameOf, sentences, wholeSuite, withCore } from "./phrases.js";
 import { type Captioned, captioned } from "./pieces.js";
 import { type Unit, measureOf } from "./view.js";
 
@@ -24,7 +24,10 @@ function describeTurns(result: Result): string | undefined {
     return "These figures are over all turns, since the core was too seldom in the state that was wanted.";
   const sibling = state === "alone" ? "idle" : "busy";
   const which = hasSeveralMetrics(result.plan) ? "The figures for time" : "These figures";
-  return `${which} are ${withCore(state)}: its other hardware thread was ${sibling}, as it was for ${percent(shareOf(result, state) ?? NaN)} of the time.`;
+  return sentences([
+    `${which} are ${withCore(state)}: they use only the ${percent(shareOf(result, state) ?? NaN)} of the run in which the CPU core's other hardware thread was ${sibling}.`,
+    result.core.proof === "unverified" && "That state changed too seldom to be verified.",
+  ]);
 }
 
 export function describeSummary(result: Result): string {
@@ -57,6 +60,6 @@ export function coreTables(result: Result, unit: Unit): Captioned[] {
     if (tests.length === 0) return [];
     return ` The core was too seldom ${state} in ${listOf(tests)}, so that part is worked out from the other state, and the intervals are wider.`;
   });
-  const caption = `${measureOf(unit)} with the core's other hardware thread idle, and busy${caveatOf(result.core)}.${filledIn.join("")}`;
+  const caption = `${measureOf(unit)} with the core's other hardware thread idle, and busy.${result.core.proof === "unverified" ? " The states are unverified." : ""}${filledIn.join("")}`;
   return captioned(caption, [["Mitigation", ...headings, "All turns"], ...rows]);
 }

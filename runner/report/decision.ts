@@ -7,7 +7,7 @@ import { costsIn } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { scriptOf } from "../analyse/workload.js";
 import { facts } from "../study/facts.js";
-import { type Table, countOf, formatMilliseconds, listOf, percent } from "../system/text.js";
+import { type Table, formatMilliseconds, listOf, percent } from "../system/text.js";
 import { describeFlushing, describeStandIns } from "./notes.js";
 import { caveatOf, markOf, sentences } from "./phrases.js";
 import { type Piece, captioned, paragraph, tableOf, tables } from "./pieces.js";
@@ -53,11 +53,11 @@ function levelOf(result: Result, metric: string, arm?: string): string | undefin
 
 /** By how much less it takes than the other. */
 function cheaperOf({ cheaper, first, overhead, low, high, doubts }: Choice): string {
-  if (!cheaper) return doubts.length > 0 ? "in doubt" : "too close to tell";
+  if (!cheaper) return doubts.length > 0 ? "in doubt" : "no clear difference";
   const saving = (ratio: number | null): number =>
     cheaper === first ? -Number(ratio) : Number(ratio) / (1 + Number(ratio));
   const margin = Math.abs(saving(high) - saving(low)) / 2;
-  return `${nounOf(cheaper)}, ${percent(saving(overhead))} ±${(100 * margin).toFixed(1)}`;
+  return `${nounOf(cheaper)}, by ${percent(saving(overhead))} ±${(100 * margin).toFixed(1)}`;
 }
 
 export function decisionTable(view: View, results: Result[]): Table {
@@ -70,12 +70,12 @@ export function decisionTable(view: View, results: Result[]): Table {
     return choicesIn(result).map((choice, n) => ({
       Tenants: isServer && (n === 0 ? String(countIn(result)) : ""),
       Work: !isServer && results.length > 1 && (n === 0 ? partNameOf(own, result) : ""),
-      For: isServer && choice.metric === "time" ? "request" : choice.metric,
+      Metric: isServer && choice.metric === "time" ? "request" : choice.metric,
       Neither: levelOf(result, choice.metric, "baseline"),
       Isolated: levelOf(result, choice.metric, armOf(isolation)),
       Hardened: levelOf(result, choice.metric, armOf(hardeningIn(result))),
       Both: levelOf(result, choice.metric, armOf("total")),
-      "Cheaper, by": cheaperOf(choice),
+      Cheaper: cheaperOf(choice),
     }));
   });
   return tableOf(rows);
@@ -91,14 +91,14 @@ export function describeBreakEven(breakEven: BreakEven): string {
     return `no length from ${shortest} to ${longest}: ${nounOf(cheaperIfShort)} is cheaper at both${mark}`;
   if (value === null || (low === null && high === null)) {
     const [known, end] = cheaperIfShort ? [cheaperIfShort, shortest] : [cheaperIfLong, longest];
-    const which = known ? `${nounOf(known)} is cheaper at ${end}` : "too close to tell";
+    const which = known ? `${nounOf(known)} is cheaper at ${end}` : "no clear difference";
     return `no clear length from ${shortest} to ${longest}: ${which}${mark}`;
   }
   const from = low === null ? `under ${shortest}` : formatMilliseconds(low);
   const to = high === null ? `over ${longest}` : formatMilliseconds(high);
   const side = cheaperIfLong
-    ? `${nounOf(cheaperIfLong)} is cheaper above`
-    : `${nounOf(cheaperIfShort ?? "")} is cheaper below`;
+    ? `${nounOf(cheaperIfLong)} is cheaper above that`
+    : `${nounOf(cheaperIfShort ?? "")} is cheaper below that`;
   return `${formatMilliseconds(value)} [${from}, ${to}], and ${side}${mark}`;
 }
 
@@ -114,60 +114,70 @@ export function breakEvenTable(results: Result[]): Table {
   return tableOf(rows);
 }
 
-function describeTally(choices: Choice[], unit: string): string {
-  const wins = (noun: string): number =>
-    choices.filter(({ cheaper }) => cheaper && nounOf(cheaper) === noun).length;
-  const [hardening, isolating] = [wins("hardening"), wins("isolation")];
-  const metrics = [...new Set(choices.map(({ metric }) => metricNames[metric] ?? metric))];
-  const isOpen = choices.some(({ cheaper, doubts }) => !cheaper && doubts.length === 0);
-  const isDoubted = choices.some(({ doubts }) => doubts.length > 0);
-  const rest = [isOpen && "too close to tell", isDoubted && "in doubt"].filter(Boolean);
-  const all = `${countOf(choices.length, "comparison")} of ${listOf(metrics)}`;
-  if (hardening === choices.length)
-    return `hardening was cheaper than a process for each ${unit}, in all ${all}.`;
-  return sentences([
-    `hardening was cheaper in ${hardening || "none"} of ${all}, and a process for each ${unit} in ${isolating || "none"}.`,
-    rest.length > 0 && `The rest are ${rest.join(", or ")}.`,
-  ]);
+function outcomeOf(choices: Choice[]): [before: string, after: string] {
+  const [hardening = 0, isolating = 0] = ["hardening", "isolation"].map(
+    (noun) => choices.filter(({ cheaper }) => cheaper && nounOf(cheaper) === noun).length,
+  );
+  const { length } = choices;
+  if (hardening === length) return ["Hardening was cheaper in", ""];
+  if (isolating === length) return ["Isolation was cheaper in", ""];
+  if (choices.every(({ doubts }) => doubts.length > 0)) return ["The figures are in doubt for", ""];
+  if (hardening + isolating === 0) return ["There was no clear difference in", ""];
+  return [
+    "In",
+    `, hardening was cheaper in ${hardening || "none"} of ${length} cases, and isolation in ${isolating || "none"}`,
+  ];
 }
 
-function describeLongRequests(results: Result[]): string | undefined {
+function describeOutcomes(choices: Choice[]): string[] {
+  const outcomes = groups(choices, ({ metric }) => metricNames[metric] ?? metric).map(
+    ([metric, own]) => ({ metric, words: outcomeOf(own) }),
+  );
+  return groups(outcomes, ({ words }) => words.join("|")).map(([words, own]) =>
+    `${words}.`.replace("|", ` ${listOf(own.map(({ metric }) => metric))}`),
+  );
+}
+
+function describeHeavyRequests(results: Result[]): string {
   const lengths = results
     .flatMap((result) => breakEvenIn(result) ?? [])
     .filter(({ cheaperIfLong, doubts }) => cheaperIfLong === isolation && doubts.length === 0)
     .flatMap(({ value }) => value ?? []);
-  if (lengths.length === 0) return undefined;
-  const ends = new Set((extent(lengths) as number[]).map(formatMilliseconds));
-  const length =
-    ends.size > 1
-      ? `Where that length could be found, it was between ${listOf([...ends])}`
-      : `That length was about ${listOf([...ends])}`;
-  return `Isolation was faster once a request was long enough. ${length}.`;
+  if (lengths.length === 0) return "No clear break-even was found for heavier requests.";
+  const ends = [...new Set((extent(lengths) as number[]).map(formatMilliseconds))];
+  const cases =
+    results.length > 1 ? `In ${lengths.length} of ${results.length} cases, isolation` : "Isolation";
+  return `${cases} would be faster for requests that take over about ${ends.join(" to ")}.`;
 }
 
-/** In a sentence or two for each engine. */
+/** In a few sentences for each engine. */
 export function answerOnIsolation(view: View): string {
   const results = decisionsIn(view).flat();
   const distinct = (some: Result[], of: (result: Result) => string): string =>
     listOf([...new Set(some.map(of))]);
   const byEngine = groups(results, ({ plan }) => withHeld(plan.engine.name, plan));
-  return sentences(
+  const units = new Set(results.map((result) => (hasTenants(result) ? "tenant" : "site")));
+  const answers = sentences(
     byEngine.flatMap(([engine, own]) => {
       const isServer = own.some(hasTenants);
       const work = distinct(own, ({ plan }) => (isServer ? scriptOf(plan) : plan.suite));
       const place = `${engine}, on ${distinct(own, (result) => cpuOf(view, result))}`;
-      const tally = describeTally(own.flatMap(choicesIn), isServer ? "tenant" : "site");
-      return [`For ${work} on ${place}, ${tally}`, describeLongRequests(own)];
+      const outcomes = describeOutcomes(own.flatMap(choicesIn)).join(" ");
+      return [
+        `For ${work} on ${place}, ${outcomes.replace(/^./, (first) => first.toLowerCase())}`,
+        isServer && describeHeavyRequests(own),
+      ];
     }),
   );
+  return answers && `${answers} Isolation is a process for each ${[...units].join(" or ")}.`;
 }
 
 export function describeColumns(results: Decision): string {
   if (!hasTenants(results[0]))
-    return "Each figure is a mean over pages or tests, and ± is the 95% interval.";
+    return "Each figure is a mean over pages or tests. ± is the 95% interval, in points.";
   return sentences([
-    "Memory and start-up are for one more tenant, and ± is the 95% interval.",
-    results.length > 1 && "Many tenants have each run less, so their code is colder.",
+    "Memory and start-up are per further tenant. ± is the 95% interval, in points.",
+    results.length > 1 && "The more tenants there are, the less each has warmed up.",
   ]);
 }
 
@@ -194,7 +204,7 @@ export function piecesOfDecision(view: View, results: Decision): Piece[] {
   const lengths = captioned("Where the two cost the same.", breakEvenTable(results));
   return [
     ...tables(`decision ${work}`, [[caption, decisionTable(view, results)]]),
-    ...tables(`break-even ${work}`, lengths, subject),
+    ...tables(`break-even ${work}`, lengths, `For ${subject}.`),
     ...[...whatEachBuys(first), ...describeStandIns(plan)].map(paragraph),
   ];
 }

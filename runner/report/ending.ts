@@ -32,6 +32,7 @@ import {
 } from "./phrases.js";
 import { type Captioned, type Piece, list, paragraph, section, tableOf, tables } from "./pieces.js";
 import { warningsOfReport } from "./several-machines.js";
+import { totalSoFar } from "./tables.js";
 import { renderText } from "./text.js";
 import { partNameOf, placeOf } from "./titles.js";
 import { type View, machineOf } from "./view.js";
@@ -89,7 +90,7 @@ function chosenLines(view: View): Line[] {
 function remarkOn(effect: Effect, hasProofs: boolean): string {
   if (effect.proof === "unavailable") return hasProofs ? "" : "unavailable";
   if (effect.doubts.length > 0) return "in doubt";
-  return effect.kind === "control" && !hasProofs ? "" : readingOf(effect);
+  return effect.kind === "control" ? "" : readingOf(effect);
 }
 
 /** Without a column of proofs, a name says if it is unverified. */
@@ -99,11 +100,13 @@ function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned 
   const hasStates = countOfKinds(({ result }) => result.state) > 1;
   const hasMetrics = countOfKinds(({ effect }) => effect.metric) > 1;
   const hasMachines = view.series.some(({ length }) => length > 1);
+  const hasSteps = results === 1 && !hasMetrics;
   const isOneEach = results > 1 && results === lines.length;
   const name = isOneEach ? nameOfTrend : hasProofs ? stepOf : nameOf;
   const isOfTotals = isOneEach && lines.every(({ effect }) => effect.kind === "total");
   const hasNames = !isOfTotals || countOfKinds(({ effect }) => name(effect)) > 1;
   const rows = lines.slice(0, mostRows).map(({ result, effect }, n) => {
+    const soFar = totalSoFar(result, effect);
     const isFirst = lines[n - 1]?.result !== result;
     const series = view.series.find((each) => each.includes(result)) as Series;
     return {
@@ -116,6 +119,7 @@ function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned 
       "95% interval": intervalOf(effect),
       "In CPU time": effect.cpuTime && overheadOf(effect.cpuTime),
       Proof: hasProofs && effect.kind !== "control" && effect.proof,
+      "Total so far": hasSteps && soFar && overheadOf(soFar),
       "": remarkOn(effect, hasProofs),
     };
   });
@@ -124,6 +128,8 @@ function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned 
     !hasNames && `Each row is for the ${name(effect)}.`,
     results === 1 && describeSummary(result),
     results > 1 && !hasStates && result.state && `These figures are ${withCore(result.state)}.`,
+    lines.some((line) => line.effect.kind === "control") &&
+      "The control compares two identical engines.",
     lines.length > mostRows && `The report has ${countOf(lines.length - mostRows, "more row")}.`,
   ]);
   return [caption, tableOf(rows)];
@@ -140,12 +146,10 @@ function fittingTable(view: View): Piece[] {
 
 function tableOfDecision(view: View, decision: Decision): Piece[] {
   const full = decisionTable(view, decision);
-  const rows = fits(full) ? full : full.map((row) => row.filter((_, n) => full[0]?.[n] !== "Both"));
+  const rows = full.map((row) => row.filter((_, n) => full[0]?.[n] !== "Both"));
   return [
     { kind: "table", caption: describeColumns(decision), rows },
-    paragraph(
-      "Isolation protects more: what hardening misses can reach all who share the process.",
-    ),
+    paragraph("Isolation protects more. An attack past hardening can read the whole process."),
   ];
 }
 

@@ -60,7 +60,12 @@ function ofGenerations(view: View): Macro[] {
     const newest = judged(lead.generations).at(-1) ?? lead.generations.at(-1);
     const headline = n === 0 && newest ? macrosOf(view, "headline", { ...lead, ...newest }) : [];
     const others = trends.map(withoutUnlikeRatio).flatMap((trend): Macro[] => {
-      const [name, { ratio }] = [wordsFor(trend, true), trend];
+      const { kind, mitigation, without, ratio } = trend;
+      const isAlsoOnTop = trends.some(
+        (each) => each.mitigation === mitigation && each.without.length > 0,
+      );
+      const isBySelf = kind === "step" && without.length === 0 && isAlsoOnTop;
+      const name = wordsFor(trend, true) + (isBySelf ? " by itself" : "");
       const onEach = trend.generations.flatMap((each): Macro[] => [
         ...macrosOf(view, `${name} ${each.microarchitecture}`, { ...trend, ...each }),
         [
@@ -86,7 +91,9 @@ function ofSeries(view: View, series: Series): Macro[] {
     ].join(" ");
     const headline = headlineOf([result]);
     const effects = result.plan.metrics.flatMap(({ name }) => measured(result, name));
+    const soFar = measured({ ...result, effects: result.runningTotals });
     return [
+      ...soFar.flatMap((total) => macrosOf(view, `${wordsFor(total, true)} ${place}`, total)),
       ...(headline ? macrosOf(view, `headline ${place}`, headline) : []),
       ...effects
         .filter(({ kind }) => kind !== "interaction")

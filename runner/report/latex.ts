@@ -43,9 +43,7 @@ function brokenCell(text: string): string {
 }
 
 function tableOf({ rows: [heading = [], ...rows], ...piece }: TablePiece, label: string): string {
-  const caption = [piece.subject && `In ${piece.subject}.`, piece.caption]
-    .filter(Boolean)
-    .join(" ");
+  const caption = [piece.subject, piece.caption].filter(Boolean).join(" ");
   const cellOf =
     widthOf([heading, ...rows]) > pageWidth && rows.length <= mostBrokenRows ? brokenCell : escape;
   // The braces keep a first cell that starts with [ or * from being read as part of the line break.

@@ -8,9 +8,9 @@ import type { Trend } from "../analyse/trends.js";
 import { formatMilliseconds, listOf } from "../system/text.js";
 import { causeOf, costOf } from "./answer.js";
 import { describeLeaning } from "./bridges.js";
-import { withInterval } from "./phrases.js";
+import { describeDays, withInterval } from "./phrases.js";
 import { plainSubjectOfTrend, subjectOf } from "./titles.js";
-import { twoPlaces } from "./trend-tables.js";
+import { changeIn, twoPlaces } from "./trend-tables.js";
 import type { View } from "./view.js";
 
 /** Two CPUs in unknown states may differ by their neighbours' load alone. */
@@ -24,29 +24,23 @@ const conclusions: Record<Trend["verdict"], string> = {
   undecided: "there is no verdict yet",
 };
 
-/** How the overhead has changed, where that is clear and the verdict does not say it. */
-export function changeIn({ verdict, ratio }: Trend): string | undefined {
-  if (!ratio || verdict === "rising" || verdict === "falling") return undefined;
-  return ratio.low > 1 ? "has grown" : ratio.high < 1 ? "has shrunk" : undefined;
-}
-
 function conclusionOf(lead: Trend): string {
   const span = lead.years ? ` from ${lead.years.join(" to ")}` : "";
   const change = changeIn(lead);
   const link = lead.verdict === "undecided" ? "but" : "and";
-  return `${lineNameOf(lead)} CPUs${span}, ${conclusions[lead.verdict]}${change ? `, ${link} the overhead ${change}` : ""}:`;
+  return `${lineNameOf(lead)} CPUs${span}, ${conclusions[lead.verdict]}${change ? `, ${link} ${change} as a percentage` : ""}:`;
 }
 
 const withYear = ({ microarchitecture, year }: GenerationCost): string =>
   year === null ? microarchitecture : `${microarchitecture} (${year})`;
 
 function whyNoRatio({ state, generations, reason }: Trend): string {
-  if (!state) return "the core's state is not known, so it is compared with no other CPU";
+  if (!state) return "it is compared with no other CPU, since the core's state is not known";
   if (generations.length >= fewestCores) return reason ?? "";
   return `a verdict needs this comparison on ${fewestCores} core designs, and it has 1`;
 }
 
-/** A CPU can have a greater overhead only because its baseline is faster. */
+/** A CPU can have a greater overhead merely because its baseline is faster. */
 function timesOn(ends: GenerationCost[]): string {
   const [newest, oldest] = ends;
   if (ends.some(({ addedMs }) => !(Number(addedMs) > 0))) return "";
@@ -56,29 +50,25 @@ function timesOn(ends: GenerationCost[]): string {
   );
   const pace = (newest?.baselineTime ?? NaN) / (oldest?.baselineTime ?? NaN);
   const baseline = pace
-    ? `, and the baseline takes ${twoPlaces(pace)} times as long on the newer`
+    ? ` With no mitigation, the newer takes ${twoPlaces(pace)} times as long as the older.`
     : "";
-  return ` The time added to an iteration is ${added.join(", against ")}${baseline}.`;
+  return ` The time added to an iteration is ${listOf(added)}.${baseline}`;
 }
 
 function evidenceOf(view: View, lead: Trend): string {
   const { generations, ratio } = lead;
   const known = judged(generations);
   const [oldest, newest] = [known[0], known.at(-1) ?? (generations.at(-1) as GenerationCost)];
-  const cost = costOf(view, { ...lead, ...newest, metric: "time", reason: null });
+  const costOn = (generation: GenerationCost): string =>
+    `${costOf(view, { ...lead, ...generation, metric: "time", reason: null })} on ${withYear(generation)}`;
   const onTop = lead.without.length > 0 ? `on top of ${listOf(lead.without)}, ` : "";
   const edition =
-    lead.edition.engine.recipe && !lead.isTodays
-      ? " (with other patches than this spectax builds)"
-      : "";
-  const now = `in ${plainSubjectOfTrend(lead)}${edition}, ${onTop}${causeOf(lead)} ${cost} on ${withYear(newest)}`;
-  const day = newest.coversAnotherDay ? "cover" : "do not cover";
-  if (!ratio || !oldest) {
-    const covers = newest.coversAnotherDay ? "covers" : "does not cover";
-    return `${now}, but ${whyNoRatio(lead)}.${timesOn([newest])} The interval ${covers} a repeat on another day.`;
-  }
-  const times = `${withInterval(ratio, twoPlaces)} times the overhead on ${withYear(oldest)}`;
-  return `${now}, which is ${times}.${timesOn([newest, oldest])} The intervals ${day} a repeat on another day.`;
+    lead.edition.engine.recipe && !lead.isTodays ? " (with another version of the patches)" : "";
+  const now = `in ${plainSubjectOfTrend(lead)}${edition}, ${onTop}${causeOf(lead)} ${costOn(newest)}`;
+  const days = describeDays(newest.coversAnotherDay);
+  if (!ratio || !oldest) return `${now}, but ${whyNoRatio(lead)}.${timesOn([newest])} ${days}`;
+  const times = `The newer overhead is ${withInterval(ratio, twoPlaces)} times the older.`;
+  return `${now}, and ${costOn(oldest)}. ${times}${timesOn([newest, oldest])} ${days}`;
 }
 
 /** One paragraph for each line of CPUs, in two parts: the conclusion, and the rest. */
@@ -89,7 +79,7 @@ export const answersByLine = (view: View): [conclusion: string, rest: string][] 
 
 function describeLeftOut(view: View, lead: Trend): string[] {
   const causes: Record<LeftOut["cause"], string> = {
-    "other-workload": `the chart is of ${plainSubjectOfTrend({ ...lead, state: null, byCore: null })}, with one scoring and baseline`,
+    "other-workload": `the chart is of ${plainSubjectOfTrend({ ...lead, state: null, byCore: null })}, and a run must have the same tests, scoring and baseline to join it`,
     "no-figure": "there is no figure that can join a trend",
     "other-mitigations": "the chart is of other mitigations",
     "fuller-run": "the chart has a longer or more recent run of yours on that CPU",

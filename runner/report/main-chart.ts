@@ -10,7 +10,15 @@ import { sittingsOf } from "../analyse/results.js";
 import type { Trend } from "../analyse/trends.js";
 import { listOf } from "../system/text.js";
 import type { GenerationBar, Panel } from "./charts/generations.js";
-import { addedTimeOf, caveatOf, nameOfTrend, sentences, stepOf, wholeSuite } from "./phrases.js";
+import {
+  addedTimeOf,
+  caveatOf,
+  describeDays,
+  nameOfTrend,
+  sentences,
+  stepOf,
+  wholeSuite,
+} from "./phrases.js";
 import { stepsOf } from "./published.js";
 import { type Step, axisOf, kernelTrendsBeside, segmentsOf } from "./result-charts.js";
 import { type Chart, chart } from "./pieces.js";
@@ -118,25 +126,26 @@ function publishedPanels(view: View): Panel[] {
 function describeCoverage(lineUps: LineUp[]): string {
   const columns = lineUps.flatMap((each) => each.columns);
   const others = columns.filter(({ cost, subtotal = cost }) => !subtotal.coversAnotherDay);
-  if (others.length === columns.length) return "do not cover a repeat on another day";
+  if (others.length === columns.length || others.length === 0)
+    return describeDays(others.length === 0);
   const names = others.map(({ cost, isOwn }) => `${isOwn ? "your " : ""}${cost.microarchitecture}`);
-  return `cover a repeat on another day${names.length > 0 ? `, but not on ${listOf(names)}` : ""}`;
+  return describeDays(true, `Except for ${listOf(names)}, the intervals`);
 }
 
 function captionOf(view: View, lineUps: LineUp[], hasKernel: boolean): string {
   const [main] = view.leads;
   const leads = lineUps.map(({ lead }) => lead);
   const comparedIn = (lead: Trend): string =>
-    lead.kind === "total" ? listOf(lead.with) : nameOfTrend(lead);
+    lead.kind === "total" ? `the total of ${listOf(lead.with)}` : nameOfTrend(lead);
   const compared =
     new Set(leads.map(comparedIn)).size === 1
       ? comparedIn(leads[0] as Trend)
       : leads.map((lead) => `${comparedIn(lead)} for ${lineNameOf(lead)}`).join("; ");
   return sentences([
     main &&
-      `The cost in ${plainSubjectOfTrend(main)}, edition ${main.edition.name}, with 95% intervals, which ${describeCoverage(lineUps)}. ` +
-        `Diamonds are of ${compared}, and under each CPU is the time that this adds to an iteration. ` +
-        "A line joins those that compare like with like. A dashed step was not measured, and a negative one is beside its bar.",
+      `The cost in ${plainSubjectOfTrend(main)}, edition ${main.edition.name}, with 95% intervals. ${describeCoverage(lineUps)} ` +
+        `A diamond marks ${compared}, and the time that this adds to an iteration is under its bar. ` +
+        "A line joins the CPUs that can be compared. A dashed step was not measured, and a negative one is beside its bar.",
     hasKernel && "Triangles are the kernel's mitigations on the os suite, from unpaired boots.",
     view.showsPublished &&
       `The shaded panels were not measured by spectax (${publishedSource}), and have no intervals. ` +

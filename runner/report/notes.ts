@@ -103,7 +103,7 @@ function describeNote(note: Note, plan: Plan): string | undefined {
       return `spectax did not call ${note.names.join(" or ")}, since the script has a use of its own for that. Export it to have it called.`;
     case "stand-ins":
       return (
-        `These were JavaScript stand-ins, which the mitigations tax: ${note.names.join(", ")}. ` +
+        `These were JavaScript stand-ins, which the mitigations slow: ${note.names.join(", ")}. ` +
         "In a browser or in Node they are largely native code."
       );
     case "read-files":
@@ -131,7 +131,10 @@ export const describeStandIns = ({ notes }: Plan): string[] =>
   notes
     .filter((note) => note.kind === "stand-in-shares")
     .filter(({ shares }) => shares.some((share) => share === null || share >= 0.01))
-    .map(({ shares }) => `${describeShares(shares)} A real runtime has those web APIs natively.`);
+    .map(
+      ({ shares }) =>
+        `${describeShares(shares)} Those are our JavaScript versions of web APIs. A real runtime has them natively, so a mitigation may cost it less.`,
+    );
 
 function describeRecording(recording: NonNullable<Plan["recording"]>): string {
   const { responses, withoutBody, cut = [], otherSites } = recording;

@@ -30,7 +30,7 @@ import {
 } from "./several-machines.js";
 import { sectionsOfStudies } from "./studies.js";
 import { subjectOfTrend } from "./titles.js";
-import { shownTrends, trendTable } from "./trend-tables.js";
+import { describeEdition, shownTrends, trendTable } from "./trend-tables.js";
 import type { View } from "./view.js";
 
 export const reportTitle = "What Spectre mitigations cost";
@@ -44,7 +44,7 @@ const method = [
   "In paired scoring the arms take turns: on one CPU with warm code in a shell, and load by load in a browser. Official scoring runs the suite's own driver in one arm after another.",
   "The core is alone while its other hardware thread is idle, and shared while that is busy. A cost differs between the two, so spectax reads the state every 2 ms and gives a figure for each, with a jackknife interval. A summary is of the core alone where that is known.",
   "Before timing, each mitigation is observed to be on where it should be and off elsewhere. One that cannot be observed is marked unverified.",
-  "CPUs are compared only within an edition: the same engine, flags, tests and way of timing. A bridge joins two versions of the patches, by measuring that their costs agree. A sitting is one run of the command, and once enough of them repeat a CPU, its interval also covers another day.",
+  "CPUs are compared only within an edition: the same engine, flags, tests and way of timing. A bridge joins two versions of the patches, by measuring that their costs agree. A sitting is one run of the command, and once enough of them repeat a CPU, its interval also includes day-to-day variation.",
   "A cost is persistent if the interval of newest / oldest overhead lies between 0.5 and 2, falling if below, and rising if above. A figure holds for the CPU that gave it, and the load that it met.",
 ];
 
@@ -94,7 +94,7 @@ function comparisonSections(view: View): Piece[] {
   const tableOf = (series: Trend[]): Piece[] => {
     const [first] = series as [Trend];
     const name = `generations ${lineNameOf(first)} ${subjectOfTrend(view, first)}`;
-    return tables(name, [trendTable(view, series)]);
+    return [...tables(name, [trendTable(view, series)]), paragraph(describeEdition(series))];
   };
   const withChart = (series: Trend[]): Piece[] => [
     ...tableOf(series),

@@ -112,7 +112,8 @@ export function readingOf({ kind, metric, reason, proof, low, high, doubts }: Re
   if (doubts?.length) return describeDoubts({ doubts });
   if (kind === "interaction" || low === null || high === null || low > 0) return "";
   if (high < 0) return ["cpu", "memory", "processes"].includes(metric) ? "less" : "faster";
-  return `at most ${percent(Math.ceil(high * 1000) / 1000)}`;
+  // Rounded as the interval is, but never to "free".
+  return `at most ${percent(Math.max(high, 0.001))}`;
 }
 
 export function labelOf({
@@ -139,6 +140,9 @@ export function describeSensitivity({ test, shown, waiting }: Sensitivity): stri
       : "";
   return `${test} shows ${Math.round(100 * Math.min(Math.max(shown, 0), 1))}% of a known slowdown${waits}`;
 }
+
+export const describeDays = (isCovered: boolean, which = "The intervals"): string =>
+  `${which} ${isCovered ? "include" : "do not include"} day-to-day variation.`;
 
 export const sentences = (all: (string | false | null | undefined)[]): string =>
   all.filter(Boolean).join(" ");
@@ -169,7 +173,6 @@ export function remarksOn(result: Result, unit: Unit): Record<string, string[]> 
   const { proof, evidence, ghz } = result.core;
   const clock = ghz === null ? "" : `, and its clock was ${ghz.toFixed(2)} GHz`;
   const onCore = `the core's state is ${proof} (${evidence})${clock}`;
-  const measure = hasSeveralMetrics(plan) ? "the metric" : "time";
   return {
     Proofs: [
       ...proofs.map(describeProof),
@@ -183,9 +186,9 @@ export function remarksOn(result: Result, unit: Unit): Record<string, string[]> 
     Notes: [
       ...(unit === "score" ? ["Score decrease is 1 - time without / time with."] : []),
       ...(unit === "overhead" || hasSeveralMetrics(plan)
-        ? [`Overhead is ${measure} with / ${measure} without - 1.`]
+        ? ["An overhead of 25% means 1.25 times as much as without the mitigation."]
         : []),
-      "The intervals cover the luck of these blocks, and not another day.",
+      "The intervals include the noise of this run, but not day-to-day variation.",
       ...describeNotes(plan),
       ...(result.printed ? [describePrinted(result.printed)] : []),
     ],

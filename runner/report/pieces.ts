@@ -9,7 +9,7 @@ export interface TablePiece {
   kind: "table";
   /** Its label in a paper, before that is made plain. */
   name?: string;
-  /** What it is of, for a format that shows it without its section. */
+  /** A sentence on what it is of, for a format that shows it without its section. */
   subject?: string;
   caption?: string;
   rows: Table;

@@ -7,6 +7,9 @@ import { type Version, describeVersion } from "../system/version.js";
 import { type Piece, paragraph } from "./pieces.js";
 import type { View } from "./view.js";
 
+const onPaths =
+  "PATH stands for a file whose name was removed. Leave out any --hosts to run on your own machine.";
+
 const nameOf = (version: Version | null): string =>
   version ? describeVersion(version) : "an earlier spectax, which did not record its version";
 
@@ -21,6 +24,7 @@ function stepsOf([measuredBy, results]: [string, Result[]]): Piece[] {
   return [
     paragraph(`Measured by ${measuredBy}.`),
     ...(lines.length > 0 ? [{ kind: "marked-code" as const, lines }] : []),
+    ...(lines.some((line) => /\bPATH\b/.test(line)) ? [paragraph(onPaths)] : []),
   ];
 }
 

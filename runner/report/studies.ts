@@ -9,7 +9,16 @@ import { listOf } from "../system/text.js";
 import { answerOf } from "./answer.js";
 import { coreTables, describeSummary } from "./core.js";
 import { labelOf, remarksOn } from "./phrases.js";
-import { type Chart, type Piece, list, paragraph, ranked, section, tables } from "./pieces.js";
+import {
+  type Captioned,
+  type Chart,
+  type Piece,
+  list,
+  paragraph,
+  ranked,
+  section,
+  tables,
+} from "./pieces.js";
 import { chartsOfResult, chartsOfSeries } from "./result-charts.js";
 import { seriesTable } from "./several-machines.js";
 import {
@@ -47,15 +56,16 @@ function excerptsOf({ proofs }: Result): Piece[] {
 function piecesOfResult(view: View, result: Result, place: string, charts: Piece[]): Piece[] {
   const { unit } = view;
   const title = `${titleOf(view, result)}. ${labelOf(machineOf(view, result))}. ${describeSummary(result)}`;
-  const subject = `${subjectOf(view, result)}, on ${place}`;
-  const name = view.series.flat().length > 1 ? subject : "";
+  const where = `${subjectOf(view, result)}, on ${place}`;
+  const [name, subject] = [view.series.flat().length > 1 ? where : "", `In ${where}.`];
+  const summary: Captioned = [title.trim(), summaryTable(result, unit)];
   const remarks = Object.entries(remarksOn(result, unit)).flatMap(([heading, items]) =>
     heading === "Proofs"
       ? section(heading, [...list(items), ...excerptsOf(result)], true)
       : section(heading, list(items)),
   );
   return [
-    ...ranked("summary", tables(`summary ${name}`, [[title.trim(), summaryTable(result, unit)]])),
+    ...ranked("summary", tables(`summary ${name}`, [summary], "What each mitigation costs:")),
     ...tables(`pages ${name}`, pageTables(result, unit), subject),
     ...tables(`choice ${name}`, choiceTables(result), subject),
     ...tables(`core ${name}`, coreTables(result, unit), subject),

@@ -3,7 +3,7 @@
 import { extent, groups } from "d3-array";
 import { inState } from "../analyse/by-core.js";
 import { choicesIn } from "../analyse/choices.js";
-import type { Effect } from "../analyse/effects.js";
+import { type Effect, isCost } from "../analyse/effects.js";
 import type { Footprint } from "../analyse/footprints.js";
 import { levelsBehind, overheadsByBlock } from "../analyse/levels.js";
 import type { Result } from "../analyse/results.js";
@@ -28,7 +28,20 @@ import { type Unit, inUnit, measureOf, valueIn } from "./view.js";
 const levelCell = (value: number | null): string =>
   value === null ? "n/a" : String(Number(value.toPrecision(4)));
 
-export function summaryTable({ plan, effects, state }: Result, unit: Unit = "overhead"): Table {
+/** A ladder's step with those before it, unless that is the whole total. */
+export function totalSoFar({ runningTotals, state }: Result, step: Effect): Effect | undefined {
+  const total = runningTotals.find(
+    (each) => each.test === null && each.with.join() === step.with.join(),
+  );
+  return total && isCost(step) && step.kind === "step" ? inState(total, state) : undefined;
+}
+
+export function summaryTable(result: Result, unit: Unit = "overhead"): Table {
+  const { plan, effects, state } = result;
+  const soFarIn = (effect: Effect): string | undefined => {
+    const total = totalSoFar(result, effect);
+    return total && figureIn(unit, total);
+  };
   const isMixed = unit === "score" && hasSeveralMetrics(plan);
   const rows = effects
     .filter(({ test }) => test === null)
@@ -41,6 +54,7 @@ export function summaryTable({ plan, effects, state }: Result, unit: Unit = "ove
       "In CPU time": effect.cpuTime && figureIn(unit, effect.cpuTime),
       Proof: effect.kind === "control" ? "" : effect.proof,
       "Share of total": effect.share && withInterval(effect.share, percent),
+      "Total so far": soFarIn(effect),
       "": readingOf(effect),
     }));
   return tableOf(rows);
@@ -74,7 +88,7 @@ export function choiceTables(result: Result): Captioned[] {
   const rows = choicesIn(result).map((choice) => ({
     For: choice.metric === "cpu" ? "CPU time" : choice.metric,
     [`${choice.first} against ${choice.second}`]: figureOf(choice),
-    Cheaper: choice.cheaper ?? (choice.doubts.length > 0 ? "in doubt" : "too close to tell"),
+    Cheaper: choice.cheaper ?? (choice.doubts.length > 0 ? "in doubt" : "no clear difference"),
   }));
   return captioned("Which of the two is cheaper.", tableOf(rows));
 }

@@ -7,7 +7,14 @@ import { lineNameOf } from "../analyse/microarchitecture.js";
 import { type Trend, bySeries } from "../analyse/trends.js";
 import { listOf, percent } from "../system/text.js";
 import { describeLeaning } from "./bridges.js";
-import { addedTimeOf, figureIn, nameOfTrend, sentences, withInterval } from "./phrases.js";
+import {
+  addedTimeOf,
+  describeDays,
+  figureIn,
+  nameOfTrend,
+  sentences,
+  withInterval,
+} from "./phrases.js";
 import { type Captioned, type Row, tableOf } from "./pieces.js";
 import { subjectOfTrend } from "./titles.js";
 import { type Unit, type View, measureOf, valueIn } from "./view.js";
@@ -25,7 +32,7 @@ function costCell(unit: Unit, cost?: GenerationCost): string {
 }
 
 /** What the figures of one series have in common, and what they do not. */
-function describeEdition(series: Trend[]): string {
+export function describeEdition(series: Trend[]): string {
   const { name, engine, protocol, conditions, baseline } = (series[0] as Trend).edition;
   const { recipe, hash } = engine;
   const switches = [...baseline.flags, ...baseline.launcher];
@@ -41,18 +48,31 @@ function describeEdition(series: Trend[]): string {
     `protocol ${protocol}`,
   ];
   const builds = [...new Set(series.flatMap(({ builds }) => builds.map(shortHash)))];
-  const bytes = builds.length > 1 ? ` Its builds differ in their bytes: ${listOf(builds)}.` : "";
+  const bytes =
+    builds.length > 1 && !series.some(({ bridges }) => bridges.length > 0)
+      ? ` Its builds differ in their bytes: ${listOf(builds)}.`
+      : "";
   return `Edition ${name} is ${facts.join(", ")}.${bytes}`;
 }
 
 function describeCoverage(series: Trend[]): string {
   const lacking = series.filter(({ generations }) => !generations[0]?.coversAnotherDay);
-  if (lacking.length === 0) return "Each interval is wide enough to cover a repeat on another day.";
-  const which = lacking.length < series.length ? ` of ${listOf(lacking.map(nameOfTrend))}` : "";
-  return `The intervals${which} do not cover a repeat on another day, since too few CPUs were measured twice.`;
+  const isMixed = lacking.length > 0 && lacking.length < series.length;
+  const which = isMixed ? `The intervals of ${listOf(lacking.map(nameOfTrend))}` : undefined;
+  return describeDays(lacking.length === 0, which);
 }
 
 const isDecided = ({ verdict }: Trend): boolean => verdict !== "undecided";
+
+/** How the overhead has changed, where that is clear and the verdict does not say it. */
+export function changeIn({ verdict, ratio }: Trend): string | undefined {
+  if (!ratio || verdict === "rising" || verdict === "falling") return undefined;
+  return ratio.low > 1 ? "has grown" : ratio.high < 1 ? "has shrunk" : undefined;
+}
+
+export const verdictOf = (trend: Trend): string =>
+  [trend.verdict, (trend.state && changeIn(trend)) ?? []].flat().join(", ") +
+  (trend.reason ? `: ${trend.reason}` : "");
 
 const whyUndecided = (series: Trend[]): string =>
   listOf([...new Set(series.map(({ reason }) => reason ?? "the ratio's interval decides none"))]);
@@ -77,7 +97,6 @@ export function trendTable(view: View, all: Trend[]): Captioned {
       widest.scoring === "paired" &&
       "The core's state may differ between these CPUs, and that alone can move a ratio.",
     ...describeLeaning(series),
-    describeEdition(series),
   ]);
   const cpus = generations.map(
     (each) => each.microarchitecture + (each.year ? `, ${each.year}` : ""),
@@ -88,7 +107,7 @@ export function trendTable(view: View, all: Trend[]): Captioned {
     Mitigation: nameOfTrend(trend),
     ...onEach((each) => costCell(unit, costOn(trend, each))),
     "Newest / oldest overhead": trend.ratio && withInterval(trend.ratio, twoPlaces),
-    Verdict: series.some(isDecided) && trend.verdict + (trend.reason ? `: ${trend.reason}` : ""),
+    Verdict: series.some(isDecided) && verdictOf(trend),
   }));
   const times = onEach((each) => costOn(widest, each)?.baselineTime?.toFixed(2) ?? "n/a");
   return [caption, tableOf([...rows, { Mitigation: "The baseline's time", ...times }])];

@@ -117,16 +117,16 @@ export function describeWarning(warning: Warning): string {
       const { test, ms, emptyMs, isWhole, takesArgument } = warning;
       const [own, empty] = [ms, emptyMs].map(formatMilliseconds);
       if (isWhole)
-        return `${test} costs about what an empty script does (${own}, against ${empty}), so its figure is mostly the engine's start-up, and passes no limit. Give it a run(), or more work.`;
+        return `${test} costs about what an empty script does (${own}, against ${empty}), so its figure is mostly the engine's start-up, and cannot pass --max-overhead. Export a run() or a fetch handler, or give it more work.`;
       const advice = takesArgument
         ? "It takes an argument, and is given none: give that a default, or return it from setup()."
         : "Have every call do the work, and return its result.";
-      return `A call in ${test} costs about what an empty call does (${own}, against ${empty}), so its figure says nothing, and passes no limit. ${advice}`;
+      return `A call in ${test} costs about what an empty call does (${own}, against ${empty}), so its figure says nothing, and cannot pass --max-overhead. ${advice}`;
     }
     case "results-differ": {
       const { test, arms, kinds } = warning;
       const how = kinds.length > 1 ? ` (${kinds.join(", ")})` : "";
-      return `${test} returns different results in ${listOf(arms)} than in the baseline${how}. The arms may not do the same work, so those figures pass no limit. Have it return the same in every arm.`;
+      return `${test} returns different results in ${listOf(arms)} than in the baseline${how}. The arms may not do the same work, so those figures cannot pass --max-overhead. Have it return the same in every arm.`;
     }
     case "many-unanswered":
       return `${warning.test} had no answer to ${percent(warning.unanswered / warning.requests)} of its requests, so it may be a lighter page than the real one.`;

@@ -45,7 +45,7 @@ export function requireLimitedMetrics(limit: Limit | undefined, plan: Plan): voi
   const asides = ["cpu", "memory", "heap", "code"].filter((name) => metricIn(plan, name));
   const known = listOf([...new Set([...listedMetricsOf(plan), ...asides])]);
   throw new BadInput(
-    `the limit is on "${lacking}", and the study ${plan.study} measures only ${known}. --metrics start,tail adds start-up, first-call, warm-up, p50 and p99.`,
+    `the limit is on "${lacking}", and this study measures only ${known}. --metrics start,tail adds start-up, first-call, warm-up, p50 and p99.`,
   );
 }
 

@@ -121,7 +121,8 @@ export async function prepareJobs(study: Study, intent: Intent = {}): Promise<Jo
   for (const part of study.parts) {
     const job = await prepareJob(part, { ...intent, wereNamed: study.wereNamed });
     requireLimitedMetrics(study.limit, job.plan);
-    for (const { mitigation, proof } of job.proofs) say(`${mitigation} is ${proof}`);
+    for (const { mitigation, proof, evidence } of job.proofs)
+      say(`${mitigation} is ${proof}${proof === "unavailable" ? `: ${evidence}` : ""}`);
     jobs.push({ ...job, arguments: study.arguments, spectax: study.spectax });
   }
   return jobs;

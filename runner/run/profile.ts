@@ -37,7 +37,7 @@ export async function prepareProfile(study: Study, isDryRun = false): Promise<Jo
   if (study.limit)
     throw new BadInput("a profile's times meet no limit: give --max-overhead to run");
   if (part.stop.core ?? part.stop.perBoot)
-    throw new BadInput("a profile tells neither the core's states nor boots apart");
+    throw new BadInput("a profile takes neither --core nor --per-boot");
   if (part.fields.tenants ?? part.fields.metrics)
     throw new BadInput("a profile is of warm code in one process; drop --tenants and --metrics");
   if (part.scoring !== "paired") throw new BadInput("a profile is in lockstep; drop --scoring");

@@ -80,7 +80,7 @@ export async function beginSitting(
   };
   for (const test of job.workload.isUsersOwn ? job.workload.tests : []) {
     const found = await sensitivityOf(test, job, commands.get(baseline.name) ?? []);
-    say(describeSensitivity(found));
+    say(`Self-check: ${describeSensitivity(found)}`);
     (sitting.sensitivity ??= []).push(found);
   }
   return [sitting, { commands, cpus }];

@@ -48,7 +48,8 @@ export function alignColumns(rows: Table): string {
 }
 
 export function formatMilliseconds(ms: number): string {
-  const [value, unit] = ms < 1e-3 ? [ms * 1e6, "ns"] : ms < 1 ? [ms * 1e3, "µs"] : [ms, "ms"];
+  const size = Math.abs(ms);
+  const [value, unit] = size < 1e-3 ? [ms * 1e6, "ns"] : size < 1 ? [ms * 1e3, "µs"] : [ms, "ms"];
   return `${Number(value.toPrecision(3))} ${unit}`;
 }
 

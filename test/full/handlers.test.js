@@ -70,7 +70,7 @@ test("what cannot be timed as it is written is refused by name", async () => {
   for (const [source, cause, options] of [
     [
       "export const run = () => 1",
-      /requests are for a script that has/,
+      /Requests are for a script that has/,
       { requests: requestsFile("/") },
     ],
     ['export default { fetch: () => "text" }', /the handler gave no Response/],

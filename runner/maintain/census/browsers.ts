@@ -29,7 +29,7 @@ export function choices(view: View): Passage {
         // One page can be most of their mean.
         const pages = metric === "time" && result.plan.settings.network ? result.plan.tests : [];
         return [
-          [`${result.plan.suite}, ${metric}`, ...cellsOf(null), cheaper ?? "too close to tell"],
+          [`${result.plan.suite}, ${metric}`, ...cellsOf(null), cheaper ?? "no clear difference"],
           ...pages.map(({ name }) => [`of which ${name}`, ...cellsOf(name), ""]),
         ];
       }),

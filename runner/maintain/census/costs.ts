@@ -34,7 +34,7 @@ export function mitigations(view: View): Passage {
     return sort(stepsOf(result), ({ overhead }) => overhead).map((step, n) => [
       nameOf(step),
       figureOf(step),
-      ...source.map((cell) => (n === 0 ? cell : "")),
+      ...source.map((cell) => (n === 0 ? cell : "the same")),
     ]);
   });
   return [[["Each by itself", "Overhead", "Measured in", "Control"], ...rows]];
@@ -69,7 +69,7 @@ export function dependency(view: View): Passage {
   return [caption, [heading, ...rows]];
 }
 
-const defences = ["Cage confinement", "Pointer poisoning"];
+const defences = ["Masking and confinement", "Masking and poisoning"];
 
 /** Each study of it has both defences in one lockstep run. */
 export function confinement(view: View): Passage {
@@ -83,7 +83,7 @@ export function confinement(view: View): Passage {
       figureIn(result, "control"),
     ];
   });
-  return [[["Suite", ...defences, "Ratio", "Control"], ...rows]];
+  return [[["Suite", ...defences, "First / second", "Control"], ...rows]];
 }
 
 export function confinementByTest(view: View): Passage {

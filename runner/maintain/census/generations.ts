@@ -6,9 +6,10 @@ import { lineNameOf } from "../../analyse/microarchitecture.js";
 import { sittingsOf } from "../../analyse/results.js";
 import type { Trend } from "../../analyse/trends.js";
 import { cellInState, shareOf } from "../../report/core.js";
-import { answersByLine, changeIn, limitsOfAnswers } from "../../report/lead.js";
+import { answersByLine, limitsOfAnswers } from "../../report/lead.js";
 import {
   addedTimeOf,
+  describeDays,
   figureOf,
   nameOf,
   overheadOf,
@@ -16,7 +17,7 @@ import {
   withCore,
   withInterval,
 } from "../../report/phrases.js";
-import { twoPlaces } from "../../report/trend-tables.js";
+import { twoPlaces, verdictOf } from "../../report/trend-tables.js";
 import type { View } from "../../report/view.js";
 import { coreStates } from "../../system/core-states.js";
 import { type Table, listOf, percent } from "../../system/text.js";
@@ -29,7 +30,7 @@ import {
   mainHeadline,
 } from "./sources.js";
 
-const engineTotal = "Those three together";
+const engineTotal = "Hardening: those three";
 
 /** The ladder's steps, and the one total that a host without SSBD has too. */
 function rowNameOf(trend: Trend): string | undefined {
@@ -56,10 +57,7 @@ function tableOf(trends: Trend[]): Table {
       return cost ? `${figureOf(cost)}, ${addedTimeOf(cost)}` : "n/a";
     });
     const ratio = trend.ratio ? withInterval(trend.ratio, twoPlaces) : "n/a";
-    const verdict = [trend.verdict, changeIn(trend) ?? []].flat().join(", ");
-    const isUnbridged = !trend.isTodays && trends.some(({ isTodays }) => isTodays);
-    const label = isUnbridged ? `${name}, on the older patches` : name;
-    return [label, ...cells, ...ifCompared([ratio, verdict])];
+    return [name, ...cells, ...ifCompared([ratio, verdictOf(trend)])];
   });
   return [
     [
@@ -94,7 +92,7 @@ export function quote(view: View): Passage {
   const { lead } = mainHeadline(view);
   const interval = [newest.low, newest.high].map((end) => percent(end ?? NaN)).join(" to ");
   return [
-    `> On ${lineNameOf(lead)} ${withYear(newest)}, hardening V8 makes Octane take ${overheadOf(newest)} longer (95% interval ${interval}), ${withCore(lead.state)}.`,
+    `> On a virtual machine with an ${lineNameOf(lead)} ${withYear(newest)} CPU, the mitigations ${listOf(lead.with)} together make V8 ${lead.edition.engine.version} take ${overheadOf(newest)} longer on Octane (95% interval ${interval}). That is for warmed-up code on one thread, while the core's other hardware thread is ${lead.state === "shared" ? "busy" : "idle"}.`,
   ];
 }
 
@@ -115,16 +113,16 @@ function laddersIn(view: View): Passage[] {
   return series.map(([, own]) => {
     const { edition, isTodays, state, generations } = own[0] as Trend;
     const turns = state ? withCore(state) : "with the core in an unknown state";
-    const day = generations[0]?.coversAnotherDay ? "cover" : "do not cover";
-    const caption = `${isTodays ? "Today's" : "An earlier"} edition, ${edition.name}, ${turns}. The intervals ${day} a repeat on another day.`;
-    return [caption, tableOf(own)];
+    const patches = isTodays ? "the current patches" : "an earlier version of the patches";
+    const caption = `These are of ${patches} (edition ${edition.name}), ${turns}. ${describeDays(generations[0]?.coversAnotherDay ?? false)}`;
+    const older = isTodays ? own.filter((trend) => !trend.isTodays).map(nameOf) : [];
+    const unbridged = `The row ${listOf(older)} was measured only on the earlier version of the two.`;
+    return [caption, tableOf(own), ...(older.length > 0 ? [unbridged] : [])];
   });
 }
 
-export const generations = (view: View): Passage => [
-  ...(laddersIn(view)[0] ?? []),
-  ...limitsOfAnswers(view),
-];
+export const generations = (view: View): Passage =>
+  (laddersIn(view)[0] ?? []).toSpliced(2, 0, ...limitsOfAnswers(view));
 
 export const otherGenerations = (view: View): Passage => laddersIn(view).slice(1).flat();
 

@@ -26,5 +26,5 @@ export function sets(): Passage {
     summary,
     members.map((member) => member.name).join(", "),
   ]);
-  return [[["Set", "What it is", "Holds"], ...rows]];
+  return [[["Set", "What it is", "Contains"], ...rows]];
 }

@@ -92,7 +92,7 @@ async function requireTimeable(trial: Attempt, source: Source, venue: Venue): Pr
   }
   if (script.requests && !found?.hasHandler && !venue.engine.isPlaceholder)
     throw new BadInput(
-      `requests are for a script that has \`export default { fetch }\` and exports no run(), unlike ${script.name}`,
+      `${script.name} is not timed as a fetch handler. Requests are for a script that has \`export default { fetch }\`, and no run()`,
     );
   if (trial.library && !found?.names.length)
     throw new BadInput(
