@@ -49,7 +49,7 @@ load-poisoning:
   note: load-poisoning lets a mispredicted load run, and hides its value. pointer-poisoning stops it.
 
 cage-confinement:
-  summary: Lets mispredicted code read V8's heap, which is called the cage, but nothing outside it. It includes index masking
+  summary: Lets mispredicted code read V8's heap, which is called the cage, and keeps it from most of what is outside. It includes index masking
   engines:
     d8: { on: [--spectre-cage-confinement], off: [--no-spectre-cage-confinement] }
   proof: confined-accesses
@@ -126,7 +126,7 @@ retpoline:
   proof: retpoline
 
 coarse-timer:
-  summary: Rounds the clocks to 100 µs, with jitter, so that they cannot time a cache
+  summary: Rounds the clocks to 100 µs, with jitter, which makes it harder to time a cache
   engines:
     d8:
       on: [--spectre-coarse-timer, --spectre-exact-clock]

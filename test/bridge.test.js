@@ -85,7 +85,7 @@ describe("a bridge between recipes that agree", () => {
     assert.match(answer, /from 2019 to 2024, the cost persists/);
     assert.match(
       leaning,
-      /editions \w{6} and \w{6}, which a bridge .* was -?0\.\d \[.*\] percentage points/,
+      /edition \w{6}, and the later \w{6}\. A bridge .* was -?0\.\d \[.*\] percentage points/,
     );
   });
 

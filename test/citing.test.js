@@ -97,6 +97,19 @@ describe("LaTeX", () => {
     assert.equal(inScore.spectaxHeadline, "50.0\\%");
   });
 
+  test("of one machine's studies gives the plain names to the headline table's", async () => {
+    const costs = { "index-masking": 0.25, "call-fence": 0.2, ssbd: null };
+    const files = [
+      syntheticSitting({ name: "a", costs, noise: 0 }),
+      syntheticSitting({ name: "a", suite: "micro", hour: 1, noise: 0 }),
+    ];
+    const macros = macrosIn(await renderReport("tex", analyse(files)));
+    assert.deepEqual(
+      ["Headline", "TotalToCallFence", "HeadlineMicro"].map((name) => macros[`spectax${name}`]),
+      ["50.0\\%", "50.0\\%", "5.0\\%"],
+    );
+  });
+
   test("of several machines has the answer's table first, and its figures as macros", async () => {
     const results = analyse(syntheticFleet());
     const tex = await renderReport("tex", results, { published: true });

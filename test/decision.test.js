@@ -94,7 +94,7 @@ test("a run ends with the decision, on one screen", () => {
   const ending = renderEnding(viewOf(analyse(files)), 80);
   assert.match(
     ending.replaceAll("\n", " "),
-    /^For x\.js on d8, on Zen 3, in time, hardening was cheaper in 1 of 2 cases, and isolation in 1\. Hardening was cheaper in memory\. In 1 of 2 cases, .* over about (59|60)[.\d]* µs\./,
+    /^For x\.js on d8, on Zen 3, isolation was cheaper in time in 1 of 2 cases, and hardening in 1\. Hardening was cheaper in memory\. In 1 of 2 cases, .* over about (59|60)[.\d]* µs\./,
   );
   assert.match(ending, /^1 +request .* isolation, by 2[34]\.\d%/m);
   assert.match(ending, /^(.{0,80}\n){1,21}$/);

@@ -32,8 +32,8 @@ export const describeLeaning = (trends: Trend[]): string[] =>
   [...new Set(trends.flatMap(({ bridges }) => bridges))].map(({ newer, edition, differences }) => {
     const largest = greatest(differences, ({ value }) => Math.abs(value ?? 0)) as Difference;
     return (
-      `These figures combine two versions of the patches, editions ${newer} and ${edition.name}, which a bridge ` +
-      `measured side by side. The largest difference was ${inPoints(largest)} percentage points, for ${nameOf(largest)}.`
+      `These figures combine two versions of the patches: edition ${edition.name}, and the later ${newer}. A bridge ` +
+      `measured the two side by side. The largest difference was ${inPoints(largest)} percentage points, for ${nameOf(largest)}.`
     );
   });
 

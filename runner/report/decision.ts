@@ -123,9 +123,14 @@ function outcomeOf(choices: Choice[]): [before: string, after: string] {
   if (isolating === length) return ["Isolation was cheaper in", ""];
   if (choices.every(({ doubts }) => doubts.length > 0)) return ["The figures are in doubt for", ""];
   if (hardening + isolating === 0) return ["There was no clear difference in", ""];
+  if (isolating === 0)
+    return [
+      "Hardening was cheaper in",
+      ` in ${hardening} of ${length} cases, and never clearly dearer`,
+    ];
   return [
-    "In",
-    `, hardening was cheaper in ${hardening || "none"} of ${length} cases, and isolation in ${isolating || "none"}`,
+    "Isolation was cheaper in",
+    ` in ${isolating} of ${length} cases, and hardening in ${hardening || "none"}`,
   ];
 }
 
@@ -147,7 +152,9 @@ function describeHeavyRequests(results: Result[]): string {
   const ends = [...new Set((extent(lengths) as number[]).map(formatMilliseconds))];
   const cases =
     results.length > 1 ? `In ${lengths.length} of ${results.length} cases, isolation` : "Isolation";
-  return `${cases} would be faster for requests that take over about ${ends.join(" to ")}.`;
+  if (ends.length === 1)
+    return `${cases} would be faster for requests that take over about ${ends.join("")}.`;
+  return `${cases} would be faster for heavy requests. They broke even between ${listOf(ends)} a request.`;
 }
 
 /** In a few sentences for each engine. */

@@ -4,6 +4,7 @@ import type { Series } from "../analyse/findings.js";
 import { headlinesOf } from "../analyse/headline.js";
 import { judged } from "../analyse/generations.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
+import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
 import { slugOf } from "../system/names.js";
 import { formatMilliseconds, percent } from "../system/text.js";
@@ -83,26 +84,28 @@ function ofGenerations(view: View): Macro[] {
   });
 }
 
-function ofSeries(view: View, series: Series): Macro[] {
-  return series.flatMap((result) => {
-    const place = [
-      view.series.length > 1 ? partNameOf(view, result) : "",
-      series.length > 1 ? placeOf(view, result, series) : "",
-    ].join(" ");
-    const headline = headlineOf([result]);
-    const effects = result.plan.metrics.flatMap(({ name }) => measured(result, name));
-    const soFar = measured({ ...result, effects: result.runningTotals });
-    return [
-      ...soFar.flatMap((total) => macrosOf(view, `${wordsFor(total, true)} ${place}`, total)),
-      ...(headline ? macrosOf(view, `headline ${place}`, headline) : []),
-      ...effects
-        .filter(({ kind }) => kind !== "interaction")
-        .flatMap((effect) => {
-          const metric = effect.metric === "time" ? "" : effect.metric;
-          return macrosOf(view, `${wordsFor(effect)} ${metric} ${place}`, effect);
-        }),
-    ];
-  });
+/** The first result is the headline table's, and its names are the plain ones. */
+function ofResult(view: View, series: Series, result: Result): Macro[] {
+  const isFirst = result === view.series[0]?.[0];
+  const place = [
+    view.series.length > 1 && !isFirst ? partNameOf(view, result) : "",
+    series.length > 1 && !isFirst ? placeOf(view, result, series) : "",
+  ].join(" ");
+  const headline = headlineOf([result]);
+  const effects = result.plan.metrics.flatMap(({ name }) => measured(result, name));
+  const totals = measured({ ...result, effects: [...result.runningTotals, ...result.effects] });
+  return [
+    ...(headline ? macrosOf(view, `headline ${place}`, headline) : []),
+    ...effects
+      .filter(({ kind }) => kind !== "interaction")
+      .flatMap((effect) => {
+        const metric = effect.metric === "time" ? "" : effect.metric;
+        return macrosOf(view, `${wordsFor(effect)} ${metric} ${place}`, effect);
+      }),
+    ...totals
+      .filter(({ kind }) => kind === "total")
+      .flatMap((total) => macrosOf(view, `${wordsFor(total, true)} ${place}`, total)),
+  ];
 }
 
 /** Their texts, by their names. */
@@ -110,7 +113,7 @@ export function macrosIn(view: View): Map<string, string> {
   const all =
     view.leads.length > 0
       ? ofGenerations(view)
-      : view.series.flatMap((each) => ofSeries(view, each));
+      : view.series.flatMap((series) => series.flatMap((each) => ofResult(view, series, each)));
   const macros = new Map<string, string>();
   for (const [words, text] of all) {
     let name = nameOf(words);

@@ -145,7 +145,7 @@ function captionOf(view: View, lineUps: LineUp[], hasKernel: boolean): string {
     main &&
       `The cost in ${plainSubjectOfTrend(main)}, edition ${main.edition.name}, with 95% intervals. ${describeCoverage(lineUps)} ` +
         `A diamond marks ${compared}, and the time that this adds to an iteration is under its bar. ` +
-        "A line joins the CPUs that can be compared. A dashed step was not measured, and a negative one is beside its bar.",
+        "A line joins the CPUs that can be compared. A dashed step has no figure in this edition, and a negative one is beside its bar.",
     hasKernel && "Triangles are the kernel's mitigations on the os suite, from unpaired boots.",
     view.showsPublished &&
       `The shaded panels were not measured by spectax (${publishedSource}), and have no intervals. ` +

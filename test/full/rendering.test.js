@@ -12,7 +12,7 @@ import { inProject } from "../../dist/system/paths.js";
 import { scratchFolder, spectax } from "../support/cli.js";
 import { faultless, inWindow, onPhone } from "../support/phone.js";
 import { lacking } from "../support/programs.js";
-import { syntheticFleet, withAwkwardNames } from "../support/synthetic.js";
+import { cpus, probedSitting, syntheticFleet, withAwkwardNames } from "../support/synthetic.js";
 
 const fleet = analyse(syntheticFleet());
 const reference = inProject("reports", "reference");
@@ -33,6 +33,14 @@ describe("the page", { skip: lacking("chromium") }, () => {
     assert.equal(figures, charts.size);
     assert.deepEqual(faults, faultless);
     assert.doesNotMatch([...charts.values()].join(), /…/);
+  });
+
+  test("the main chart has room for its last number, however many bars it has", async () => {
+    const costs = { "index-masking": 1.25 };
+    const files = ["zen", "zen2", "zen3", "zen4", "zen5"].map((name) =>
+      probedSitting({ name, cpu: cpus[name], costs }),
+    );
+    assert.deepEqual((await onPhone(await renderReport("html", analyse(files)))).cut, []);
   });
 
   test("at 1280 px, the answer and its figure are on the first screen, and no table is clipped", async () => {

@@ -113,10 +113,10 @@ function laddersIn(view: View): Passage[] {
   return series.map(([, own]) => {
     const { edition, isTodays, state, generations } = own[0] as Trend;
     const turns = state ? withCore(state) : "with the core in an unknown state";
-    const patches = isTodays ? "the current patches" : "an earlier version of the patches";
-    const caption = `These are of ${patches} (edition ${edition.name}), ${turns}. ${describeDays(generations[0]?.coversAnotherDay ?? false)}`;
+    const which = isTodays ? "These are" : `These are of an older edition, ${edition.name},`;
+    const caption = `${which} ${turns}. ${describeDays(generations[0]?.coversAnotherDay ?? false)}`;
     const older = isTodays ? own.filter((trend) => !trend.isTodays).map(nameOf) : [];
-    const unbridged = `The row ${listOf(older)} was measured only on the earlier version of the two.`;
+    const unbridged = `The row ${listOf(older)} is of edition ${edition.name} only, and not of the later patches.`;
     return [caption, tableOf(own), ...(older.length > 0 ? [unbridged] : [])];
   });
 }

@@ -28,7 +28,7 @@ export interface Panel {
 /** The two markers' names in the legend, and the headings over the two kinds of panel. */
 type Names = Record<"subtotal" | "kernel" | "measured" | "published", string>;
 
-const [marginLeft, marginRight, marginTop, plotHeight, panelGap] = [44, 6, 58, 210, 12];
+const [marginLeft, leastMarginRight, marginTop, plotHeight, panelGap] = [44, 6, 58, 210, 12];
 const whisker = { x: "x", y1: "low", y2: "high" };
 const below = { x: "x", frameAnchor: "bottom", lineAnchor: "top", dy: 6 } as const;
 
@@ -40,16 +40,20 @@ interface Span extends Panel {
   placed: Placed[];
 }
 
+/** Of the subtotal's bold number, with the gap before it. */
+const numberWidthOf = ({ subtotal }: GenerationBar): number =>
+  subtotal ? 3 + 1.15 * widthOf([percent(subtotal.overhead ?? NaN)]) : 0;
+
 /** In pixels. A measured bar leaves room on its right for the subtotal's number. */
 function layOut(panels: Panel[]): Span[] {
   const slotOf = ({ isPublished, bars, title }: Panel): number =>
     Math.max(
-      isPublished ? 54 : 84,
+      isPublished ? 54 : Math.max(84, ...bars.map((bar) => 43 + numberWidthOf(bar))),
       widthOf(bars.flatMap(({ label }) => label)) + 2,
       widthOf([title]) / bars.length,
     );
   const needed = sum(panels, (panel) => slotOf(panel) * panel.bars.length);
-  const room = columnWidth - marginLeft - marginRight - panelGap * (panels.length - 1);
+  const room = columnWidth - marginLeft - leastMarginRight - panelGap * (panels.length - 1);
   const stretch = Math.max(room / needed, 1);
   let x2 = -panelGap;
   return panels.map((panel) => {
@@ -144,6 +148,13 @@ export function generations(panels: Panel[], axis: string, names: Names): Plot.P
   const spans = layOut(panels);
   const bars = spans.flatMap(({ placed }) => placed);
   const right = spans.at(-1)?.x2 ?? 0;
+  const overhang = Math.max(
+    ...bars.map((bar) =>
+      bar.panel.isPublished ? 0 : bar.x + bar.half + numberWidthOf(bar) - right,
+    ),
+    0,
+  );
+  const marginRight = Math.max(leastMarginRight, Math.ceil(overhang));
   const width = Math.round(marginLeft + right + marginRight);
   const values = bars
     .flatMap((bar) => [...edgesOf(bar), bar.kernel, bar.subtotal?.low, bar.subtotal?.high])
