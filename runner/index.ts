@@ -21,6 +21,7 @@ export { BadInput, Failure, Stopped } from "./system/errors.js";
 export type * from "./report/json-types.js";
 export type { StudyOptions } from "./study/options.js";
 export type { Advance, Message, TaskEvent } from "./system/events.js";
+import { ownVersion } from "./system/version.js";
 
 export interface RunOptions extends StudyOptions {
   /** A ready-made study or a study file, which the other keys override. */
@@ -88,7 +89,7 @@ export async function run(options: RunOptions = {}): Promise<Report> {
       ? runHere(study, out)
       : runOnHosts(study, readHosts(fromTaskFolder(hosts)), out));
     if (shortfall) throw shortfall;
-    return renderReport("json", results, { missing });
+    return renderReport("json", results, { missing, spectax: ownVersion() });
   });
 }
 

@@ -81,7 +81,9 @@ describe("a bridge between recipes that agree", () => {
   });
 
   test("is named, with the difference, at the top of a report that leans on it", async () => {
-    const [, answer, leaning] = (await renderReport("md", analyse(records))).split("\n\n");
+    const [opening] = (await renderReport("md", analyse(records))).split("\n\n## ");
+    const [, answer, ...others] = opening.split("\n\n");
+    const leaning = others.at(-1);
     assert.match(answer, /from 2019 to 2024, the cost persists/);
     assert.match(
       leaning,

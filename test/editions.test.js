@@ -71,7 +71,7 @@ describe("a trend joins", () => {
   test("the released d8s, and says that their bytes differ", async () => {
     assert.match(
       await renderReport("text", analyse(reference)),
-      /by generation: AMD, octane on d8\b.* differ in their bytes: 3355ce4b\w+ and dc02a12b\w+\.$/m,
+      /by generation: AMD, octane on d8\b.*(\n.+)+\n\nEdition .* differ in their bytes: 3355ce4b\w+ and dc02a12b\w+\.$/m,
     );
   });
 });

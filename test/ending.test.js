@@ -40,7 +40,7 @@ test("each study of the reference records ends within 80 columns, and in a scree
   for (const [, own] of runs) {
     const ending = renderEnding(viewOf(own), 80);
     assert.match(ending, /^(.{0,80}\n){1,26}$/);
-    assert.equal(ending.match(/^.*  (95% interval|Cheaper)(  .*)?$/gm).length, 1, ending);
+    assert.equal(ending.match(/^.* {2}(95% interval|Cheaper)( {2}.*)?$/gm).length, 1, ending);
   }
 });
 

@@ -174,7 +174,7 @@ test("a script's memory is in the CSV, its blocks and LaTeX, and moves no column
   const blocks = csvParse(await renderReport("blocks", results));
   const { resident } = blocks.find(({ arm }) => arm === "baseline");
   assert.equal((resident / 2 ** 20).toFixed(1), "29.3");
-  assert.match(await renderReport("tex", results), /index-masking & 30 MiB, 2\.3\\%/);
+  assert.match(await renderReport("tex", results), /index-masking & [^&]*30 MiB, 2\.3\\%/);
 });
 
 test("the text ends with every summary, and then the answers", async () => {

@@ -47,7 +47,7 @@ test("the manual has no figure with an interval that the census did not make", (
 test("the census's parts of the manual are those that the records give", async () => {
   const pages = await remadePages();
   const figures = join(reference, "figures");
-  assert.equal(pages.size, 8);
+  assert.equal(pages.size, 9);
   assert.deepEqual(
     readdirSync(figures).filter((name) => !pages.has(join(figures, name))),
     [],

@@ -93,7 +93,7 @@ export async function checkFlagsOff({
   const limits = { patience: 300_000 };
   const job = { plan, proofs, engine, arms: setting.arms, workload, limits, stop: { blocks } };
   const conclusion = await conclude(await measureJobs([job], out));
-  await present(conclusion);
+  present(conclusion);
   const effects = conclusion.own.flatMap(wholeSuite);
   const [effect, control] = [patches.name, "control"].map((name) =>
     effects.find(({ mitigation }) => mitigation === name),

@@ -1,22 +1,22 @@
-// Isolate or harden? The answer for a script's tenants, or a browser's sites: what is cheaper, and what each buys.
+// The tables that set isolation against hardening, for a script's tenants or a browser's sites.
 
-import { extent, groups, mean, sort } from "d3-array";
+import { groups, mean, sort } from "d3-array";
 import { type BreakEven, breakEvenIn } from "../analyse/break-even.js";
 import { type Choice, choicesIn } from "../analyse/choices.js";
 import { costsIn } from "../analyse/effects.js";
 import type { Result } from "../analyse/results.js";
 import { scriptOf } from "../analyse/workload.js";
 import { facts } from "../study/facts.js";
-import { type Table, formatMilliseconds, listOf, percent } from "../system/text.js";
+import { type Table, formatMilliseconds, percent } from "../system/text.js";
 import { describeFlushing, describeStandIns } from "./notes.js";
 import { caveatOf, markOf, sentences } from "./phrases.js";
 import { type Piece, captioned, paragraph, tableOf, tables } from "./pieces.js";
 import { partNameOf, withHeld } from "./titles.js";
 import { type View, cpuOf } from "./view.js";
 
-const isolation = "site-isolation";
+export const isolation = "site-isolation";
 
-const nounOf = (mitigation: string): string =>
+export const nounOf = (mitigation: string): string =>
   mitigation === isolation ? "isolation" : "hardening";
 
 export type Decision = [Result, ...Result[]];
@@ -41,8 +41,6 @@ export const decisionsIn = (view: View): Decision[] =>
     const subject = [plan.study, facts.engine(plan), script, plan.held];
     return JSON.stringify([host.id, ...subject, hardeningIn(result)]);
   }).map(([, own]) => sort(own, countIn) as Decision);
-
-const metricNames: Record<string, string> = { cpu: "CPU time" };
 
 function levelOf(result: Result, metric: string, arm?: string): string | undefined {
   const logs = arm ? costsIn(result, metric).contrast(facts.scores(result.plan), { [arm]: 1 }) : [];
@@ -112,71 +110,6 @@ export function breakEvenTable(results: Result[]): Table {
     };
   });
   return tableOf(rows);
-}
-
-function outcomeOf(choices: Choice[]): [before: string, after: string] {
-  const [hardening = 0, isolating = 0] = ["hardening", "isolation"].map(
-    (noun) => choices.filter(({ cheaper }) => cheaper && nounOf(cheaper) === noun).length,
-  );
-  const { length } = choices;
-  if (hardening === length) return ["Hardening was cheaper in", ""];
-  if (isolating === length) return ["Isolation was cheaper in", ""];
-  if (choices.every(({ doubts }) => doubts.length > 0)) return ["The figures are in doubt for", ""];
-  if (hardening + isolating === 0) return ["There was no clear difference in", ""];
-  if (isolating === 0)
-    return [
-      "Hardening was cheaper in",
-      ` in ${hardening} of ${length} cases, and never clearly dearer`,
-    ];
-  return [
-    "Isolation was cheaper in",
-    ` in ${isolating} of ${length} cases, and hardening in ${hardening || "none"}`,
-  ];
-}
-
-function describeOutcomes(choices: Choice[]): string[] {
-  const outcomes = groups(choices, ({ metric }) => metricNames[metric] ?? metric).map(
-    ([metric, own]) => ({ metric, words: outcomeOf(own) }),
-  );
-  return groups(outcomes, ({ words }) => words.join("|")).map(([words, own]) =>
-    `${words}.`.replace("|", ` ${listOf(own.map(({ metric }) => metric))}`),
-  );
-}
-
-function describeHeavyRequests(results: Result[]): string {
-  const lengths = results
-    .flatMap((result) => breakEvenIn(result) ?? [])
-    .filter(({ cheaperIfLong, doubts }) => cheaperIfLong === isolation && doubts.length === 0)
-    .flatMap(({ value }) => value ?? []);
-  if (lengths.length === 0) return "No clear break-even was found for heavier requests.";
-  const ends = [...new Set((extent(lengths) as number[]).map(formatMilliseconds))];
-  const cases =
-    results.length > 1 ? `In ${lengths.length} of ${results.length} cases, isolation` : "Isolation";
-  if (ends.length === 1)
-    return `${cases} would be faster for requests that take over about ${ends.join("")}.`;
-  return `${cases} would be faster for heavy requests. They broke even between ${listOf(ends)} a request.`;
-}
-
-/** In a few sentences for each engine. */
-export function answerOnIsolation(view: View): string {
-  const results = decisionsIn(view).flat();
-  const distinct = (some: Result[], of: (result: Result) => string): string =>
-    listOf([...new Set(some.map(of))]);
-  const byEngine = groups(results, ({ plan }) => withHeld(plan.engine.name, plan));
-  const units = new Set(results.map((result) => (hasTenants(result) ? "tenant" : "site")));
-  const answers = sentences(
-    byEngine.flatMap(([engine, own]) => {
-      const isServer = own.some(hasTenants);
-      const work = distinct(own, ({ plan }) => (isServer ? scriptOf(plan) : plan.suite));
-      const place = `${engine}, on ${distinct(own, (result) => cpuOf(view, result))}`;
-      const outcomes = describeOutcomes(own.flatMap(choicesIn)).join(" ");
-      return [
-        `For ${work} on ${place}, ${outcomes.replace(/^./, (first) => first.toLowerCase())}`,
-        isServer && describeHeavyRequests(own),
-      ];
-    }),
-  );
-  return answers && `${answers} Isolation is a process for each ${[...units].join(" or ")}.`;
 }
 
 export function describeColumns(results: Decision): string {

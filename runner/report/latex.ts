@@ -1,6 +1,6 @@
 import { greatest } from "d3-array";
 import { slugOf } from "../system/names.js";
-import { printable, widthOf, wrap } from "../system/text.js";
+import { printable, tableWidthOf, wrap } from "../system/text.js";
 import { macrosIn } from "./latex-macros.js";
 import { outlineOf } from "./outline.js";
 import { type Piece, type TablePiece, allIn, rankOf, ranks } from "./pieces.js";
@@ -45,7 +45,9 @@ function brokenCell(text: string): string {
 function tableOf({ rows: [heading = [], ...rows], ...piece }: TablePiece, label: string): string {
   const caption = [piece.subject, piece.caption].filter(Boolean).join(" ");
   const cellOf =
-    widthOf([heading, ...rows]) > pageWidth && rows.length <= mostBrokenRows ? brokenCell : escape;
+    tableWidthOf([heading, ...rows]) > pageWidth && rows.length <= mostBrokenRows
+      ? brokenCell
+      : escape;
   // The braces keep a first cell that starts with [ or * from being read as part of the line break.
   const lineOf = (row: string[]): string => `    {}${row.map(cellOf).join(" & ")} \\\\`;
   return [

@@ -133,7 +133,7 @@ export const describeStandIns = ({ notes }: Plan): string[] =>
     .filter(({ shares }) => shares.some((share) => share === null || share >= 0.01))
     .map(
       ({ shares }) =>
-        `${describeShares(shares)} Those are our JavaScript versions of web APIs. A real runtime has them natively, so a mitigation may cost it less.`,
+        `${describeShares(shares)} A real runtime has those web APIs natively, and may pay less.`,
     );
 
 function describeRecording(recording: NonNullable<Plan["recording"]>): string {
@@ -224,6 +224,5 @@ export function describeSurprises(plan: Plan): string[] {
   return [
     ...notes.flatMap((note) => describeNote(note, plan) ?? []),
     ...(plan.settings.hasNoSandbox ? [withoutSandbox] : []),
-    ...describeStandIns(plan),
   ];
 }

@@ -7,16 +7,12 @@ import type { Trend } from "../analyse/trends.js";
 import { answerOf, answersOnBoots } from "./answer.js";
 import { bridgeTables } from "./bridges.js";
 import { answerOnCheapest, cheapestTables } from "./cheapest.js";
-import {
-  answerOnIsolation,
-  decisionsIn,
-  hasTenants,
-  isDecision,
-  piecesOfDecision,
-} from "./decision.js";
+import { decisionsIn, hasTenants, isDecision, piecesOfDecision } from "./decision.js";
 import { explained } from "./explained.js";
+import { answerOnIsolation, describeIsolation } from "./isolate-or-harden.js";
 import { answersByLine, limitsOfAnswers } from "./lead.js";
 import { mainChart } from "./main-chart.js";
+import { sentences } from "./phrases.js";
 import { type Piece, answer, list, paragraph, ranked, section, tables } from "./pieces.js";
 import { publishedTables } from "./published.js";
 import { piecesOnRepeating } from "./repeating.js";
@@ -59,7 +55,7 @@ const hasMany = (view: View): boolean => view.leads.length > 0 || view.series.le
 function answersForAll(view: View): Piece[] {
   const questions = {
     "What is cheapest?": hasMany(view) && answerOnCheapest(view),
-    "Isolate or harden?": answerOnIsolation(view),
+    "Isolate or harden?": sentences([answerOnIsolation(view), describeIsolation(view)]),
   };
   return [
     ...answersByLine(view).map(([opening, text]) => answer(opening, text)),

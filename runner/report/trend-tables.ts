@@ -102,7 +102,7 @@ export function trendTable(view: View, all: Trend[]): Captioned {
     (each) => each.microarchitecture + (each.year ? `, ${each.year}` : ""),
   );
   const onEach = (cellOf: (generation: GenerationCost) => string): Row =>
-    Object.fromEntries(generations.map((each, n) => [cpus[n], cellOf(each)]));
+    Object.fromEntries(generations.map((each, n) => [cpus[n] ?? "", cellOf(each)] as const));
   const rows = series.map((trend) => ({
     Mitigation: nameOfTrend(trend),
     ...onEach((each) => costCell(unit, costOn(trend, each))),

@@ -37,7 +37,7 @@ export function wrap(text: string, width: number): string {
   return [...lines, ...later].join("\n");
 }
 
-export const widthOf = (rows: Table): number =>
+export const tableWidthOf = (rows: Table): number =>
   max(alignColumns(rows).split("\n"), ({ length }) => length) ?? 0;
 
 export function alignColumns(rows: Table): string {

@@ -2,13 +2,8 @@
 
 import type { Result } from "../../analyse/results.js";
 import { scriptOf } from "../../analyse/workload.js";
-import {
-  answerOnIsolation,
-  breakEvenTable,
-  decisionTable,
-  decisionsIn,
-  hasTenants,
-} from "../../report/decision.js";
+import { breakEvenTable, decisionTable, decisionsIn, hasTenants } from "../../report/decision.js";
+import { answerOnIsolation } from "../../report/isolate-or-harden.js";
 import { figureOf, withCore } from "../../report/phrases.js";
 import type { View } from "../../report/view.js";
 import { Failure } from "../../system/errors.js";

@@ -42,7 +42,7 @@ interface Span extends Panel {
 
 /** Of the subtotal's bold number, with the gap before it. */
 const numberWidthOf = ({ subtotal }: GenerationBar): number =>
-  subtotal ? 3 + 1.15 * widthOf([percent(subtotal.overhead ?? NaN)]) : 0;
+  subtotal ? 3 + 1.35 * widthOf([percent(subtotal.overhead ?? NaN)]) : 0;
 
 /** In pixels. A measured bar leaves room on its right for the subtotal's number. */
 function layOut(panels: Panel[]): Span[] {
