@@ -28,7 +28,7 @@ export interface Panel {
 /** The two markers' names in the legend, and the headings over the two kinds of panel. */
 type Names = Record<"subtotal" | "kernel" | "measured" | "published", string>;
 
-const [marginLeft, leastMarginRight, marginTop, plotHeight, panelGap] = [44, 6, 58, 210, 12];
+const [marginLeft, marginRight, marginTop, plotHeight, panelGap] = [44, 6, 58, 210, 12];
 const whisker = { x: "x", y1: "low", y2: "high" };
 const below = { x: "x", frameAnchor: "bottom", lineAnchor: "top", dy: 6 } as const;
 
@@ -53,16 +53,19 @@ function layOut(panels: Panel[]): Span[] {
       widthOf([title]) / bars.length,
     );
   const needed = sum(panels, (panel) => slotOf(panel) * panel.bars.length);
-  const room = columnWidth - marginLeft - leastMarginRight - panelGap * (panels.length - 1);
+  const room = columnWidth - marginLeft - marginRight - panelGap * (panels.length - 1);
   const stretch = Math.max(room / needed, 1);
   let x2 = -panelGap;
   return panels.map((panel) => {
     const [x1, slot] = [x2 + panelGap, slotOf(panel) * stretch];
     x2 = x1 + slot * panel.bars.length;
+    const half = panel.isPublished ? 15 : 21;
+    const overhang = half + Math.max(...panel.bars.map(numberWidthOf)) - slot / 2 - marginRight;
+    const shift = panel.isPublished ? 0 : Math.max(12, overhang);
     const placed = panel.bars.map((bar, k) => ({
       ...bar,
-      x: x1 + slot * (k + 0.5) - (panel.isPublished ? 0 : 12),
-      half: panel.isPublished ? 15 : 21,
+      x: x1 + slot * (k + 0.5) - shift,
+      half,
       panel,
       top: bar.segments.at(-1)?.end ?? 0,
     }));
@@ -148,13 +151,6 @@ export function generations(panels: Panel[], axis: string, names: Names): Plot.P
   const spans = layOut(panels);
   const bars = spans.flatMap(({ placed }) => placed);
   const right = spans.at(-1)?.x2 ?? 0;
-  const overhang = Math.max(
-    ...bars.map((bar) =>
-      bar.panel.isPublished ? 0 : bar.x + bar.half + numberWidthOf(bar) - right,
-    ),
-    0,
-  );
-  const marginRight = Math.max(leastMarginRight, Math.ceil(overhang));
   const width = Math.round(marginLeft + right + marginRight);
   const values = bars
     .flatMap((bar) => [...edgesOf(bar), bar.kernel, bar.subtotal?.low, bar.subtotal?.high])
