@@ -44,10 +44,20 @@ test("each study of the reference records ends within 80 columns, and in a scree
   }
 });
 
-test("a ladder shows its total so far, which a paper has as a macro", async () => {
+test("a ladder shows its subtotals, which a paper has as a macro", async () => {
   const file = syntheticSitting({ name: "a", costs: { ...three, ssbd: 0.3 }, noise: 0 });
   assert.match(endingOf(file), /^\+ call-fence +2\.0% .* verified +17\.8%$/m);
   assert.match(await renderReport("tex", analyse([file])), /TotalToCallFence\{17\.8\\%\}/);
+});
+
+test("a ladder keeps its proofs, however wide its intervals are", () => {
+  const file = syntheticSitting({
+    name: "a",
+    costs: { ...three, ssbd: 0.3 },
+    noise: 0.2,
+    blocks: 2,
+  });
+  assert.match(endingOf(file), /^\+ call-fence .* verified +at most \d{2,}/m);
 });
 
 test("many machines have a row each, for the mitigations that they all have", () => {

@@ -18,7 +18,7 @@ import {
   withCore,
 } from "./phrases.js";
 import { type Captioned, type Piece, tableOf, tables } from "./pieces.js";
-import { totalSoFar } from "./tables.js";
+import { subtotalAt } from "./tables.js";
 import { partNameOf, placeOf } from "./titles.js";
 import type { View } from "./view.js";
 
@@ -76,20 +76,21 @@ function remarkOn(effect: Effect, hasProofs: boolean): string {
   return effect.kind === "control" ? "" : readingOf(effect);
 }
 
-/** Without a column of proofs, a name says if it is unverified. */
-function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned {
+/** A narrow one has no subtotals. With several results or metrics, it marks only the proofs that are lacking. */
+function tableOfLines(view: View, lines: Line[], isNarrow: boolean): Captioned {
   const countOfKinds = (of: (line: Line) => unknown): number => new Set(lines.map(of)).size;
   const results = countOfKinds(({ result }) => result);
   const hasStates = countOfKinds(({ result }) => result.state) > 1;
   const hasMetrics = countOfKinds(({ effect }) => effect.metric) > 1;
   const hasMachines = view.series.some(({ length }) => length > 1);
-  const hasSteps = results === 1 && !hasMetrics;
+  const isPlain = results === 1 && !hasMetrics;
+  const hasProofs = isPlain || !isNarrow;
   const isOneEach = results > 1 && results === lines.length;
   const name = isOneEach ? nameOfTrend : hasProofs ? stepOf : nameOf;
   const isOfTotals = isOneEach && lines.every(({ effect }) => effect.kind === "total");
   const hasNames = !isOfTotals || countOfKinds(({ effect }) => name(effect)) > 1;
   const rows = lines.slice(0, mostRows).map(({ result, effect }, n) => {
-    const soFar = totalSoFar(result, effect);
+    const subtotal = subtotalAt(result, effect);
     const isFirst = lines[n - 1]?.result !== result;
     const series = view.series.find((each) => each.includes(result)) as Series;
     return {
@@ -102,7 +103,7 @@ function tableOfLines(view: View, lines: Line[], hasProofs: boolean): Captioned 
       "95% interval": intervalOf(effect),
       "In CPU time": effect.cpuTime && overheadOf(effect.cpuTime),
       Proof: hasProofs && effect.kind !== "control" && effect.proof,
-      "Total so far": hasSteps && soFar && overheadOf(soFar),
+      Subtotal: isPlain && !isNarrow && subtotal && overheadOf(subtotal),
       "": remarkOn(effect, hasProofs),
     };
   });
@@ -123,6 +124,6 @@ const fits = (rows: Table): boolean => tableWidthOf(rows) <= screenWidth;
 export function fittingTable(view: View): Piece[] {
   const lines = chosenLines(view);
   if (lines.length === 0) return [];
-  const full = tableOfLines(view, lines, true);
-  return tables("ending", [fits(full[1]) ? full : tableOfLines(view, lines, false)]);
+  const full = tableOfLines(view, lines, false);
+  return tables("ending", [fits(full[1]) ? full : tableOfLines(view, lines, true)]);
 }

@@ -106,7 +106,7 @@ export function renderPage(title: string, outline: Piece[]): string {
         const width = Number(svg.getAttribute("width"));
         svg.setAttribute("style", `min-width: ${width * 0.75}px; max-width: ${width * 1.1}px`);
         // The opening's other answers then stay on the first screen.
-        const figure = depth === 2 && width < 500 ? "figure.beside" : "figure";
+        const figure = depth === 2 && width < 600 ? "figure.beside" : "figure";
         return element(figure, element("div.wide", svg), element("figcaption", piece.caption));
       }
     }

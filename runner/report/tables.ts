@@ -29,7 +29,7 @@ const levelCell = (value: number | null): string =>
   value === null ? "n/a" : String(Number(value.toPrecision(4)));
 
 /** A ladder's step with those before it, unless that is the whole total. */
-export function totalSoFar({ runningTotals, state }: Result, step: Effect): Effect | undefined {
+export function subtotalAt({ runningTotals, state }: Result, step: Effect): Effect | undefined {
   const total = runningTotals.find(
     (each) => each.test === null && each.with.join() === step.with.join(),
   );
@@ -38,8 +38,8 @@ export function totalSoFar({ runningTotals, state }: Result, step: Effect): Effe
 
 export function summaryTable(result: Result, unit: Unit = "overhead"): Table {
   const { plan, effects, state } = result;
-  const soFarIn = (effect: Effect): string | undefined => {
-    const total = totalSoFar(result, effect);
+  const subtotalIn = (effect: Effect): string | undefined => {
+    const total = subtotalAt(result, effect);
     return total && figureIn(unit, total);
   };
   const isMixed = unit === "score" && hasSeveralMetrics(plan);
@@ -54,7 +54,7 @@ export function summaryTable(result: Result, unit: Unit = "overhead"): Table {
       "In CPU time": effect.cpuTime && figureIn(unit, effect.cpuTime),
       Proof: effect.kind === "control" ? "" : effect.proof,
       "Share of total": effect.share && withInterval(effect.share, percent),
-      "Total so far": soFarIn(effect),
+      Subtotal: subtotalIn(effect),
       "": readingOf(effect),
     }));
   return tableOf(rows);
