@@ -25,6 +25,7 @@ import type { View } from "./view.js";
 export const screenWidth = 80;
 const usualRows = 12;
 const mostRows = 14;
+const longestUsualName = 20;
 
 interface Line {
   result: Result;
@@ -76,7 +77,7 @@ function remarkOn(effect: Effect, hasProofs: boolean): string {
   return effect.kind === "control" ? "" : readingOf(effect);
 }
 
-/** A narrow one has no subtotals. With several results or metrics, it marks only the proofs that are lacking. */
+/** A narrow one has no subtotals. If it needs more room still, it marks only what is unverified. */
 function tableOfLines(view: View, lines: Line[], isNarrow: boolean): Captioned {
   const countOfKinds = (of: (line: Line) => unknown): number => new Set(lines.map(of)).size;
   const results = countOfKinds(({ result }) => result);
@@ -84,7 +85,8 @@ function tableOfLines(view: View, lines: Line[], isNarrow: boolean): Captioned {
   const hasMetrics = countOfKinds(({ effect }) => effect.metric) > 1;
   const hasMachines = view.series.some(({ length }) => length > 1);
   const isPlain = results === 1 && !hasMetrics;
-  const hasProofs = isPlain || !isNarrow;
+  const hasShortNames = lines.every(({ effect }) => stepOf(effect).length <= longestUsualName);
+  const hasProofs = !isNarrow || (isPlain && hasShortNames);
   const isOneEach = results > 1 && results === lines.length;
   const name = isOneEach ? nameOfTrend : hasProofs ? stepOf : nameOf;
   const isOfTotals = isOneEach && lines.every(({ effect }) => effect.kind === "total");
