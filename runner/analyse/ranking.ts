@@ -2,6 +2,7 @@
 
 import { groups, least, sort } from "d3-array";
 import type { Effect } from "./effects.js";
+import { isWithin } from "./line-up.js";
 import { type Result, headlineEffects } from "./results.js";
 import { isPoint } from "./trends.js";
 
@@ -15,7 +16,7 @@ export interface Ranking {
 /** A step against its detached variant is only a part of its cost. */
 const isWholeCost = (effect: Effect): boolean =>
   effect.kind === "step" &&
-  effect.without.every((name) => effect.with.includes(name)) &&
+  isWithin(effect.without, effect.with) &&
   effect.high !== null &&
   isPoint(effect);
 

@@ -3,10 +3,11 @@
 import type { Series } from "../analyse/findings.js";
 import { headlinesOf } from "../analyse/headline.js";
 import { judged } from "../analyse/generations.js";
+import { isWithin } from "../analyse/line-up.js";
 import { lineNameOf } from "../analyse/microarchitecture.js";
 import type { Result } from "../analyse/results.js";
 import type { Estimate } from "../analyse/statistics.js";
-import { slugOf } from "../system/names.js";
+import { slugOf, unusedName } from "../system/names.js";
 import { formatMilliseconds, percent } from "../system/text.js";
 import { headlineOf, measured } from "./answer.js";
 import { withoutUnlikeRatio } from "./lead.js";
@@ -19,15 +20,18 @@ type Macro = [words: string, text: string];
 
 const digits = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"];
 
-/** TeX allows only letters. */
-const nameOf = (words: string): string =>
-  `spectax-${words.split(" ").filter(Boolean).map(slugOf).join("-")}`
+const slugged = (words: string): string =>
+  `spectax-${words.split(" ").filter(Boolean).map(slugOf).join("-")}`;
+
+/** TeX allows no other sign in a name. */
+const inLetters = (slug: string): string =>
+  slug
     .replace(/-(.)/g, (_, first: string) => first.toUpperCase())
     .replace(/\d/g, (digit) => digits[Number(digit)] ?? "");
 
 function wordsFor({ kind, mitigation, with: on, without }: Named, isRunning = false): string {
   if (kind === "total" && isRunning) return `total to ${on.at(-1)}`;
-  return without.every((name) => on.includes(name)) ? mitigation : `${mitigation} dependency`;
+  return isWithin(without, on) ? mitigation : `${mitigation} dependency`;
 }
 
 function withEnds(
@@ -84,7 +88,7 @@ function ofGenerations(view: View): Macro[] {
   });
 }
 
-/** The first result is the headline table's, and its names are the plain ones. */
+/** The first result has the plain names. */
 function ofResult(view: View, series: Series, result: Result): Macro[] {
   const isFirst = result === view.series[0]?.[0];
   const place = [
@@ -115,10 +119,7 @@ export function macrosIn(view: View): Map<string, string> {
       ? ofGenerations(view)
       : view.series.flatMap((series) => series.flatMap((each) => ofResult(view, series, each)));
   const macros = new Map<string, string>();
-  for (const [words, text] of all) {
-    let name = nameOf(words);
-    for (let n = 2; macros.has(name); n++) name = nameOf(`${words} ${n}`);
-    macros.set(name, text);
-  }
+  for (const [words, text] of all)
+    macros.set(inLetters(unusedName(slugged(words), (each) => macros.has(inLetters(each)))), text);
   return macros;
 }

@@ -1,5 +1,5 @@
 import { greatest } from "d3-array";
-import { slugOf } from "../system/names.js";
+import { slugOf, unusedName } from "../system/names.js";
 import { printable, tableWidthOf, wrap } from "../system/text.js";
 import { macrosIn } from "./latex-macros.js";
 import { outlineOf } from "./outline.js";
@@ -89,9 +89,7 @@ function tablesOf(outline: Piece[]): string[] {
   const inOrder = [{ ...headline, name: "headline" }, ...all.filter((each) => each !== headline)];
   const labels = new Set<string>();
   return inOrder.flatMap((piece, n) => {
-    const name = slugOf(piece.name ?? "table");
-    let label = name;
-    for (let copy = 2; labels.has(label); copy++) label = `${name}-${copy}`;
+    const label = unusedName(slugOf(piece.name ?? "table"), (each) => labels.has(each));
     labels.add(label);
     return [...(n > 0 && n % mostWaiting === 0 ? ["\\clearpage"] : []), tableOf(piece, label)];
   });

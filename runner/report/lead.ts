@@ -31,7 +31,7 @@ function conclusionOf(lead: Trend): string {
   return `${lineNameOf(lead)} CPUs${span}, ${conclusions[lead.verdict]}${change ? `, ${link} ${change} as a percentage` : ""}:`;
 }
 
-const withYear = ({ microarchitecture, year }: GenerationCost): string =>
+export const withYear = ({ microarchitecture, year }: GenerationCost): string =>
   year === null ? microarchitecture : `${microarchitecture} (${year})`;
 
 function whyNoRatio({ state, generations, reason }: Trend): string {

@@ -107,9 +107,10 @@ function comparisonSections(view: View): Piece[] {
   ];
   const bridges = tables("bridges", bridgeTables(view));
   return [
-    ...ranked("trend", [
-      ...section("Does the cost go away on newer CPUs?", leading.flatMap(withChart), true),
-    ]),
+    ...ranked(
+      "trend",
+      section("Does the cost go away on newer CPUs?", leading.flatMap(withChart), true),
+    ),
     ...ranked("detail", section("Does it go away in single tests?", byTest.flatMap(tableOf), true)),
     ...section("Which mitigations are cheapest?", cheapest, true),
     ...ranked("comparison", [

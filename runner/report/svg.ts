@@ -1,5 +1,5 @@
 import { parseHTML } from "linkedom";
-import { slugOf } from "../system/names.js";
+import { slugOf, unusedName } from "../system/names.js";
 import { printable } from "../system/text.js";
 import { draw } from "./charts/draw.js";
 import { columnWidth } from "./charts/frame.js";
@@ -41,10 +41,8 @@ function fileOf({ drawing, caption }: Chart): string {
 export function render(view: View): Map<string, string> {
   const files = new Map<string, string>();
   for (const chart of allIn(outlineOf(view)).filter((piece) => piece.kind === "chart")) {
-    const name = slugOf(chart.name);
-    let file = `${name}.svg`;
-    for (let n = 2; files.has(file); n++) file = `${name}-${n}.svg`;
-    files.set(file, fileOf(chart));
+    const name = unusedName(slugOf(chart.name), (each) => files.has(`${each}.svg`));
+    files.set(`${name}.svg`, fileOf(chart));
   }
   return files;
 }

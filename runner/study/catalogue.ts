@@ -59,14 +59,17 @@ export function readCatalogue(): Record<string, Mitigation> {
   ));
 }
 
+let sets: Record<string, Mitigation> | undefined;
+
 export function readSets(): Record<string, Mitigation> {
-  const sets = readYaml(inProject("flags", "sets.yaml"), z.record(z.string(), setSchema));
-  return Object.fromEntries(
-    Object.entries(sets).map(([name, { holds, ...set }]) => {
+  if (sets) return sets;
+  const entries = readYaml(inProject("flags", "sets.yaml"), z.record(z.string(), setSchema));
+  return (sets = Object.fromEntries(
+    Object.entries(entries).map(([name, { holds, ...set }]) => {
       const members = holds.map((member) => lookUp("mitigation", member, readCatalogue()));
       return [name, { name, ...set, members }];
     }),
-  );
+  ));
 }
 
 export const readAll = (): Record<string, Mitigation> => ({ ...readCatalogue(), ...readSets() });

@@ -40,3 +40,10 @@ export function slugOf(text: string): string {
     .match(/[a-z0-9]+/g);
   return words?.join("-").slice(0, 100) ?? "x";
 }
+
+/** The name itself if it is free, or else the first of name-2, name-3 and so on. */
+export function unusedName(name: string, isTaken: (candidate: string) => boolean): string {
+  let candidate = name;
+  for (let n = 2; isTaken(candidate); n++) candidate = `${name}-${n}`;
+  return candidate;
+}

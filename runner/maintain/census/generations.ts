@@ -6,7 +6,7 @@ import { lineNameOf } from "../../analyse/microarchitecture.js";
 import { sittingsOf } from "../../analyse/results.js";
 import type { Trend } from "../../analyse/trends.js";
 import { cellInState, shareOf } from "../../report/core.js";
-import { answersByLine, limitsOfAnswers } from "../../report/lead.js";
+import { answersByLine, limitsOfAnswers, withYear } from "../../report/lead.js";
 import {
   addedTimeOf,
   describeDays,
@@ -68,9 +68,6 @@ function tableOf(trends: Trend[]): Table {
     ...rows,
   ];
 }
-
-const withYear = ({ microarchitecture, year }: GenerationCost): string =>
-  `${microarchitecture} (${year})`;
 
 /** The oldest and the newest CPU of the main verdict. */
 function endsOf(view: View): [GenerationCost, GenerationCost] {
